@@ -1,0 +1,1 @@
+"""Keep, Workspace and Session: the surface that every interface calls."""

@@ -1,0 +1,39 @@
+"""Times are aware datetimes in records and whole microseconds in the store."""
+
+from datetime import UTC, date, datetime, timedelta
+
+from starkeep.domain.errors import InvalidInputError
+
+When = datetime | date | str
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+DAY_MICROS = 86_400_000_000
+_MICROSECOND = timedelta(microseconds=1)
+
+
+def moment(when: When | None = None) -> datetime:
+    """Return `when` with a time zone. A naive time is local, and None is now."""
+    try:
+        if when is None:
+            return datetime.now().astimezone()
+        if isinstance(when, str):
+            when = datetime.fromisoformat(when.strip())
+        if not isinstance(when, datetime):
+            when = datetime.combine(when, datetime.min.time())
+        aware = when if when.tzinfo else when.astimezone()
+        # The margin keeps every later conversion between zones inside datetime's range.
+        if not 1 < aware.year < 9999:
+            raise ValueError(when)
+    except (ValueError, TypeError, OverflowError, OSError):
+        raise InvalidInputError(
+            f"{when!r} is not a time. Write it like 2026-10-01 or 2026-10-01T14:30."
+        ) from None
+    return aware
+
+
+def to_micros(when: datetime) -> int:
+    return (when - EPOCH) // _MICROSECOND
+
+
+def from_micros(micros: int) -> datetime:
+    return EPOCH + micros * _MICROSECOND

@@ -1,0 +1,105 @@
+"""Sessions, and the messages said in them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from starkeep.domain.clock import When, moment
+from starkeep.domain.errors import InvalidInputError
+
+USER = "user"
+ASSISTANT = "assistant"
+TOOL = "tool"
+
+MAX_NAME_CHARS = 500
+
+
+def check_name(what: str, value: object) -> str:
+    """Return `value` if it can serve as an id or a name."""
+    if not isinstance(value, str) or not value.strip():
+        raise InvalidInputError(f"{what} must be a string that is not blank, not {value!r}.")
+    if len(value) > MAX_NAME_CHARS:
+        raise InvalidInputError(f"{what} is longer than {MAX_NAME_CHARS} characters.")
+    if not value.isprintable() and any(c == "\0" or "\ud800" <= c <= "\udfff" for c in value):
+        raise InvalidInputError(f"{what} is not valid Unicode text: {value!r}.")
+    return value
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One thing that a person, model or tool said. `id` is the caller's, unique in its session."""
+
+    id: str
+    session: str
+    speaker: str
+    """`user`, `assistant`, `tool` or a person's name."""
+    text: str
+    time: When | None = None
+    """A naive time is local. None is the time of recording."""
+    tool: str = ""
+    """For tool output, the tool's name."""
+    failed: bool = False
+    """For tool output, whether the call failed."""
+
+    def __post_init__(self) -> None:
+        check_name("A message's id", self.id)
+        check_name("A message's session", self.session)
+        check_name("A message's speaker", self.speaker)
+        if self.tool:
+            check_name("A message's tool", self.tool)
+        if not isinstance(self.text, str):
+            raise InvalidInputError(f"The text of message {self.id} must be a string.")
+        if self.time is not None:
+            object.__setattr__(self, "time", moment(self.time))
+
+
+@dataclass(frozen=True, slots=True)
+class SessionDetails:
+    """What a host knows about a session. Empty values leave what is stored as it is."""
+
+    name: str
+    """The host's id for the session: the `session` of its messages."""
+    host: str = ""
+    folder: str = ""
+    """The working directory, as the host wrote it. It need not exist on this machine."""
+    remote: str = ""
+    """The git remote's URL, where the host logs it."""
+    branch: str = ""
+    files: tuple[str, ...] = ()
+    """Files that the session changed. They add to those already stored."""
+
+    def __post_init__(self) -> None:
+        check_name("A session's id", self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMessage:
+    """A message as the store holds it: redacted, hashed, and with an id of Starkeep's own."""
+
+    id: str
+    workspace_id: str
+    session: str
+    message_id: str
+    """The caller's id."""
+    speaker: str
+    text: str
+    time: datetime
+    hash: str
+    """SHA-256 of the whole redacted text, before any cut."""
+    length: int
+    """Characters in that text; more than `len(text)` if it was cut."""
+    tool: str = ""
+    failed: bool = False
+    status: str = "active"
+
+
+@dataclass(frozen=True, slots=True)
+class SessionSummary:
+    name: str
+    workspace_id: str
+    host: str
+    branch: str
+    started: datetime
+    ended: datetime
+    messages: int
+    first_request: str
+    files: tuple[str, ...]

@@ -1,0 +1,1 @@
+"""Taking things out of recall, and bringing them back."""

@@ -1,0 +1,1 @@
+"""One reader for each import format, and the export."""

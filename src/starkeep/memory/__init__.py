@@ -1,0 +1,1 @@
+"""The write path: recording messages, and saving, correcting and linking memories."""
