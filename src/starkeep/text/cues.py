@@ -15,9 +15,9 @@ _PAIRS = (
     "佈布 測测 試试 狀状 態态 線线 長长 備备 憶忆 錄录 將将 週周 於于 與与 並并 當当 剛刚 專专 戶户 "
     "囉啰 嘍喽 噠哒 見见 紹绍 親亲 歲岁 丟丢 擱搁 遲迟 畢毕 計计 劃划 壞坏 掛挂 啟启 動动 處处 聽听"
 ).split()
-_TO_TRADITIONAL = {ord(simplified): traditional for traditional, simplified in reversed(_PAIRS)}
+_TO_TRADITIONAL = {ord(pair[1]): pair[0] for pair in reversed(_PAIRS)}
 _FOLDED = {
-    **{ord(traditional): simplified for traditional, simplified in _PAIRS},
+    **{ord(pair[0]): pair[1] for pair in _PAIRS},
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
     # "İ" is the one character whose lower case is longer than itself.
     **str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "\u3000": " ", "\xa0": " ", "İ": "i"}),
