@@ -1,0 +1,143 @@
+"""Claude Code's transcripts. Their format is internal, so unknown records are passed over."""
+
+import re
+from collections.abc import Iterator
+
+from starkeep.formats.fields import as_record, as_records, as_text
+from starkeep.formats.reading import Item
+from starkeep.formats.source import Record, Source
+from starkeep.formats.transcripts import (
+    SUBAGENT,
+    UNKNOWN_CALL,
+    Call,
+    Transcript,
+    command_request,
+    joined_text,
+    text_blocks,
+    without_wrappers,
+)
+
+NAME = "Claude Code session"
+
+# A transcript can open with a long run of bookkeeping, so those records identify it too.
+_TELLING_FIELD = {
+    "user": "parentUuid",
+    "assistant": "parentUuid",
+    "system": "parentUuid",
+    "attachment": "parentUuid",
+    "summary": "leafUuid",
+    "file-history-snapshot": "messageId",
+    "queue-operation": "sessionId",
+    "permission-mode": "sessionId",
+    "last-prompt": "sessionId",
+    "ai-title": "sessionId",
+    "custom-title": "sessionId",
+}
+_WRITING_TOOLS = ("Edit", "MultiEdit", "NotebookEdit", "Write")
+_HOST_NOTICE = re.compile(
+    r"<(?:local-command-|bash-(?:input|stdout|stderr|notification)|command-contents"
+    r"|task-notification|system-reminder|(?:teammate|agent|cross-session)-message|tick>)"
+    r"|\[Request interrupted|Caveat: The messages below|Stop hook feedback:"
+    r"|Another Claude session sent a message"
+)
+_COMMAND_START = re.compile(r"<command-(?:name|message|args)>")
+_COMMAND_PART = re.compile(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)
+_PASTE_TAG = re.compile(r"</?pasted_content(?: [^<>]*)?>")
+# Early versions set no flag on a summary.
+_SUMMARY_OPENING = "This session is being continued from a previous conversation"
+
+
+def recognises(source: Source) -> bool:
+    return any(_TELLING_FIELD.get(as_text(record.get("type"))) in record for record in source.head)
+
+
+def read(source: Source) -> Iterator[Item]:
+    return _Log(source).items()
+
+
+class _Log(Transcript):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source, "claude-code", as_text(source.path.stem))
+        self._met_subagent = False
+        self._uuids: set[str] = set()
+
+    def interpret(self, record: Record) -> Iterator[Item]:
+        kind, uuid = record.get("type"), as_text(record.get("uuid"))
+        if kind not in ("user", "assistant", "attachment") or uuid in self._uuids:
+            return
+        if uuid:
+            # Forking and compaction can write a record again, and without its `forkedFrom`.
+            self._uuids.add(uuid)
+        if record.get("isSidechain") is True:
+            if not self._met_subagent:
+                self._met_subagent = True
+                yield SUBAGENT
+            return
+        if record.get("forkedFrom"):
+            return
+        branch = record.get("gitBranch")
+        self.move(
+            name=record.get("sessionId"),
+            folder=record.get("cwd"),
+            branch="" if branch == "HEAD" else branch,
+        )
+        message = as_record(record.get("message"))
+        if kind == "attachment":
+            yield from self._queued_prompt(uuid, as_record(record.get("attachment")))
+        elif kind == "user":
+            yield from self._user_record(uuid, record, message.get("content"))
+        elif message.get("model") != "<synthetic>" and not record.get("isApiErrorMessage"):
+            yield from self._reply(uuid, message.get("content"))
+
+    def _queued_prompt(self, uuid: str, attachment: Record) -> Iterator[Item]:
+        """Yield what the person typed while the model was working."""
+        is_prompt = attachment.get("commandMode") in ("prompt", None)
+        if attachment.get("type") == "queued_command" and is_prompt and _is_human(attachment):
+            yield from self.user(uuid, _typed_text(attachment.get("prompt")))
+
+    def _user_record(self, uuid: str, record: Record, content: object) -> Iterator[Item]:
+        text = joined_text(content)
+        results = [block for block in as_records(content) if block.get("type") == "tool_result"]
+        for result in results:
+            yield from self._result(result)
+        if record.get("isCompactSummary") or text.startswith(_SUMMARY_OPENING):
+            yield from self.summary(uuid, text)
+        elif _is_human(record):
+            yield from self.user(uuid, _typed_text(content))
+
+    def _reply(self, uuid: str, content: object) -> Iterator[Item]:
+        for block in as_records(content):
+            if block.get("type") == "tool_use":
+                call = Call.parse(block.get("name"), block.get("input"))
+                self.calls[as_text(block.get("id"))] = call
+        return self.assistant(uuid, joined_text(content))
+
+    def _result(self, result: Record) -> Iterator[Item]:
+        # One record can hold several results, so each goes by the id of its call.
+        call_id = as_text(result.get("tool_use_id"))
+        call = self.calls.pop(call_id, None)
+        if call is None:
+            yield UNKNOWN_CALL
+            return
+        failed = result.get("is_error") is True
+        text = joined_text(result.get("content") or "")
+        yield from self.output(call_id, call, text, failed=failed)
+        if call.tool in _WRITING_TOOLS and not failed:
+            yield from self.changed(map(call.arguments.get, ("file_path", "notebook_path")))
+
+
+def _is_human(record: Record) -> bool:
+    origin = as_record(record.get("origin")).get("kind", "human")
+    return origin == "human" and not record.get("isMeta")
+
+
+def _typed_text(content: object) -> str:
+    return "\n".join(filter(None, map(_typed_part, text_blocks(content))))
+
+
+def _typed_part(block: str) -> str:
+    text = without_wrappers(block).strip()
+    if _COMMAND_START.match(text):
+        parts = dict(_COMMAND_PART.findall(text))
+        text = command_request(parts.get("name", ""), parts.get("args", ""))
+    return "" if _HOST_NOTICE.match(text) else _PASTE_TAG.sub("", text)

@@ -1,0 +1,45 @@
+"""Typed values out of JSON that another program wrote. A value of the wrong type is absent."""
+
+import math
+import re
+from datetime import datetime, timedelta
+
+from starkeep.domain.clock import EPOCH, moment
+from starkeep.formats.source import Record
+
+# JavaScript cuts strings by UTF-16 unit, which can leave half of an emoji.
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def as_text(value: object) -> str:
+    return _LONE_SURROGATE.sub("\ufffd", value) if isinstance(value, str) else ""
+
+
+def as_record(value: object) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def as_records(value: object) -> list[Record]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def as_number(value: object) -> float | None:
+    """Return a finite number, which may have been written as a string."""
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        return None
+    try:
+        number = float(value)
+    except (ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
+
+
+def as_time(value: object) -> datetime | None:
+    """Read Unix milliseconds, where 0 means never, or an ISO 8601 string."""
+    milliseconds = as_number(value)
+    try:
+        if milliseconds is None:
+            return moment(as_text(value))
+        return moment(EPOCH + timedelta(milliseconds=milliseconds)) if milliseconds > 0 else None
+    except (ValueError, OverflowError):
+        return None
