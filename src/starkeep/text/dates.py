@@ -70,7 +70,7 @@ def named_periods(query: str, now: datetime) -> list[Period]:
         return []
     wall_clock = now.replace(tzinfo=None)
     mentions = _attach_years(text, _find(text, cues, wall_clock))
-    mentions = [_modify(text, mention, wall_clock) for mention in mentions]
+    mentions = _modify_all(text, mentions, wall_clock)
     mentions = _lend_years(_join_ranges(text, _drop_unconfirmed(text, mentions)))
     periods: dict[Interval, Period] = {}
     for mention in mentions:
@@ -174,6 +174,17 @@ def _attach_years(text: str, mentions: list[Mention]) -> list[Mention]:
             result[-1] = left._replace(span=span, year=right.year, doubtful=False)
             continue
         result.append(right)
+    return result
+
+
+def _modify_all(text: str, mentions: list[Mention], now: datetime) -> list[Mention]:
+    result: list[Mention] = []
+    for mention in mentions:
+        modified = _modify(text, mention, now)
+        # The Friday of "the Friday before 9 June" is no mention of its own.
+        while result and modified.span[0] <= result[-1].span[0] < mention.span[0]:
+            result.pop()
+        result.append(modified)
     return result
 
 

@@ -101,10 +101,7 @@ def trailing(when: datetime, unit: str, count: float) -> Interval:
 
 def beside(anchor: Interval, unit: str, count: int) -> Interval:
     """The unit that lies `count` units before (negative) or after `anchor`."""
-    if count < 0:
-        start = shift(anchor.start, unit, count)
-    else:
-        start = shift(anchor.stop, unit, count - 1)
+    start = shift(anchor.start, unit, count) if count < 0 else shift(anchor.stop, unit, count - 1)
     return Interval(start, shift(start, unit, 1))
 
 

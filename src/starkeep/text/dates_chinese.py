@@ -158,6 +158,7 @@ RULES = (
         rf"(?:[到至~-]{_WEEK}(?P<last>[一二三四五六日天]))?",
         _read_weekdays,
     ),
+    relative("昨", r"昨天?(?:晚上?|夜里?)", lambda _, now: calendar.night_before(now)),
     relative(
         "昨 今 明 前 后 去",
         r"(大前|大后|昨|(?<![如至])今|(?<![说证表声聪发文透])明|(?<![目当以之提眼先])前"
@@ -166,7 +167,6 @@ RULES = (
             now, _UNITS.get(match[2], "day"), _OFFSETS[match[1]]
         ),
     ),
-    relative("昨", r"昨天?(?:晚上?|夜里?)", lambda _, now: calendar.night_before(now)),
     relative(
         "周 期 拜 月 季",
         rf"{_WHICH}(?P<unit>周末|{_WEEK}|月|季度)(?![期围边])",
@@ -180,7 +180,8 @@ RULES = (
     ),
     relative(
         "近 去 这 前",
-        rf"(?:最近|过去|(?<![将接附])近|这(?=[两几半])|(?<![提目之以])前(?=[两几]))的?这? ?{_COUNT}{_UNIT}",
+        rf"(?:最近|过去|(?<![将接附])近|这(?=[两几半])|(?<![提目之以])前(?=[两几]))"
+        rf"的?这? ?{_COUNT}{_UNIT}",
         lambda match, now: calendar.trailing(now, _UNITS[match["unit"]], _count(match)),
     ),
 )
