@@ -9,6 +9,8 @@ from starkeep.formats.source import Record
 
 # JavaScript cuts strings by UTF-16 unit, which can leave half of an emoji.
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+# 1973 as milliseconds and the year 5138 as seconds, so no real date is ambiguous.
+_LEAST_MILLISECONDS = 1e11
 
 
 def as_text(value: object) -> str:
@@ -35,11 +37,12 @@ def as_number(value: object) -> float | None:
 
 
 def as_time(value: object) -> datetime | None:
-    """Read Unix milliseconds, where 0 means never, or an ISO 8601 string."""
-    milliseconds = as_number(value)
+    """Read Unix milliseconds or seconds, where 0 means never, or an ISO 8601 string."""
+    number = as_number(value)
     try:
-        if milliseconds is None:
+        if number is None:
             return moment(as_text(value))
-        return moment(EPOCH + timedelta(milliseconds=milliseconds)) if milliseconds > 0 else None
+        milliseconds = number * 1000 if number < _LEAST_MILLISECONDS else number
+        return moment(EPOCH + timedelta(milliseconds=milliseconds)) if number > 0 else None
     except (ValueError, OverflowError):
         return None

@@ -88,14 +88,11 @@ class Source:
     def records(self, *, strict: bool = False) -> Iterator[Record]:
         """Yield the object on each line that is not blank.
 
-        A broken line gives an empty record, or nothing if it is the last: its host may still be
-        writing it. With `strict`, both are errors.
+        A broken line gives an empty record, or nothing if it is the last and has no line end:
+        its host may still be writing it. With `strict`, both are errors.
         """
-        broken_line = 0
         for number, line in self._lines(MAX_VALUE_BYTES):
-            if broken_line:
-                self.line_number, broken_line = broken_line, 0
-                yield {}
+            self.line_number = number
             try:
                 record = self._record(line, number)
             except _BrokenJsonError:
@@ -103,10 +100,10 @@ class Source:
                     self.check_text()
                 if strict:
                     raise
-                broken_line = number
-            else:
-                self.line_number = number
-                yield record
+                if not line.endswith(b"\n"):
+                    return
+                record = {}
+            yield record
 
     def document(self) -> Any:
         """Return the whole file as one JSON value."""

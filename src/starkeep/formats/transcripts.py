@@ -32,7 +32,7 @@ _SETTINGS_COMMANDS = frozenset(
     "rename resume theme".split()
 )
 _WRAPPER = re.compile(
-    r"(?<!`)<(system-reminder|ide[_-][a-z_]+|[a-z-]+-hook)(?: [^<>]*)?>(?:(?!<\1>).)*?</\1>",
+    r"(?<!`)<(system-reminder|ide[_-][a-z_]+|[a-z-]+-hook)(?: [^<>]*)?>(?:(?!<\1[ >]).)*?</\1>",
     re.DOTALL,
 )
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
