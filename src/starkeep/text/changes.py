@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from starkeep.text.cues import OPENERS, Cues, Pattern, fold, trim
+from starkeep.text.cues import HAN, OPENERS, Cues, Pattern, fold, trim
 from starkeep.text.outcomes import is_negated, reports_done, reports_unfinished
 from starkeep.text.prose import is_question, own_sentences
 
@@ -30,25 +30,26 @@ class Change:
 
 
 _CHANGE_CUES = Cues(
-    "switch, switched, switching, change, changed, changing, moved, moving, move from, migrate,"
-    "migrated, migrating, renamed, upgraded, bump, bumped, now, no longer, anymore, any more, instead,"
-    "rather than, replace, replaced, replacing, swap, swapped, actually, scratch that, never mind,"
-    "nevermind, nvm, second thought, second thoughts, back to, revert, correction, not, make it,"
-    "make that, stop using, stopped using, drop, dropped, ditch, ditched, i meant, after all, forget,"
-    "wait, no use, no let, no it",
-    "改 换 迁 切到 切回 转用 用回 调到 调成 调整 升级到 变成 变为 算了 还是 现在 不再 不用 别用 不是 更正 纠正 说错 "
-    "不对 错了 弃用 放弃 代替 替代 取代",
+    "switch, switched, switching, change, changed, changing, moved, moving, move from, move to, "
+    "migrate, migrated, migrating, renamed, upgraded, bump, bumped, update, pushed to, "
+    "rescheduled, postponed, now, no longer, anymore, any more, instead, rather than, replace, "
+    "replaced, replacing, swap, swapped, actually, scratch that, never mind, nevermind, nvm, "
+    "thought, thoughts, back to, revert, reverted, correction, not, make it, make that, "
+    "stop using, stopped using, drop, dropped, ditch, ditched, i meant, after all, forget, wait, "
+    "sorry, nope, no use, no let, no lets, no it, no its, no the, no we, t use, dont use",
+    "改 换 迁 切到 切回 转用 用回 调到 调成 调整 升级到 变成 变为 变更 算了 还是 现在 不再 不用 "
+    "别用 别再 不要用 不是 更正 纠正 说错 不对 错了 弃用 放弃 代替 替代 取代 推迟到 提前到",
 )
 _CHOICE_CUES = Cues(
-    "use, using, go with, going with, went with, go for, stick, set, pick, picked, choose, chose,"
-    "decided, settled, keep, should be",
+    "use, using, go with, going with, went with, go for, stick, set, pick, picked, choose, "
+    "chose, decided, settled, keep, should be",
     "用 选 定 设 走",
 )
 
 _RETRACTION = (
-    r"(?:actually|(?:scratch|forget) (?:that|it)|never ?mind|nvm|on second thoughts?|correction|wait"
-    r"|(?:i )?changed my mind|change of plans?|i meant|no|nope|sorry)\b"
-    r"|算了吧?|更正(?:一下)?|纠正(?:一下)?|我?说错了|不对|错了|等等|我?想了想|我?改主意了"
+    r"(?:actually|(?:scratch|forget) (?:that|it)|never ?mind|nvm|on second thoughts?|correction"
+    r"|wait|(?:i )?changed my mind|change of plans?|i meant|no(?! need| longer)|nope|sorry)\b"
+    r"|算了吧?|(?:更正|纠正)(?:一下|(?=[,: ]))|我?说错了|不对|错了|等等|我?想了想|我?改主意了"
 )
 _REMEMBER = (
     r"(?:remember|note)(?: that)?\b|update(?=:)|from now on\b|记住|记一下|以后|今后|从现在起"
@@ -65,144 +66,263 @@ _ANY_SUBJECT = rf"(?P<subject>{_WORDS}{{0,40}}?)"
 _NEW = rf"(?P<new>{_WORDS}{{1,80}}?)"
 _OLD = rf"(?P<old>{_WORDS}{{1,80}}?)"
 _END = (
-    r"(?=[;。!?]|,(?!\d)|\.?\s*\Z|\. | [-—–(]| (?:because|since|so|as|but|and (?:then|it|i|we|update|run)"
+    r"(?=[;。!?]|,(?!\d)|\.?\s*\Z|\. | [-—–(]| (?:because|since|so|as|but|and "
+    r"(?:then|it|i|we|update|run)"
     r"|instead|rather than|which|not)\b|因为|而不是)"
 )
 _FOR = rf"(?: (?:for|as) (?!now){_SUBJECT})?"
 _WE = (
     r"(?:(?:we|i)(?:'ve|'re|'ll|'m|'d| have| are| will| am)? |let'?s |let us )?"
-    r"(?:(?:just|now|finally|already|recently|also|actually|(?:decided|going|need|want) to|gonna) ){0,2}"
+    r"(?:(?:just|now|finally|already|recently|also|actually|(?:decided|going|need|want) to"
+    r"|gonna) ){0,2}"
 )
 _USE = r"(?:use|using|go with|going with|stick (?:with|to)|go for)"
 _SWITCH = (
     r"(?:switch(?:ed|ing)?|chang(?:e|ed|ing)|migrat(?:e|ed|ing)|moved|renamed|upgraded|bump(?:ed)?)"
 )
 _USE_ZH = r"(?:使用|采用|用(?![户于例途法来]))"
-_SWITCH_ZH = r"(?:改用|换用|转用|改[成为回到叫]|[更替]?换[成为回到]|切换?[到成回为]|迁移?[到至回]|用回|调整?[到成为]|升级到|变更为)"
-
-_FORMS = tuple(
-    Pattern(form + _END)
-    for form in (
-        rf"{_WE}(?:{_SWITCH}|move|moving)(?: {_SUBJECT})?? (?:over |away )?from {_OLD} (?:back )?to {_NEW}",
-        rf"{_WE}(?:{_SWITCH}|go(?:ing)?(?= back)|went(?= back)|revert(?:ed)?|roll(?= back))"
-        rf"(?: back| over)? to {_NEW}(?: from {_OLD})?{_FOR}",
-        rf"{_WE}(?:{_SWITCH}|revert) (?!statements?|cases?|is |was ){_SUBJECT}(?: back| over)? to {_NEW}",
-        rf"{_WE}(?:replac(?:e|ed|ing)|swap(?:ped)?(?: out)?) {_OLD} (?:with|by|for) {_NEW}{_FOR}",
-        rf"{_WE}(?:drop(?:ped)?|ditch(?:ed)?) {_OLD}(?: in favou?r of|(?:,| and) {_USE}) {_NEW}",
-        rf"{_WE}{_USE} {_NEW}{_FOR},? (?:instead of|rather than|not) {_OLD}"
-        rf"(?: for (?P<topic>{_WORDS}{{1,60}}?))?",
-        rf"instead of {_OLD},? {_WE}{_USE} {_NEW}{_FOR}",
-        rf"{_WE}{_USE} {_NEW}{_FOR} (?:instead|now|after all)(?: for (?P<topic>{_WORDS}{{1,60}}?))?",
-        rf"(?:we(?:'re| are)? now|i now|now we(?:'re)?) (?:use|using) {_NEW}{_FOR}",
-        rf"(?:{_WE}|{_SUBJECT} )(?:no longer (?:uses?|using|needs?|runs? on)|stop(?:ped)? using) {_OLD}"
-        rf"(?: for (?P<topic>{_WORDS}{{1,60}}?))?",
-        rf"{_WE}(?:don'?t|do not|not) (?:use|using) {_OLD}{_FOR} any ?more",
-        rf"{_SUBJECT} (?:(?:has|have|was|were|got|has been) )?(?:changed|moved|switched|renamed|migrated)"
-        rf"(?: from {_OLD})? to {_NEW}",
-        rf"(?P<state>){_SUBJECT}(?:(?: is| are|'s) now(?: (?:called|named|set to|using|on|at|in"
-        rf"|(?:running|listening|hosted|stored|located|due) (?:on|in|at)))?"
-        rf"| now (?:uses|(?:runs|lives|listens) (?:on|in|at))) {_NEW}",
-        rf"(?P<state>){_SUBJECT}(?: is| are|'s| uses) {_NEW} (?<!right )(?<!for )(?<!by )now",
-        rf"(?P<state>){_SUBJECT}(?: is| are|'s| should be|(?<=it)s) (?:actually )?(?!not){_NEW},? not {_OLD}",
-        rf"(?P<state>){_SUBJECT}(?: is|'s) not {_OLD}(?:, it'?s|,? but) {_NEW}",
-        rf"(?:{_WE})make (?:it|that) (?P<new>\d{_WORDS}{{0,40}}?)",
-        rf"{_ANY_SUBJECT}(?:从|由){_OLD}(?:{_SWITCH_ZH}|变[成为]){_NEW}",
-        rf"{_ANY_SUBJECT}(?:不再|不|别再?|不要再?){_USE_ZH}{_OLD}(?:了[, ]?|[, ])(?:我们)?(?:现在|还是|就|直接)?"
-        rf"(?:{_SWITCH_ZH}|{_USE_ZH}|换){_NEW}",
-        rf"{_ANY_SUBJECT}{_USE_ZH}{_NEW}来?(?:代替|替代|取代|替换掉?|,? ?而不是|, ?不用|, ?不是){_OLD}",
-        rf"{_ANY_SUBJECT}{_SWITCH_ZH}{_NEW}",
-        rf"{_ANY_SUBJECT}(?:不再{_USE_ZH}|弃用了?|放弃使用){_OLD}",
-        rf"{_ANY_SUBJECT}不用 ?(?P<old>[a-z][\w .+#-]{{0,30}}?) ?了",
-        rf"{_ANY_SUBJECT}还是(?:{_USE_ZH}|选){_NEW}",
-        rf"{_ANY_SUBJECT}还是 ?(?P<new>[a-z\d]{_WORDS}{{0,30}}?)吧",
-        rf"(?P<state>){_ANY_SUBJECT}不是{_OLD}[, ]{{0,2}}(?:而|应该)?(?<![不还但就])是{_NEW}",
-        rf"(?P<state>){_ANY_SUBJECT}(?<![不还但就])是{_NEW}[, ]{{0,2}}而?不是{_OLD}",
-        rf"(?P<state>){_ANY_SUBJECT}现在(?P<topic>{_WORDS}{{0,20}}?)(?:用的是|(?<![不还但就总老可])是|(?<![不能可没作应调])"
-        rf"{_USE_ZH}|叫){_NEW}",
-    )
+# Guards keep out longer words: 转换成 (convert), 兑换成功, 修改用户, 调到位.
+_SWITCH_ZH = (
+    r"(?:[改换转]用(?![户例])|修?改[成为回到叫](?!功)|[改更]名为|"
+    r"(?<![转兑交变])[更替切]?换[成为回到](?!功)|切[到成回]"
+    r"|迁移?[到至回]|(?<![备调作])用回(?![调路车归滚收])|调整?[到成为](?!位)|(?:升级|推迟|提前)到"
+    r"(?![场达])|变更为)"
 )
-# After "scratch that" or "算了", a plain choice is a change.
-_RETRACTED_FORMS = tuple(
-    Pattern(form + _END)
-    for form in (
-        rf"{_WE}(?:{_USE}|make (?:it|that)) {_NEW}{_FOR}",
-        rf"{_WE}set {_SUBJECT} to {_NEW}",
-        rf"(?P<state>){_SUBJECT}(?: is| are|'s| should be|(?<=it)s) {_NEW}",
-        rf"{_ANY_SUBJECT}(?:(?<!不){_USE_ZH}|换){_NEW}",
-        rf"(?P<state>){_ANY_SUBJECT}(?<!不)(?:还是|应该是|是){_NEW}",
-    )
+_SWITCHES = "switch chang migrat mov renamed upgraded bump back revert"
+_SWITCHES_ZH = "改 换 用 切 迁 调 到 变 更"
+_IS = r"(?: is| are|'s| should be|(?<=\bit)s)"
+_IS_ZH = r"(?<![不还但就总老可只正算于像])是"
+_TOPIC = rf"(?: for (?!now)(?P<topic>{_WORDS}{{1,60}}?))?"
+_LATIN = r"[a-z\d`][\w .+#`/-]{0,30}?"
+
+
+class _Form:
+    """One way to word a change. It is compiled only once a sentence holds one of `needs`."""
+
+    def __init__(self, needs: str, source: str, *, is_state: bool = False) -> None:
+        self.needs = needs.split()
+        self.pattern = Pattern(source + _END)
+        # "X is now Y" and "it's X, not Y" are as often remarks as corrections.
+        self.is_state = is_state
+
+
+_FORMS = (
+    _Form(
+        "from",
+        rf"{_WE}(?:{_SWITCH}|move|moving)(?: {_SUBJECT})?? (?:over |away )?from {_OLD} "
+        rf"(?:back )?to {_NEW}{_TOPIC}",
+    ),
+    _Form(
+        _SWITCHES,
+        rf"{_WE}(?:{_SWITCH}|(?<=re )moving|(?<=s )move|(?:go|going|went|roll)(?= back)|revert"
+        rf"(?:ed)?)(?: back| over)? to {_NEW}(?: from {_OLD})?{_FOR}",
+    ),
+    _Form(
+        _SWITCHES,
+        rf"{_WE}(?:{_SWITCH}|revert) (?!statements?|cases?|is |was ){_SUBJECT}"
+        rf"(?: back| over)? to {_NEW}",
+    ),
+    _Form("instead", rf"{_WE}set {_SUBJECT} to {_NEW}(?= instead)"),
+    _Form(
+        "dropped ditched",
+        rf"we(?:'ve| have)? (?:dropped|ditched) (?!the |a |.* (?:and|in favou?r)){_OLD}",
+    ),
+    _Form("now", rf"we(?:'re| are) (?:on|using) {_NEW} now", is_state=True),
+    _Form("update", rf"{_WE}update {_SUBJECT} to (?=v?\d){_NEW}"),
+    _Form(
+        "replac swap",
+        rf"{_WE}(?:replac(?:e|ed|ing)|swap(?:ped)?(?: out)?) {_OLD} (?:with|by|for) {_NEW}{_FOR}",
+    ),
+    _Form(
+        "drop ditch forget don't dont",
+        rf"{_WE}(?:drop(?:ped)?|ditch(?:ed)?|forget(?! that| it)|don'?t use) {_OLD}"
+        rf"(?: any ?more)?(?: in favou?r of|(?:,|,? and) {_WE}{_USE}) {_NEW}{_FOR}",
+    ),
+    _Form(
+        "instead rather not",
+        rf"{_WE}{_USE} {_NEW}{_FOR},? (?:instead of|rather than|not) {_OLD}{_TOPIC}",
+    ),
+    _Form("instead", rf"instead of {_OLD},? {_WE}{_USE} {_NEW}{_FOR}"),
+    _Form(
+        "instead now after",
+        rf"{_WE}{_USE} {_NEW}{_FOR} (?:instead|(?<!for )now(?: on)?|after all){_TOPIC}",
+    ),
+    _Form("now", rf"(?:we(?:'re| are)? now|i now|now we(?:'re)?) (?:use|using) {_NEW}{_FOR}"),
+    _Form(
+        "longer stop",
+        rf"(?:{_WE}|{_SUBJECT} )(?:no longer (?:uses?|using|runs? on)|stop"
+        rf"(?:ped)? using) {_OLD}{_TOPIC}",
+    ),
+    _Form("anymore more", rf"{_WE}(?:don'?t|do not|not) (?:use|using) {_OLD}{_FOR} any ?more"),
+    _Form(
+        "ed",
+        rf"{_SUBJECT} (?:(?:has|have|was|were|got|is|ha(?:s|ve) been) )?"
+        r"(?:changed|moved|switched|renamed"
+        rf"|migrated|rescheduled|postponed|(?<=been )pushed)(?: from {_OLD})? to {_NEW}",
+        is_state=True,
+    ),
+    _Form(
+        "now",
+        rf"{_SUBJECT}(?:(?: is| are|'s) now(?: (?:called|named|set to|using|on|at|in"
+        r"|(?:running|listening|hosted|stored|located|due) (?:on|in|at)))?"
+        rf"| now (?:uses|(?:runs|lives|listens) (?:on|in|at))) {_NEW}",
+        is_state=True,
+    ),
+    _Form(
+        "now",
+        rf"{_SUBJECT}(?: is| are|'s| uses) {_NEW} (?<!right )(?<!for )(?<!by )now",
+        is_state=True,
+    ),
+    _Form("not", rf"{_SUBJECT}{_IS} (?:actually )?(?!not){_NEW},? not {_OLD}", is_state=True),
+    _Form("not", rf"{_SUBJECT}{_IS} not {_OLD}(?:, it'?s|,? but) {_NEW}", is_state=True),
+    _Form("make", rf"{_WE}make (?:it|that) {_NEW}", is_state=True),
+    _Form("从 由", rf"{_ANY_SUBJECT}(?:从|由){_OLD}(?:{_SWITCH_ZH}|变[成为](?= ?[a-z\d])){_NEW}"),
+    _Form(
+        "不 别",
+        rf"{_ANY_SUBJECT}(?:不再|不|别再?|不要再?){_USE_ZH} ?"
+        rf"(?P<old>{_LATIN}|{_WORDS}{{1,12}}?(?=了))"
+        rf"(?: ?了[, ]?|[, ])(?:我们)?(?:现在|还是|就|直接)?(?:{_SWITCH_ZH}|{_USE_ZH}|换){_NEW}",
+    ),
+    _Form("不用了", rf"(?P<old>{_LATIN}) ?不用了[, ]?(?:{_SWITCH_ZH}|{_USE_ZH}|换){_NEW}"),
+    _Form(
+        "代 替 不",
+        rf"{_ANY_SUBJECT}(?<![改换转]){_USE_ZH}{_NEW}来?"
+        rf"(?:代替|替代|取代|替换掉?|,? ?而不是|, ?不用(?= ?[a-z])|, ?不是){_OLD}",
+    ),
+    _Form(
+        _SWITCHES_ZH,
+        rf"{_ANY_SUBJECT}(?:{_SWITCH_ZH}|(?<![转兑交变替])[换改]"
+        rf"(?= ?[a-z\d]+ ?(?:秒|分钟|天|度)?[吧了]?\Z)){_NEW}",
+    ),
+    _Form("不再 弃", rf"{_ANY_SUBJECT}(?:不再{_USE_ZH}|弃用了?|放弃使用){_OLD}"),
+    _Form("不用", rf"{_ANY_SUBJECT}不用 ?(?P<old>{_LATIN}) ?了"),
+    _Form("还是", rf"{_ANY_SUBJECT}还是(?:{_USE_ZH}|选)(?![不得]){_NEW}"),
+    _Form("还是", rf"{_ANY_SUBJECT}还是 ?(?P<new>{_LATIN}) ?吧"),
+    _Form("不是", rf"{_ANY_SUBJECT}不是{_OLD}[, ]{{0,2}}(?:而|应该)?{_IS_ZH}{_NEW}", is_state=True),
+    _Form("不是", rf"{_ANY_SUBJECT}{_IS_ZH}{_NEW}[, ]{{0,2}}而?不是{_OLD}", is_state=True),
+    _Form(
+        "现在",
+        rf"{_ANY_SUBJECT}现在(?P<topic>{_WORDS}{{0,12}}?)"
+        rf"(?:用的是|{_IS_ZH}|(?<![不能可没作应调]){_USE_ZH}|叫){_NEW}",
+        is_state=True,
+    ),
+)
+# After "scratch that" or "算了", a plain choice is a change too.
+_RETRACTED_FORMS = (
+    *_FORMS,
+    _Form("us go stick keep do", rf"{_WE}(?:{_USE}|keep(?! going)|(?<=s )do) {_NEW}{_FOR}"),
+    _Form("don", rf"{_WE}don'?t use {_OLD}{_FOR}"),
+    _Form("用", rf"(?:不|别|不要){_USE_ZH} ?(?P<old>{_LATIN}) ?了?"),
+    _Form("set", rf"{_WE}set {_SUBJECT} to {_NEW}"),
+    _Form("s are", rf"{_SUBJECT}{_IS} {_NEW}", is_state=True),
+    _Form("用 换", rf"{_ANY_SUBJECT}(?:(?<!不){_USE_ZH}|换(?!个)){_NEW}"),
+    _Form("是", rf"{_ANY_SUBJECT}(?<!不)(?:还是|应该是|是){_NEW}", is_state=True),
+)
+# "For the queue, …", "消息队列的话，…": a clause that only names the subject.
+_NAMED_TOPIC = Pattern(
+    r"(?:(?:as )?for|about|regarding|re:?|关于|至于) ?(?P<subject>[^,:]{1,40}?)[,:] ?\Z"
+    rf"|(?P<topic>(?:{HAN}(?<![了不没太很是在有我你慢错])| ?[a-z]{{1,12}} ?(?={HAN})){{2,8}}?)"
+    r"(?:的话|方面|这块)?[,:] ?\Z"
 )
 _BARE_VALUE = Pattern(
     r"(?P<new>[\w.+#/-]{1,30}(?: [\w.+#/-]{1,30})?)(?: please| then| ?吧)?[.。!]?\Z"
 )
 _WITHDRAWAL = Pattern(
-    r"scratch that|second thought|correction|changed my mind|i meant|更正|纠正|说错|算了"
+    r"scratch that|second thought|correction|change of plan|changed my mind|i meant|更正|纠正|说错"
+    r"|算了"
 )
-_CORRECTION = Pattern(r"correction|更正|纠正")
+_CORRECTION = Pattern(r"correction|change of plan|更正|纠正")
 _GIVEN_UP = Pattern(rf",? ?(?:not |instead of |rather than |而?不是|不用|不要){_OLD}{_END}")
 _SUCCESSOR = Pattern(rf"[,;] ?{_WE}(?:{_USE}|it'?s|{_SWITCH} to) {_NEW}{_END}")
 
 _UNREAL = Pattern(
     r"\b(?:if|unless|whether|maybe|perhaps|might|could|would|suppose|supposing|in case|wonder\w*"
-    r"|consider\w*|thinking (?:of|about)|should (?:we|i)|when(?:ever)?|every time|tried|trying|how to)\b"
-    r"|如果|假如|假设|要是|万一|若|也许|可能|或许|考虑|要不|的话|是否|一旦|试过|每次|的时候"
+    r"|consider\w*|thinking (?:of|about)|should (?:we|i)|when(?:ever)?|every time|tried|trying"
+    r"|how to)\b"
+    r"|如果|假如|假设|要是|万一|若|也许|可能|或许|考虑|要不|的话(?=[,。]?\Z)|是否|一旦|试过|每次"
+    r"|的时候|建议|计划|打算|期待|比如|例如"
 )
 _NO_SUBJECT = Pattern(
-    r"\b(?:don'?t|do not|not|never|won'?t|can'?t|didn'?t|shouldn'?t|no need|that \w+|who|and|to|i|you)\b"
-    r"|(?<![特分区级类识性])别|不|没|勿|禁止|无需|无法|会|能|可以"
+    r"n't\b|\b(?:dont|not|never|nothing|need|that \w+|since|because|said|says|who|and|to|i|you)\b|:"
+    r"|(?<![特分区级类识性])别|不|没|勿|禁止|无需|无法|"
+    r"(?:(?<![例周晨早年大])会|(?<![性功智技])能|可以)(?:把|将|\s*\Z)|能够|我[会能]"
 )
 _STATUS = Pattern(
-    r"(?:[a-z]{2,}(?:ing|[a-df-z]ed)|not|no|so|too|very|much|more|less|still|also|all|just|only|really"
-    r"|an? (?:bit|lot|little|mess|bug|problem)|done|fine|ok(?:ay)?|good|great|bad|better|worse|green|red"
-    r"|broken|ready|up|down|live|over|gone|empty|clean|clear|complete|correct|wrong|right|stable|flaky"
+    r"(?:[a-z]{2,}(?:ing|[a-df-z]ed)|not|no|so|too|very|much|more|less|still|also|all|just|only"
+    r"|really"
+    r"|an? (?:bit|lot|little|mess|bug|problem)|done|fine|ok(?:ay)?|good|great|bad|better|worse"
+    r"|green|red"
+    r"|broken|ready|up|down|live|over|gone|empty|blank|clean|clear|complete|correct|wrong|right"
+    r"|stable|flaky"
     r"|slow(?:er)?|fast(?:er)?|able|available|possible|open|stuck|free|busy|happy|sure|about|time"
     r"|[a-z]{3,}(?:ly|ful|ous|ive|able|ible)|there|here|back|out|off|the same|what|how|why)\b"
-    r"|不|没|很|太|挺|这|那|有|在|对的|错的|好的|空的|正常|可以|时候|失败|报错|一样|因为|为了|想|要|说|[我你他她]"
+    r"|不|没|很|太|挺|这|那|有|在|对的|错的|好的|空的|正常|可以|时候|失败|报错|一样|因为|为了|想|要"
+    r"|说|[我你他她]"
 )
 _OBSERVED = Pattern(
     r"\b(?:errors?|output|results?|build|tests?|ci|problem|issue|bug|question|point|goal|there|here"
-    r"|what|which|life)\Z|(?:报错|错误|问题|输出|结果|情况|状态|时间|现象)\Z"
+    r"|what|which|life|coverage|response|status|file|function|page)\Z|"
+    r"(?:报错|错误|问题|输出|结果|情况|状态|时间|现象)\Z"
 )
 _NO_VALUE = Pattern(
-    r"(?:the |my |our |your )?(?:previous|last|first|earlier|original|next) (?:question|topic|step|point"
+    r"(?:the |my |our |your )?(?:previous|last|first|earlier|original|next) "
+    r"(?:question|topic|step|point"
     r"|task|page|message)|(?:work|sleep|bed|school|step \d|it|that|this|them|me|you)\Z"
+    r"|(?:what|where|your|it) |the .*\b(?:bug|issue|task|question|topic|problem|plan)\Z|.* or |.*"
+    r"(?:你说的|那个|这个|不上)"
     r"|(?:be|make|use a|see|do|get|have|handle|support|accept|return|include) "
+    r"|.* (?:is|was|broke|breaks|caused|made|fixed|helped|will|would|takes|means|did|does"
+    r"|after the)"
+    r"(?:n't)?\b|.*(?:一下|帮我|试试)"
     r"|不[了行]|.{0,20}(?:之后|以后|后|时)(?:\Z|就|还|报|又)|.{0,30}(?:报错|失败|不行|不了)"
 )
 _NAME_LIKE = Pattern(r"[A-Z\d`_/]|\w\.\w")
+_LATIN_START = Pattern(r".{0,3}[A-Za-z\d]")
+_NO_NAMES = frozenset("sorry thanks stop continue nevermind nvm wait then undo revert skip".split())
 _SUBJECT_FILLER = Pattern(
-    r"(?:(?:the|our|my|for|it|that|this|we|they|everything)\b ?|我们的?|咱们的?|我的?|你|把|将|那就?|就|先|还是|现在"
-    r"|已经|决定|帮我|请|这个|它|其实|应该|直接|都|的| ){0,6}"
+    r"(?:(?:the|our|my|for|it|that|this|we|they|everything)\b ?|我们的?|咱们的?|我的?|你|把|将"
+    r"|那就?|就|先|还是|现在|已经|决定|帮我|请|这个|它|其实|应该|直接|都|的| ){0,6}"
 )
 _SUBJECT_TAIL = Pattern(
-    r"(?:我们|咱们|现在|已经?|还是|决定|以后|今后|统一|全部|直接|其实|应该|需要|[就也都先要再又的得请给被]| ){1,6}\Z"
+    r"(?:我们|咱们|现在|已经?|还是|决定|以后|今后|统一|全部|直接|其实|应该|需要"
+    r"|[就也都先要再又的得请给被]| ){1,6}\Z"
 )
-_VALUE_FILLER = Pattern(r"(?:了|是|用(?!户)|使用|using |use | ){0,3}")
+_VALUE_FILLER = Pattern(r"(?:了|是|用(?!户)|使用|using |use |actually | ){0,3}")
 _VALUE_TAIL = Pattern(
-    r"(?: (?:please|pls|now|then|again|instead|too|for now|from now on|going forward|after all|any ?more"
-    r"|today|yesterday|last (?:week|month|year)|thanks)|好了|就行|就好|即可|算了|比较好|[吧了啦啊哈呀哦]|[ .~]){1,5}\Z"
+    r"(?: (?:please|pls|now|then|again|instead|too|for now|from now on|going forward|after all"
+    r"|any ?more"
+    r"|today|yesterday|last (?:week|month|year)|thanks)|好了|就行|就好|即可|算了|比较好"
+    r"|[吧了啦啊哈呀哦]|[ .~]){1,5}\Z"
 )
 
 _CHOICE = Pattern(
-    rf"(?:for {_WORDS}{{1,40}}? )?{_WE}(?:should |always |only )?(?:{_USE}(?! cases?\b| of\b)|went with"
-    r"|pick(?:ed)?(?! up)|cho(?:o)?se|decided on|settled on|set (?!up)\S.{0,60}? (?:to|at|=)"
-    r"|keep using) \S(?<!\Ausing \S)"
-    r"|.{1,40} should be \d"
-    rf"|(?P<subject>{_WORDS}{{0,20}}?)(?:(?<![作应调引费信通常有好实适专复试占启禁停备耐])(?:{_USE_ZH})"
-    r"(?![不得了过完着心力时])|选用|选择|就选|定为|定在|就定|设置?[为成]).{2}"
+    # "Using X is slow" and "I'm using X and…" set a scene and pick nothing.
+    rf"(?:for {_WORDS}{{1,40}}? )?(?!using |i'?m using |i am using |go for it){_WE}"
+    rf"(?:should |always |only )?(?:{_USE}(?! cases?\b| of\b)|went with|pick(?:ed)?(?! up)"
+    r"|cho(?:o)?se|decided on|settled on|set (?!up)\S.{0,60}? (?:to|at|=)|keep using) \S"
+    rf"|.{{1,40}} should be \d|(?P<subject>{_WORDS}{{0,16}}?)"
+    rf"(?:(?<![作应调引费信通常有好实适专复试占启禁停备耐利运享使采]){_USE_ZH}"
+    r"(?![不得了过完着心力时的品餐])|选用|选择|就选|选(?= ?[a-z\d])|定为|定在|就定|设置?[为成])"
+    # What follows is a value, and not a whole request: "用 Java 写一个…".
+    rf"(?!.{{0,20}}(?:写一?个|实现|一下|帮我)){_WORDS}{{2,30}}(?:[,;。!]|\Z)"
 )
 _OBJECTION = Pattern(
     r"(?:(?:hm+|um+|uh|wait|sorry|actually|well|oh|but|嗯|呃|哎|等等)[\s,.!。]{0,4}){0,2}"
-    r"(?:(?:no+|nope|nah)(?:[\s,.!—–-]*\Z|\s?[,.!—–]+ ?(?!\s|thank|thx|need|problem|worries|go ahead"
+    r"(?:(?:no+|nope|nah)(?:[\s,.!—–-]*\Z|\s?[,.!—–]+ ?"
+    r"(?!\s|thank|thx|need|problem|worries|go ahead"
     r"|(?:that'?s|it'?s|that is|i'?m) (?:fine|ok|all|it\b|good|enough))"
     r"| (?:no\b|it'?s|it is|that'?s|the|we|i said|i meant|you|not)(?! fine| ok))"
-    r"|(?:(?:that|this|it)(?:'?s| is| was)|you(?:'re| are)|youre) (?:just |all |completely |totally )?"
+    r"|(?:(?:that|this|it)(?:'?s| is| was)|you(?:'re| are)|youre) "
+    r"(?:just |all |completely |totally )?"
     r"(?:wrong|incorrect|false|mistaken|outdated|out of date|not (?:true|right|correct|it|what i))"
     r"|(?:that|this) isn'?t (?:true|right|correct|what i)|you got (?:it|that|this) wrong"
-    r"|(?:wrong|incorrect|not (?:true|quite|right|correct|exactly))(?=\s?[,.!:—–-]|\s*\Z| it)"
+    r"|(?:wrong|incorrect|not (?:true|quite|right|correct|exactly))"
+    r"(?=\s?[,.!:—–-]|\s*\Z| it| \w+, it)"
     r"|i (?:never said|didn'?t say)|correction ?:|it'?s \S+,? not \d"
-    r"|不对(?![称齐外应等比])|(?:你|这|那)?(?:说|记|搞|弄|理解)?错了|(?:你说[的得]|这个?|那)不对|不正确|不是(?:这样|的|这个|那个)"
-    r"|不是?[,。!]\s*(?!用|谢)|不是\Z|不是.{1,30}(?<!不)是|我没说|我不是这个意思|并不是|更正|纠正)"
+    r"|不对(?![称齐外应等比])|(?:你|这|那)?(?:说|记|搞|弄|理解)?错了(?![一两三几\d好很])|"
+    r"(?:你说[的得]|这个?|那)不对|不正确|不是(?:这样|的|这个|那个)"
+    r"|不是?[,。!](?! ?(?:用了|谢))|不是\Z|不是(?![很太]).{1,30}(?<![不但可还就])是"
+    r"|我没说|我不是这个意思|并不是|(?:更正|纠正)(?:一下|[,: ]))"
 )
 
 _MAX_SENTENCE_CHARS = 400
@@ -265,40 +385,51 @@ def _clauses(folded: str) -> list[re.Match[str]]:
 
 def _read(sentence: str, folded: str, retraction: str) -> tuple[str, str, str] | None:
     """The subject, new value and old value of the sentence's first change."""
+    previous = None
     for lead in _clauses(folded):
         at = lead.end()
         retraction = lead["retraction"] or retraction
-        for form in _FORMS + _RETRACTED_FORMS if retraction else _FORMS:
-            found = form.match(folded, at)
+        for form in _RETRACTED_FORMS if retraction else _FORMS:
+            found = any(map(folded.__contains__, form.needs)) and form.pattern.match(folded, at)
             if not found:
                 continue
-            if _UNREAL.search(folded[: found.end()]) or folded.startswith(" if", found.end()):
+            if _UNREAL.search(folded[: found.end()]) or " if " in found[0]:
                 return None
-            if pieces := _pieces(sentence, folded, found):
-                return pieces
-        if _WITHDRAWAL.search(retraction):
-            bare = _BARE_VALUE.match(folded, at)
-            if bare and _NAME_LIKE.search(new := _value(sentence, folded, bare, "new")):
-                return "", new, ""
-            if bare and " " not in new and not _STATUS.match(folded, at) and new not in _NO_NAMES:
-                return "", new, ""
-            if _CORRECTION.match(retraction):
-                return "", sentence[at:].rstrip(".。!！"), ""
+            if pieces := _pieces(sentence, folded, found, is_state=form.is_state):
+                subject, new, old = pieces
+                if not subject and previous is not None:
+                    subject = _named_topic(sentence, folded[: lead.start()], previous)
+                return subject, new, old
+        if _WITHDRAWAL.search(retraction) and (
+            new := _replacement(sentence, folded, at, retraction)
+        ):
+            return "", new, ""
+        previous = at
     return None
 
 
-_NO_NAMES = frozenset(
-    {"", "sorry", "thanks", "stop", "continue", "nevermind", "nvm", "wait", "then"}
-)
+def _named_topic(sentence: str, folded: str, at: int) -> str:
+    found = _NAMED_TOPIC.match(folded, at)
+    return _subject(sentence, folded, found) if found else ""
 
 
-def _pieces(sentence: str, folded: str, found: re.Match[str]) -> tuple[str, str, str] | None:
+def _replacement(sentence: str, folded: str, at: int, retraction: str) -> str:
+    """What follows "scratch that" or "correction:" when it has no verb that we know."""
+    if bare := _BARE_VALUE.match(folded, at):
+        new = _value(sentence, folded, bare, "new")
+        is_word = " " not in new and not _STATUS.match(folded, at)
+        if fold(new) not in _NO_NAMES and (is_word or _NAME_LIKE.search(new)):
+            return new
+    return sentence[at:].rstrip(".。!！") if _CORRECTION.match(retraction) else ""
+
+
+def _pieces(
+    sentence: str, folded: str, found: re.Match[str], *, is_state: bool
+) -> tuple[str, str, str] | None:
     groups = found.groupdict()
-    if _NO_SUBJECT.search((groups.get("subject") or "").removeprefix("i ")):
+    if _NO_SUBJECT.search(f"{groups.get('subject') or ''} {groups.get('topic') or ''}"):
         return None
-    subject = _subject(sentence, folded, found, "topic") or _subject(
-        sentence, folded, found, "subject"
-    )
+    subject = _subject(sentence, folded, found)
     new, old = _value(sentence, folded, found, "new"), _value(sentence, folded, found, "old")
     if not new and (successor := _SUCCESSOR.match(folded, found.end())):
         new = _value(sentence, folded, successor, "new")
@@ -306,22 +437,28 @@ def _pieces(sentence: str, folded: str, found: re.Match[str]) -> tuple[str, str,
         old = _value(sentence, folded, given_up, "old")
     if not (new or old) or _NO_VALUE.match(fold(new)):
         return None
-    if "state" in groups:
-        # "X is now Y" and "it's X, not Y" are as often remarks as corrections.
-        if _STATUS.match(fold(new)) or _OBSERVED.search(fold(subject)):
-            return None
-        is_named = _NAME_LIKE.search(new + old) or any(map(_is_latin_in_chinese(sentence), new))
-        if not is_named and (len(new.split()) > 2 or len(new) > 20 or not (subject or old)):
-            return None
+    if is_state and not _is_setting(subject, new, old, in_chinese=not found[0].isascii()):
+        return None
     return subject, new, old
 
 
-def _is_latin_in_chinese(sentence: str):  # type: ignore[no-untyped-def]
-    return lambda character: character.isascii() and not sentence.isascii()
+def _is_setting(subject: str, new: str, old: str, *, in_chinese: bool) -> bool:
+    """Whether "X is Y" gives a value, such as a name or a number, rather than an impression."""
+    if _STATUS.match(fold(new)) or _OBSERVED.search(fold(subject)) or len(new.split()) > 5:
+        return False
+    if new.startswith(("a ", "an ")) or old.startswith(("a ", "an ")):
+        return False
+    if in_chinese:
+        return bool(_LATIN_START.match(new)) or (len(new) <= 4 and bool(subject or old))
+    return bool(_NAME_LIKE.search(new + old)) or (len(new.split()) <= 2 and bool(subject or old))
 
 
-def _subject(sentence: str, folded: str, found: re.Match[str], group: str) -> str:
-    return _piece(sentence, folded, found, group, _SUBJECT_FILLER, _SUBJECT_TAIL)
+def _subject(sentence: str, folded: str, found: re.Match[str]) -> str:
+    topic, subject = (
+        _piece(sentence, folded, found, group, _SUBJECT_FILLER, _SUBJECT_TAIL)
+        for group in ("topic", "subject")
+    )
+    return topic or subject
 
 
 def _value(sentence: str, folded: str, found: re.Match[str], group: str) -> str:

@@ -14,10 +14,8 @@ _NAME = (
     r"(?:[-_][a-z]{1,20}){0,3}|INSTRUCTIONS"
 )
 _TOKEN = Pattern(
-    r"(?m)^[ ]{0,3}(?P<fence>`{3,}(?![^\n]*`)|~{3,})"
-    r"|`[^`\n]{1,300}`"
-    rf"|</(?P<closes>{_NAME})>"
-    r"|(?P<heading>^# AGENTS\.md instructions[^\n]{0,500}\s{1,8})?"
+    r"(?m)^[ ]{0,3}(?P<fence>`{3,20}(?![^`\n]*`)|~{3,20})|`[^`\n]{1,300}`"
+    rf"|</(?P<closes>{_NAME})>|(?P<heading>^# AGENTS\.md instructions[^\n]{{0,500}}\s{{1,8}})?"
     rf"<(?P<opens>{_NAME})(?:\s[^<>]{{0,500}})?>"
     r"|(?P<notice>\[memory-receipt:[\w-]{1,64}\]|\[Request interrupted[^\]\n]{0,80}\])"
 )
@@ -43,9 +41,14 @@ def strip_host_text(text: str) -> str:
         if mark := token["fence"]:
             fence = "" if fence and mark.startswith(fence) else fence or mark
         elif not fence and (stop := _block_end(text, token, closer, position)):
-            kept.append(text[position : token.start()])
+            between = text[position : token.start()]
+            kept.append(between if between.strip() else "")
             position = _LINE_END.skip(text, stop) if _opens_line(text, token, position) else stop
-    return "".join([*kept, text[position:]]).strip() if kept else text
+    if not kept:
+        return text
+    rest = "".join([*kept, text[position:]]).rstrip().lstrip("\r\n")
+    # Indentation marks code, which must not come to read as the person's own words.
+    return rest if rest.startswith(("    ", "\t")) else rest.lstrip()
 
 
 def _closers(text: str, tokens: list[re.Match[str]]) -> list[int]:
@@ -87,7 +90,7 @@ def _block_end(text: str, token: re.Match[str], closer: int, last_cut: int) -> i
     if not closer:
         # Hosts cut long hook output, and our closing tag with it.
         return len(text) if name.startswith("starkeep-") and opens_line and ends_line else 0
-    if opens_line or ends_line:
+    if opens_line:
         return closer
-    indented = text[token.start() - 2 : token.start()].isspace()
-    return closer if not indented and _LINE_END.match(text, closer) else 0
+    is_indented_code = text.endswith(("    ", "\t"), 0, token.start())
+    return closer if not is_indented_code and (ends_line or _LINE_END.match(text, closer)) else 0

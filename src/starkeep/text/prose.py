@@ -29,7 +29,7 @@ _CODE = (
     r"|(?:def|class|function|func|fn) \w+ ?[(:{]|(?:const|let|var) \w+ ?[=:]|from [\w.]+ import "
     r"|import [\w.]+;?$|[\w.\[\]]{1,60} ?[-+:]?= ?\S+$|[\w.]{1,60}\(.*\);?$|.*(?:\{|\);)$"
 )
-_OTHER_VOICE = r">|(?:User|Assistant|Human|AI|System|Claude|ChatGPT|用户|助手|系统)[:：]"
+_OTHER_VOICE = r">|(?i:user|assistant|human|ai|system|claude|chatgpt|用户|助手|系统)[:：]"
 _MATERIAL = Pattern(f"{_NOTICE}|{_LOG}|{_CODE}|{_OTHER_VOICE}")
 _DOCUMENT_START = Pattern(r"#{1,4} \S|(?:From|Subject|发件人|主题)[:：]|Dear \w|尊敬的")
 _DOCUMENT = (
@@ -39,20 +39,28 @@ _DOCUMENT = (
 _INTRODUCES_PASTE = Pattern(
     r"(?:\b(?:translate|summari[sz]e|proofread|rewrite|rephrase|paraphrase|pasted|copied)\b"
     r"|\b(?:says?|said|wrote|writes|reads|replied|sent me|told me)(?= ?(?:this)?:)"
-    rf"|\b(?:here's|here is|here are|heres|below is|this is|following|(?:review|read|check|at) th\w+"
-    rf"|from (?:the|their|our))\b[^:.]{{0,40}}\b(?:{_DOCUMENT}|\w+\.(?:md|txt))\b"
-    r"|翻译|润色|改写|总结(?:一下|下)?(?:这|以下|下面)|原文|(?:他|她|他们|同事|客户|老板|文档|里|上)(?:说|写道|写着)(?=:)"
-    r"|(?:以下|下面|这是|这篇|这段|这封|这份)[^:。]{0,20}(?:文档|文章|邮件|文字|文本|日志|提示词|readme|话)"
+    r"|\b(?:here's|here is|here are|heres|below is|this is|following|(?:review|read|check|at) th\w+"
+    rf"|from (?:the|their|our))\b[^:.]{{0,40}}\b(?:{_DOCUMENT}|\w{1, 40}\.(?:md|txt))\b"
+    r"|翻译|润色|改写|总结(?:一下|下)?(?:这|以下|下面)|原文|"
+    r"(?:他|她|他们|同事|客户|老板|文档|里|上)(?:说|写道|写着)(?=:)"
+    r"|(?:以下|下面|这是|这篇|这段|这封|这份)[^:。]{0,20}"
+    r"(?:文档|文章|邮件|文字|文本|日志|提示词|readme|话)"
     r"|(?:文档|文章|邮件|日志)(?:内容)?如下)[^:。]{0,40}:(?!//|\d)"
 )
 _AFTERWORD = Pattern(r"btw\b|by the way\b|anyway\b|对了|顺便")
 _RUNS_ON = Pattern(r"(?:[,，、]|\b(?:the|a|an|of|to|and|or|that|is|are|with|for|by|from))\Z")
 
+_NO_ABBREVIATION = "".join(
+    rf"(?<!\b(?i:{word}))" for word in r"e\.g i\.e p\.s vs cf approx mr mrs dr".split()
+)
 _SENTENCE_PART = Pattern(
+    # The first test alone rules out nearly every position.
+    r'(?=[`“「":.!?。！？])(?:'
     r'`[^`]{1,300}`|“[^“”]{1,600}”|「[^「」]{1,600}」|(?<!\w)"[^"]{1,600}"'
-    r"|://[!-~]{0,2000}[\w/=]|\b(?i:e\.g|i\.e|vs|cf|approx|mrs?|dr|p\.s)\.|\betc\.(?= [a-z])"
+    r"|://[!-~]{0,2000}[\w/=]|(?<=\betc)\.(?= [a-z])"
     r"|(?P<stop>[。！？]{1,9}[”’」）]?"
-    rf"|(?<![ .])[.!?]{{1,9}}[\"')”’]?(?<!\.\.)(?=\s|\Z|{HAN})|(?<={HAN})[!?]{{1,9}})"
+    rf"|(?<![ .]){_NO_ABBREVIATION}[.!?]{{1,9}}[\"')”’]?(?<!\.\.)(?=\s|\Z|{HAN})"
+    rf"|(?<={HAN})[!?]{{1,9}}))"
 )
 
 _AUXILIARY = r"(?:is|are|was|were|does|did|has|can|could|would|will|should|shall)(?:n'?t)?"
@@ -60,18 +68,23 @@ _PERSON = r"(?:i|you|u|we|they|he|she)"
 _QUESTION_EN = Pattern(
     rf"{OPENERS}(?:(?:what|why|how|where|who|which)(?:'?s|'re)?\b"
     rf"(?! (?:{_PERSON}|matters|a|an) )(?![-.])"
-    rf"|when (?:{_AUXILIARY}|do)\b|(?:do|have|am|may|can't|won't) {_PERSON}\b|(?:don'?t|haven'?t) you "
-    r"(?!ever|dare)|any (?:ideas?|thoughts|chance)\b"
+    rf"|when (?:{_AUXILIARY}|do)\b|(?:do|have|am|may|can't|won't) {_PERSON}\b|"
+    r"(?:don'?t|haven'?t) you (?!ever|dare)|any (?:ideas?|thoughts|chance)\b"
     rf"|{_AUXILIARY} (?:{_PERSON}|it|this|that|these|those|there|the|my|our|your|any\w*)\b"
-    r"|(?:is|does) (?!not\b|now\b))"
+    r"|(?:is|does) (?!not\b|now\b)|(?:want to know|i wonder|i'm wondering) )"
 )
 _QUESTION_ZH = Pattern(
     r"(?:吗|(?<![什那这怎多要])么|(?<![着在])呢|了没有?)[\s。.!~]{0,9}\Z|吗[, ]"
-    r"|是不是|要不要|能不能|可不可以|有没有|会不会|对不对|好不好|行不行|该不该|记不记得|用不用|是否|请问"
-    r"|为什么|为啥|(?<!不)怎么|怎样|如何|(?<![没有])什么(?!都|也|的)|哪(?!怕)|多少|多久|是谁|是啥|用啥"
+    r"|是不是|要不要|能不能|可不可以|有没有|会不会|对不对|好不好|行不行|该不该|记不记得|用不用|是否"
+    r"|请问"
+    r"|为什么|为啥|(?<!不)怎么|怎样|如何|(?<![没有])什么(?!都|也|的)|哪(?!怕)|多少|多久|是谁|是啥"
+    r"|用啥"
 )
 # "Whatever…" and "tell me why…" hold a question word and ask nothing.
-_EMBEDS_QUESTION = Pattern(r"不管|无论|不论|(?:以后|今后|每次|从现在).{0,30}(?:都|先|要|别)")
+_EMBEDS_QUESTION = Pattern(
+    r"不管|无论|不论|哪[个里些].{0,6}都|(?:不要|别)[^,]{0,12}(?:什么|要不要|是否)|"
+    r"(?:以后|今后|每次|从现在)(?!.{0,12}(?:要不要|是不是|能不能|用不用)).{0,30}(?:都|先|要|别)"
+)
 
 _PLEASANTRY = (
     r"ok(?:ay|ey)?|kk?|y(?:es|eah|ep|up|a)?|sure|alright|all right|right|fine|cool|nice|great|good"
@@ -83,9 +96,12 @@ _PLEASANTRY = (
     r"|continue|go (?:on|ahead|for it)|keep going|carry on|proceed|next|do it|and|then|now"
 )
 _PLEASANTRY_ZH = (
-    r"[你您]好|大家好|早上好|上午好|中午好|下午好|晚上好|早安?|晚安|嗨|哈喽|在吗|今天怎么样|最近怎么样|再见|拜拜"
-    r"|(?:非常|十分)?(?:谢谢|感谢|多谢)[你您]?|谢[了啦]|辛苦你?|没问题|没事|没错|可以|收到|明白|了解|知道|懂|不错"
-    r"|[很太真]?[好棒]|行|对|是|嗯|哦|噢|哈|请|继续|接着[来做说]|下一步|开始|就这样|那|[的了吧啊呀啦哒滴嘞哇]"
+    r"[你您]好|大家好|早上好|上午好|中午好|下午好|晚上好|早安?|晚安|嗨|哈喽|在吗|今天怎么样"
+    r"|最近怎么样|再见|拜拜"
+    r"|(?:非常|十分)?(?:谢谢|感谢|多谢)[你您]?|谢[了啦]|辛苦你?|没问题|没事|没错|可以|收到|明白"
+    r"|了解|知道|懂|不错"
+    r"|[很太真]?[好棒]|行|对|是|嗯|哦|噢|哈|请|继续|接着[来做说]|下一步|开始|就这样|那"
+    r"|[的了吧啊呀啦哒滴嘞哇]"
 )
 _SMALL_TALK_WORD = Pattern(rf"(?:{_PLEASANTRY})\b|{_PLEASANTRY_ZH}")
 _MAX_SMALL_TALK_CHARS = 60
