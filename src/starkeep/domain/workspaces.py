@@ -1,0 +1,77 @@
+"""Workspaces, and what can be read from inside one."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from starkeep.domain.memories import Memory
+
+EVERYONE = ""
+NO_ONE = "-"
+# The workspace id of a folder that has no workspace yet.
+NOWHERE = "-"
+
+
+@dataclass(frozen=True, slots=True)
+class WorkspaceRecord:
+    id: str
+    name: str
+    """A label for people. It never identifies the workspace."""
+    path: str
+    sealed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class OffPeriod:
+    """A time in which nothing is captured. No workspace means all of them; no end, until now."""
+
+    workspace_id: str
+    start: datetime
+    stop: datetime | None = None
+
+    def covers(self, time: datetime) -> bool:
+        return self.start <= time and (self.stop is None or time < self.stop)
+
+
+@dataclass(frozen=True, slots=True)
+class Tombstone:
+    """The fingerprint of a forgotten text. No workspace means all of them."""
+
+    workspace_id: str
+    print: str
+    time: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """Who is asking. Every scope rule is here."""
+
+    workspace_id: str
+    sealed: bool = False
+    session: str = ""
+    task: str = ""
+
+    @property
+    def reaches(self) -> list[str]:
+        """The values of `reach` that this reader may see."""
+        return [EVERYONE, f"session:{self.session}", f"task:{self.task}"]
+
+    def may_read(self, memory: Memory) -> bool:
+        return self.may_manage(memory) and reach(memory) in self.reaches
+
+    def may_manage(self, memory: Memory) -> bool:
+        """Whether the owner, standing in this workspace, sees it: in any status and any session."""
+        at_home = memory.workspace_id == self.workspace_id
+        if memory.scope == "global":
+            return at_home or not self.sealed
+        if memory.scope == "selected":
+            return self.workspace_id in memory.targets and (at_home or not self.sealed)
+        return at_home
+
+
+def reach(memory: Memory) -> str:
+    """Who may recall the memory, within the workspaces that hold it."""
+    if memory.status != "active":
+        return NO_ONE
+    if memory.scope in ("session", "task"):
+        return f"{memory.scope}:{memory.targets[0]}"
+    return EVERYONE

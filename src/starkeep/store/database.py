@@ -1,0 +1,195 @@
+"""The SQLite driver. Queries elsewhere keep to the SQL that SQLite and PostgreSQL share."""
+
+import json
+import sqlite3
+import sys
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from starkeep.domain.errors import InvalidInputError, StoreDamagedError, StoreUnavailableError
+
+LOCK_TIMEOUT_S = 30.0
+_LOCK_POLL_S = 0.002
+
+Row = tuple[Any, ...]
+
+
+@lru_cache(maxsize=512)
+def _dialect(sql: str) -> str:
+    # Only a key declared INTEGER orders SQLite's rows, and it has 64 bits.
+    for key_type in ("BIGINT", "BIGSERIAL"):
+        sql = sql.replace(f"{key_type} PRIMARY KEY", "INTEGER PRIMARY KEY")
+    # A list is one parameter, so that a statement is prepared once for lists of any length.
+    return sql.replace("= ANY(?)", "IN (SELECT value FROM json_each(?))")
+
+
+class Database:
+    """One store. Each thread gets its own connection, so an instance can be shared."""
+
+    def __init__(self, path: Path, lock_timeout_s: float = LOCK_TIMEOUT_S) -> None:
+        self.path = path
+        self._lock_timeout_s = lock_timeout_s
+        self._local = threading.local()
+        self._connections: dict[threading.Thread, sqlite3.Connection] = {}
+        self._closed = False
+
+    def rows(self, sql: str, *parameters: object) -> list[Row]:
+        values = [json.dumps(p) if isinstance(p, list) else p for p in parameters]
+        try:
+            return self._connection().execute(_dialect(sql), values).fetchall()
+        except (sqlite3.DatabaseError, UnicodeEncodeError) as error:
+            raise self._explain(error) from error
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, *parameters)
+        return rows[0][0] if rows else None
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *parameters)]
+
+    def run(self, sql: str, *parameters: object) -> None:
+        self.rows(sql, *parameters)
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        try:
+            self._connection().executemany(sql, rows)
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from error
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection().in_transaction
+
+    @property
+    def transaction(self) -> object:
+        """Stands for this thread's open transaction; None outside one."""
+        return self._local.transaction if self.in_transaction else None
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing, and alone among writers. Inside another, it joins that one."""
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Reads that see one moment of the store."""
+        with self._transaction("BEGIN"):
+            yield
+
+    def tables(self) -> list[str]:
+        return self.column("SELECT name FROM sqlite_master WHERE type = 'table'")
+
+    def prepare_for_many_processes(self) -> None:
+        if self.value("PRAGMA journal_mode") != "wal":
+            self._when_unlocked("PRAGMA journal_mode = WAL")
+
+    def problems(self) -> list[str]:
+        """What a full check of the file finds; empty when it is sound."""
+        found = [line for line in self.column("PRAGMA integrity_check") if line != "ok"]
+        return found + [
+            f"dangling row in {row[0]}" for row in self.rows("PRAGMA foreign_key_check")
+        ]
+
+    def copy_to(self, path: Path) -> None:
+        try:
+            with closing(sqlite3.connect(path)) as copy:
+                self._connection().backup(copy)
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from error
+
+    def close(self) -> None:
+        self._closed = True
+        self._local = threading.local()
+        while self._connections:
+            self._connections.popitem()[1].close()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        if self.in_transaction:
+            yield
+            return
+        self._when_unlocked(begin)
+        self._local.transaction = object()
+        try:
+            yield
+            self.run("COMMIT")
+        finally:
+            if self.in_transaction:
+                self.run("ROLLBACK")
+
+    def _when_unlocked(self, sql: str) -> None:
+        """SQLite's own waiting backs off to 100 ms and so misses the gaps in a long import."""
+        connection = self._connection()
+        deadline = time.monotonic() + self._lock_timeout_s
+        connection.execute("PRAGMA busy_timeout = 0")
+        try:
+            while True:
+                try:
+                    connection.execute(sql)
+                    return
+                except sqlite3.DatabaseError as error:
+                    if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise self._explain(error) from error
+                time.sleep(_LOCK_POLL_S)
+        finally:
+            connection.execute(f"PRAGMA busy_timeout = {int(self._lock_timeout_s * 1000)}")
+
+    def _connection(self) -> sqlite3.Connection:
+        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
+        if connection is None:
+            connection = self._local.connection = self._connect()
+        return connection
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._closed:
+            raise StoreUnavailableError("This Keep is closed. Open another with Keep.open().")
+        for thread in list(self._connections):
+            if not thread.is_alive() and (ended := self._connections.pop(thread, None)):
+                ended.close()
+        try:
+            connection = sqlite3.connect(
+                self.path, self._lock_timeout_s, isolation_level=None, check_same_thread=False
+            )
+            self._connections[threading.current_thread()] = connection
+            # In WAL mode anything less than FULL can lose acknowledged commits at a power cut.
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute(f"PRAGMA fullfsync = {int(sys.platform == 'darwin')}")
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("PRAGMA cache_size = -65536")
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from error
+        return connection
+
+    def _explain(self, error: Exception) -> Exception:
+        code = _code(error)
+        if isinstance(error, UnicodeEncodeError):
+            return InvalidInputError(f"{error.object!r:.80} is not valid Unicode text.")
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "UTF-8" in str(error):
+            return damaged(self.path, str(error))
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            return StoreUnavailableError(
+                f"{self.path} is locked by another process. Try again when it has finished."
+            )
+        if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
+            return StoreUnavailableError(
+                f"Cannot use {self.path}: {error}. Check the free space and the permissions."
+            )
+        return error
+
+
+def damaged(path: Path, detail: str) -> StoreDamagedError:
+    return StoreDamagedError(
+        f"{path} is damaged ({detail}) and was left as it is. "
+        "Move it aside, then import your latest export."
+    )
+
+
+def _code(error: Exception) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

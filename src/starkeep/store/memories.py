@@ -1,0 +1,186 @@
+"""Memories, with their quotes and revisions."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from starkeep.domain.clock import from_micros, to_micros
+from starkeep.domain.ids import digest
+from starkeep.domain.memories import Memory, Quote, Revision
+from starkeep.domain.plain import from_plain, to_plain
+from starkeep.store.database import Database
+from starkeep.text.terms import fold
+
+_COLUMNS = (
+    "id workspace_id scope status successor kind layer weight todo source revision hits activation"
+    " strength title text targets tags pinned unverified created_at updated_at last_hit_at"
+).split()
+_PLAIN = _COLUMNS[:16]
+_WRITTEN = [*_COLUMNS, "text_print", "title_print"]
+_UPSERT = (
+    f"INSERT INTO memories ({', '.join(_WRITTEN)}) VALUES ({', '.join('?' * len(_WRITTEN))})"
+    f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in _WRITTEN[1:])}"
+)
+_PAGE = 200
+# Wider than any reader's scope; `Reader` has the last word.
+_NEAR = "(workspace_id = ? OR scope IN ('selected', 'global'))"
+
+
+class Quoted(NamedTuple):
+    message: int
+    memory_id: str
+    start: int
+    stop: int
+    withdrawn: bool
+
+
+def fingerprint(text: str) -> str:
+    """Equal for texts that differ only in case, width, spacing or a closing full stop."""
+    return digest(fold(text).rstrip(".。!"))[:32] if text else ""
+
+
+def _select(db: Database, where: str, *parameters: object) -> list[Memory]:
+    rows = db.rows(f"SELECT {', '.join(_COLUMNS)} FROM memories WHERE {where}", *parameters)
+    quotes = defaultdict(list)
+    if rows:
+        for memory_id, message, start, stop, withdrawn in db.rows(
+            "SELECT memory_id, id, start, stop, withdrawn FROM quotes"
+            " JOIN messages ON key = message WHERE memory_id = ANY(?) ORDER BY memory_id, ordinal",
+            [row[0] for row in rows],
+        ):
+            quotes[memory_id].append(Quote(message, start, stop, bool(withdrawn)))
+    return [
+        Memory(
+            **dict(zip(_PLAIN, plain, strict=True)),
+            targets=_strings(targets),
+            tags=_strings(tags),
+            pinned=bool(pinned),
+            unverified=bool(unverified),
+            created_at=from_micros(created_at),
+            updated_at=from_micros(updated_at),
+            last_hit_at=None if last_hit_at is None else from_micros(last_hit_at),
+            quotes=tuple(quotes.get(plain[0], ())),
+        )
+        for *plain, targets, tags, pinned, unverified, created_at, updated_at, last_hit_at in rows
+    ]
+
+
+def _strings(stored: str) -> tuple[str, ...]:
+    return () if stored == "[]" else tuple(json.loads(stored))
+
+
+def get(db: Database, memory_id: str) -> Memory | None:
+    return next(iter(_select(db, "id = ?", memory_id)), None)
+
+
+def by_ids(db: Database, ids: list[str]) -> dict[str, Memory]:
+    return {memory.id: memory for memory in _select(db, "id = ANY(?)", ids)} if ids else {}
+
+
+def ids_starting(db: Database, prefix: str) -> list[str]:
+    sql = "SELECT id FROM memories WHERE id >= ? AND id < ? LIMIT 2"
+    return db.column(sql, prefix, prefix + "~")
+
+
+def with_text(db: Database, text: str) -> list[Memory]:
+    return _select(db, "text_print = ? ORDER BY created_at, id", fingerprint(text))
+
+
+def with_title(db: Database, title: str) -> list[Memory]:
+    where = "title_print = ? AND title_print <> '' ORDER BY created_at, id"
+    return _select(db, where, fingerprint(title))
+
+
+def predecessors(db: Database, ids: list[str]) -> list[Memory]:
+    return _select(db, "successor = ANY(?) AND successor <> '' ORDER BY created_at, id", ids)
+
+
+def todos(db: Database, workspace_id: str) -> list[Memory]:
+    where = f"todo = 'open' AND status = 'active' AND {_NEAR} ORDER BY created_at, id"
+    return _select(db, where, workspace_id)
+
+
+def latest(db: Database, workspace_id: str | None, equal: dict[str, str]) -> Iterator[Memory]:
+    """Last updated first, near a workspace or in all, with the given values in named columns."""
+    conditions = {f"{column} = ?": value for column, value in equal.items()}
+    if workspace_id is not None:
+        conditions[_NEAR] = workspace_id
+    where = " AND ".join(conditions) or "1 = 1"
+    sql = f"SELECT id FROM memories WHERE {where} ORDER BY updated_at DESC, id"
+    ids = db.column(sql, *conditions.values())
+    for start in range(0, len(ids), _PAGE):
+        page = by_ids(db, ids[start : start + _PAGE])
+        yield from (
+            page[memory_id] for memory_id in ids[start : start + _PAGE] if memory_id in page
+        )
+
+
+def page_after(db: Database, memory_id: str, limit: int = 1000) -> list[Memory]:
+    return _select(db, "id > ? ORDER BY id LIMIT ?", memory_id, limit)
+
+
+def put(db: Database, memory: Memory) -> None:
+    db.run(
+        _UPSERT,
+        *(getattr(memory, column) for column in _PLAIN),
+        json.dumps(memory.targets, ensure_ascii=False),
+        json.dumps(memory.tags, ensure_ascii=False),
+        int(memory.pinned),
+        int(memory.unverified),
+        to_micros(memory.created_at),
+        to_micros(memory.updated_at),
+        memory.last_hit_at and to_micros(memory.last_hit_at),
+        fingerprint(memory.text),
+        fingerprint(memory.title),
+    )
+    db.run("DELETE FROM quotes WHERE memory_id = ?", memory.id)
+    db.run_many(
+        "INSERT INTO quotes SELECT ?, ?, key, ?, ?, ? FROM messages WHERE id = ?",
+        [
+            (memory.id, ordinal, quote.start, quote.stop, int(quote.withdrawn), quote.message)
+            for ordinal, quote in enumerate(memory.quotes)
+        ],
+    )
+
+
+def put_activity(db: Database, memory: Memory, now: datetime) -> None:
+    db.run(
+        "UPDATE memories SET hits = ?, activation = ?, strength = ?, last_hit_at = ? WHERE id = ?",
+        *(memory.hits, memory.activation, memory.strength, to_micros(now), memory.id),
+    )
+
+
+def quoting(db: Database, message_keys: list[int]) -> list[Quoted]:
+    sql = "SELECT message, memory_id, start, stop, withdrawn FROM quotes WHERE message = ANY(?)"
+    return [Quoted(*row) for row in db.rows(sql, message_keys)]
+
+
+def add_revision(db: Database, revision: Revision, import_id: str | None) -> None:
+    db.run(
+        "INSERT INTO memory_revisions VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        *(revision.memory.id, revision.memory.revision, revision.action, to_micros(revision.time)),
+        import_id,
+        # Quotes only accumulate, so the memory's own list is their history.
+        json.dumps(to_plain(replace(revision.memory, quotes=())), ensure_ascii=False),
+    )
+
+
+def revisions(db: Database, memory_id: str) -> list[Revision]:
+    rows = db.rows(
+        "SELECT action, time, snapshot FROM memory_revisions WHERE memory_id = ? ORDER BY revision",
+        memory_id,
+    )
+    return [
+        Revision(action, from_micros(time), from_plain(Memory, json.loads(snapshot)))
+        for action, time, snapshot in rows
+    ]
+
+
+def delete(db: Database, memory_id: str) -> None:
+    db.run("DELETE FROM links WHERE source = ? OR target = ?", memory_id, memory_id)
+    for table in ("quotes", "memory_revisions"):
+        db.run(f"DELETE FROM {table} WHERE memory_id = ?", memory_id)
+    db.run("DELETE FROM memories WHERE id = ?", memory_id)

@@ -1,0 +1,125 @@
+"""Sessions, and the files that they changed."""
+
+from dataclasses import dataclass
+
+from starkeep.domain.clock import from_micros
+from starkeep.domain.messages import ASSISTANT, TOOL, SessionDetails, SessionSummary
+from starkeep.store.database import Database
+
+SESSION_SHIFT = 32
+
+
+@dataclass(slots=True)
+class Cursor:
+    """Where a session's next message goes."""
+
+    number: int
+    positions: int = 0
+    turns: int = 0
+    asked: int = 0
+    started_at: int | None = None
+    ended_at: int | None = None
+
+    def note(self, position: int, time: int) -> None:
+        self.positions = position
+        self.started_at = time if self.started_at is None else min(self.started_at, time)
+        self.ended_at = time if self.ended_at is None else max(self.ended_at, time)
+
+
+def find(db: Database, workspace_id: str, name: str) -> Cursor | None:
+    rows = db.rows(
+        "SELECT number, positions, turns, asked, started_at, ended_at FROM sessions"
+        " WHERE workspace_id = ? AND name = ?",
+        *(workspace_id, name),
+    )
+    return Cursor(*rows[0]) if rows else None
+
+
+def ensure(db: Database, workspace_id: str, name: str) -> Cursor:
+    if cursor := find(db, workspace_id, name):
+        return cursor
+    number = db.value("SELECT COALESCE(MAX(number), 0) + 1 FROM sessions")
+    sql = "INSERT INTO sessions (number, workspace_id, name) VALUES (?, ?, ?)"
+    db.run(sql, number, workspace_id, name)
+    return Cursor(number)
+
+
+def advance(db: Database, cursor: Cursor) -> None:
+    db.run(
+        "UPDATE sessions SET positions = ?, turns = ?, asked = ?, started_at = ?, ended_at = ?"
+        " WHERE number = ?",
+        *(cursor.positions, cursor.turns, cursor.asked, cursor.started_at, cursor.ended_at),
+        cursor.number,
+    )
+
+
+def describe(db: Database, number: int, details: SessionDetails) -> None:
+    db.run(
+        "UPDATE sessions SET host = COALESCE(NULLIF(?, ''), host),"
+        " branch = COALESCE(NULLIF(?, ''), branch) WHERE number = ?",
+        *(details.host, details.branch, number),
+    )
+    db.run_many(
+        "INSERT INTO session_files VALUES (?, ?) ON CONFLICT DO NOTHING",
+        [(number, path) for path in details.files],
+    )
+
+
+def files(db: Database, number: int) -> tuple[str, ...]:
+    return tuple(
+        db.column("SELECT path FROM session_files WHERE session = ? ORDER BY path", number)
+    )
+
+
+def details(db: Database, workspace_id: str) -> list[tuple[int, SessionDetails]]:
+    rows = db.rows(
+        "SELECT number, name, host, branch FROM sessions WHERE workspace_id = ? ORDER BY number",
+        workspace_id,
+    )
+    return [
+        (number, SessionDetails(name, host, branch=branch, files=files(db, number)))
+        for number, name, host, branch in rows
+    ]
+
+
+def changed_files(db: Database, workspace_id: str) -> list[tuple[int, str]]:
+    rows = db.rows(
+        "SELECT session, path FROM session_files JOIN sessions ON number = session"
+        " WHERE workspace_id = ?",
+        workspace_id,
+    )
+    return [(number, path) for number, path in rows]
+
+
+def recent(db: Database, workspace_id: str, limit: int) -> list[tuple[int | None, SessionSummary]]:
+    """The latest sessions, each with the key of its first request, which is left to the caller."""
+    span = f"key BETWEEN number << {SESSION_SHIFT} AND (number + 1) << {SESSION_SHIFT}"
+    rows = db.rows(
+        f"SELECT number, name, host, branch, started_at, ended_at,"
+        f" (SELECT COUNT(*) FROM messages WHERE session = number),"
+        f" (SELECT MIN(key) FROM messages WHERE {span} AND status = 'active'"
+        f"  AND speaker NOT IN (?, ?))"
+        f" FROM sessions WHERE workspace_id = ? AND ended_at IS NOT NULL"
+        f" ORDER BY ended_at DESC, number DESC LIMIT ?",
+        *(ASSISTANT, TOOL, workspace_id, limit),
+    )
+    return [
+        (
+            first,
+            SessionSummary(
+                *(name, workspace_id, host, branch, from_micros(start), from_micros(end)),
+                *(count, "", files(db, number)),
+            ),
+        )
+        for number, name, host, branch, start, end, count, first in rows
+    ]
+
+
+def count(db: Database, workspace_ids: list[str]) -> tuple[int, int]:
+    """How many sessions and messages the workspaces hold."""
+    [(sessions, messages)] = db.rows(
+        "SELECT COUNT(*), COALESCE(SUM((SELECT COUNT(*) FROM messages WHERE session = number)), 0)"
+        " FROM sessions WHERE workspace_id = ANY(?)",
+        workspace_ids,
+    )
+    return sessions, messages

@@ -1,0 +1,75 @@
+"""Workspaces and the keys by which they are recognised."""
+
+from starkeep.domain.workspaces import WorkspaceRecord
+from starkeep.store import changes
+from starkeep.store.database import Database, Row
+
+_SELECT = "SELECT id, name, path, sealed FROM workspaces"
+
+
+def _record(row: Row) -> WorkspaceRecord:
+    return WorkspaceRecord(row[0], row[1], row[2], bool(row[3]))
+
+
+def get(db: Database, workspace_id: str) -> WorkspaceRecord | None:
+    return next(map(_record, db.rows(f"{_SELECT} WHERE id = ?", workspace_id)), None)
+
+
+def everything(db: Database) -> list[WorkspaceRecord]:
+    return [_record(row) for row in db.rows(f"{_SELECT} ORDER BY path, id")]
+
+
+def by_keys(db: Database, keys: list[str]) -> dict[str, WorkspaceRecord]:
+    rows = db.rows(
+        "SELECT id, name, path, sealed, key FROM workspace_keys"
+        " JOIN workspaces ON id = workspace_id WHERE key = ANY(?)",
+        keys,
+    )
+    return {row[4]: _record(row) for row in rows}
+
+
+def keys_of(db: Database, workspace_id: str) -> list[str]:
+    sql = "SELECT key FROM workspace_keys WHERE workspace_id = ? ORDER BY key"
+    return db.column(sql, workspace_id)
+
+
+def put(db: Database, workspace: WorkspaceRecord, action: str) -> None:
+    db.run(
+        "INSERT INTO workspaces VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
+        " SET name = excluded.name, path = excluded.path, sealed = excluded.sealed",
+        *(workspace.id, workspace.name, workspace.path, int(workspace.sealed)),
+    )
+    changes.log(db, workspace.id, "workspace", workspace.id, action)
+
+
+def attach(db: Database, workspace_id: str, keys: list[str]) -> None:
+    db.run_many(
+        "INSERT INTO workspace_keys VALUES (?, ?)"
+        " ON CONFLICT (key) DO UPDATE SET workspace_id = excluded.workspace_id",
+        [(key, workspace_id) for key in keys],
+    )
+
+
+def detach(db: Database, keys: list[str]) -> None:
+    db.run("DELETE FROM workspace_keys WHERE key = ANY(?)", keys)
+
+
+def absorb(db: Database, kept_id: str, gone_id: str) -> None:
+    """Give one workspace's sessions, keys and exclusions to another, and delete it."""
+    # Both may have a session of one name, and they are different conversations.
+    db.run(
+        "UPDATE sessions SET name = name || '@' || workspace_id WHERE workspace_id = ?"
+        " AND name IN (SELECT name FROM sessions WHERE workspace_id = ?)",
+        *(gone_id, kept_id),
+    )
+    for table in ("sessions", "workspace_keys"):
+        db.run(f"UPDATE {table} SET workspace_id = ? WHERE workspace_id = ?", kept_id, gone_id)
+    for table, columns in (("tombstones", "print, time"), ("off_periods", "start, stop")):
+        db.run(
+            f"INSERT INTO {table} SELECT ?, {columns} FROM {table} WHERE workspace_id = ?"
+            " ON CONFLICT DO NOTHING",
+            *(kept_id, gone_id),
+        )
+        db.run(f"DELETE FROM {table} WHERE workspace_id = ?", gone_id)
+    db.run("DELETE FROM workspaces WHERE id = ?", gone_id)
+    changes.log(db, kept_id, "workspace", gone_id, "merged")
