@@ -9,6 +9,7 @@ PASSAGE_BYTES = 900
 
 _BREAKS = ("\n\n", "\n", "。", ". ", "？", "? ", "！", "! ", "；", "，", ", ", " ")
 _SENTENCE_END = re.compile(r"[。！？；\n]+|[.!?;]\s+")
+_LEFT_OUT = re.compile(r"…?\0(?:\s*\0)*…?")
 
 Span = tuple[int, int]
 
@@ -38,15 +39,27 @@ def split_passages(text: str, max_bytes: int = PASSAGE_BYTES) -> list[Span]:
     return [*spans, (start, len(text))]
 
 
+def sentence_spans(text: str) -> list[Span]:
+    """Spans that cover the text, each with the marks and spaces that end it."""
+    ends = [match.end() for match in _SENTENCE_END.finditer(text) if match.end() < len(text)]
+    return list(zip([0, *ends], [*ends, len(text)], strict=True))
+
+
+def best_sentence(text: str, weights: Mapping[int, float]) -> str:
+    return max(
+        (text[start:stop] for start, stop in sentence_spans(text)),
+        key=lambda sentence: sum(weights[term] for term in weights.keys() & term_set(sentence)),
+    )
+
+
 def best_excerpt(text: str, weights: Mapping[int, float], max_bytes: int) -> str:
     """The run of whole sentences within `max_bytes` that holds the most weight of terms."""
     if byte_size(text) <= max_bytes:
         return text
     room = max_bytes - 2 * len("…".encode())
-    ends = [match.end() for match in _SENTENCE_END.finditer(text)]
     pieces = [
         (start + left, start + right)
-        for start, stop in zip([0, *ends], [*ends, len(text)], strict=True)
+        for start, stop in sentence_spans(text)
         for left, right in split_passages(text[start:stop], max(room // 3, 8))
     ]
     found = [term_set(text[start:stop]) & weights.keys() for start, stop in pieces]
@@ -68,12 +81,12 @@ def best_excerpt(text: str, weights: Mapping[int, float], max_bytes: int) -> str
     return excerpt(text, chosen)
 
 
-def excerpt(text: str, span: Span) -> str:
-    """The span, with an ellipsis wherever text was left out."""
-    start, stop = span
-    if start == 0 and stop >= len(text):
-        return text
-    return "…" * (start > 0) + text[start:stop].strip() + "…" * (stop < len(text))
+def excerpt(text: str, span: Span | None = None) -> str:
+    """The span, with an ellipsis wherever text was left out or blanked."""
+    start, stop = span or (0, len(text))
+    if start > 0 or stop < len(text):
+        text = "\0" * (start > 0) + text[start:stop].strip() + "\0" * (stop < len(text))
+    return _LEFT_OUT.sub("…", text) if "\0" in text else text
 
 
 def join_spans(spans: list[Span]) -> list[Span]:
@@ -92,7 +105,7 @@ def matching_spans(text: str, term_ids: set[int]) -> list[Span]:
 
 
 def without_spans(text: str, spans: list[Span]) -> str:
-    """Blank the spans, keeping every offset, so that passages still line up."""
+    """Blank the spans, keeping every offset so that passages still line up. `excerpt` shows it."""
     for start, stop in spans:
         text = text[:start] + "\0" * len(text[start:stop]) + text[stop:]
     return text

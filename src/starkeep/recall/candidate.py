@@ -1,0 +1,59 @@
+"""A memory or message on its way to becoming a hit."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from starkeep.domain.hits import Match
+from starkeep.domain.memories import Link, Memory
+from starkeep.domain.messages import StoredMessage
+from starkeep.recall.pool import Array
+from starkeep.text.passages import Span, excerpt
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    record: Memory | StoredMessage
+    relevance: float
+    """From the words alone, on one scale for both types."""
+    text: str
+    """The record's, with whatever may not be shown blanked."""
+    span: Span
+    """Its best passage."""
+    terms: Array
+    """That passage's term ids."""
+    fields: Array
+    """Whether each of the survey's terms is in its head, tags and body."""
+    credit: Array
+    """From 0 to 1, how far it answers each of those terms, with its synonyms or neighbours."""
+    key: int = 0
+    """A message's passage key."""
+    message_key: int = 0
+    flags: int = 0
+    asked: int = 0
+    """The key of the person's message that began its turn."""
+    source: int = 0
+    """For a message that matches only through a neighbour, that message's key."""
+    via: str | None = None
+    signals: list[str] = field(default_factory=list)
+    expansions: list[Match] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    shares: dict[str, float] = field(default_factory=dict)
+    score: float = 0.0
+    later: "Candidate | None" = None
+    """The person's latest word on its subject, where that is not this."""
+
+    @property
+    def memory(self) -> Memory | None:
+        return self.record if isinstance(self.record, Memory) else None
+
+    @property
+    def time(self) -> datetime:
+        return self.record.updated_at if isinstance(self.record, Memory) else self.record.time
+
+    @property
+    def order(self) -> tuple[datetime, int]:
+        return self.time, self.key
+
+    @property
+    def passage(self) -> str:
+        return excerpt(self.text, self.span)

@@ -1,0 +1,134 @@
+"""A home's shelves: opening them for a search, and keeping their indexes up with the store."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from starkeep.recall.index import Index, IndexBusyError, Writer
+from starkeep.recall.model import Model, load_model
+from starkeep.recall.pool import Pool
+from starkeep.recall.shelf import Shelf
+from starkeep.store import passages
+from starkeep.store.database import Database, Row
+from starkeep.store.passages import ShelfRow
+
+# Below this, reading the tail on each search costs less than committing to the index.
+LONG_TAIL = 256
+# While much is being written, fewer and larger commits are faster.
+BULK_TAIL = 20_000
+_BATCH = 5000
+
+Progress = Callable[[int], None]
+
+
+class Library:
+    def __init__(self, db: Database, home: Path, *, indexing: bool = True) -> None:
+        self.db = db
+        self.model: Model = load_model()
+        self._root = home / "index"
+        self._indexing = indexing
+        self._open: dict[str, Shelf] = {}
+        self._uncommitted: tuple[object, dict[str, Shelf]] = (None, {})
+        self._least_indexed: dict[str, int] = {}
+
+    def shelves(self, names: list[str]) -> dict[str, Shelf]:
+        """Those that exist, as of now. Nothing is read again while a shelf stays as it was."""
+        found, known = {}, self._open
+        # What a transaction sees may yet be rolled back, so it is kept apart.
+        if transaction := self.db.transaction:
+            if self._uncommitted[0] is not transaction:
+                self._uncommitted = (transaction, dict(self._open))
+            known = self._uncommitted[1]
+        for row in passages.shelves(self.db, names):
+            shelf = known.get(row.name)
+            if shelf is None or shelf.row != row:
+                shelf = known[row.name] = self._refresh(row, shelf)
+            found[row.name] = shelf
+        return found
+
+    def catch_up(
+        self,
+        names: list[str] | None = None,
+        tail: int = LONG_TAIL,
+        progress: Progress | None = None,
+    ) -> None:
+        """Index the shelves whose tail is at least this long, unless another process is at it."""
+        if not self._indexing or self.db.in_transaction:
+            return
+        for row in passages.shelves(self.db, names):
+            if row.size - self._least_indexed.get(row.folder, 0) >= tail:
+                index, row = self._index(row)
+                if row.size - (index.size if index else 0) >= tail:
+                    self._write(row, progress)
+
+    def rebuild(self, progress: Progress | None = None) -> None:
+        """Index everything afresh, in folders whose names were never used."""
+        self.discard()
+        self.catch_up(tail=1, progress=progress)
+
+    def discard(self, names: list[str] | None = None) -> None:
+        for row in passages.shelves(self.db, names):
+            passages.rename_folder(self.db, row.name, row.folder)
+        self.sweep()
+
+    def sweep(self) -> None:
+        """Delete the folders that the store no longer names."""
+        self.close()
+        # Listed first: a folder made after the store is read would look abandoned.
+        folders = list(self._root.glob("i_*"))
+        named = {row.folder for row in passages.shelves(self.db)}
+        for folder in folders:
+            if folder.name not in named:
+                # Windows keeps files that another process has open; the next sweep gets them.
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def close(self) -> None:
+        self._open.clear()
+        self._uncommitted = (None, {})
+
+    def _refresh(self, row: ShelfRow, old: Shelf | None) -> Shelf:
+        grew = old and old.row.folder == row.folder and old.row.size < row.size
+        if old and grew and (row.size - old.indexed < LONG_TAIL or self.db.in_transaction):
+            index, rows = old.index, old.tail.rows
+        else:
+            index, row = self._index(row)
+            if row.size - (index.size if index else 0) >= LONG_TAIL:
+                self.catch_up([row.name])
+                index, row = self._index(row)
+            rows = []
+        known = (index.size if index else 0) + len(rows)
+        tail = Pool(rows + passages.serial_range(self.db, row.number, known, row.size))
+        return Shelf(self.db, row, index, tail)
+
+    def _index(self, row: ShelfRow) -> tuple[Index | None, ShelfRow]:
+        """The index, if there is a sound one, and the shelf as it stands once that is open."""
+        index, sound = None, True
+        try:
+            if Index.exists(self._root / row.folder):
+                index = Index(self._root / row.folder)
+                last = passages.serial_range(self.db, row.number, index.size - 1, index.size)
+                sound = not index.size or (bool(last) and index.ends_with(last[0]))
+        except ValueError:
+            sound = False
+        if not sound and self._indexing and not self.db.in_transaction:
+            passages.rename_folder(self.db, row.name, row.folder)
+            self.sweep()
+        [now] = passages.shelves(self.db, [row.name]) or [row._replace(size=0)]
+        index = index if sound and now.folder == row.folder else None
+        self._least_indexed[now.folder] = index.size if index else 0
+        return index, now
+
+    def _write(self, row: ShelfRow, progress: Progress | None) -> None:
+        def batches(after: int) -> Iterator[list[Row]]:
+            for start in range(after, row.size, _BATCH):
+                rows = passages.serial_range(self.db, row.number, start, start + _BATCH)
+                yield rows
+                if progress:
+                    progress(len(rows))
+
+        # The store has it all, so a search is only slower for an index that cannot be written.
+        with suppress(IndexBusyError, OSError, ValueError):
+            writer = Writer(self._root / row.folder)
+            writer.add(batches(writer.size))
+        self._open.pop(row.name, None)

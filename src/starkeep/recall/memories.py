@@ -1,0 +1,237 @@
+"""Finding memories: by their fields, by companions and synonyms of the words, and along links."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from starkeep.domain.hits import Match
+from starkeep.domain.memories import Link, Memory
+from starkeep.recall import layout
+from starkeep.recall.candidate import Candidate
+from starkeep.recall.layout import BODY, HEAD, TAGS
+from starkeep.recall.pool import Array, Pool
+from starkeep.recall.shelf import Shelf
+from starkeep.recall.survey import Survey, whole
+from starkeep.store import links, memories, passages
+from starkeep.store.database import Database
+from starkeep.text.passages import matching_spans, split_passages
+from starkeep.text.synonyms import synonyms
+from starkeep.text.terms import CHARACTER_IDS, analyse, term_set
+from starkeep.text.wordlists import FUNCTION_CHARACTERS
+
+GATHERED = 60
+FIELD_WEIGHTS = {HEAD: 6.0, TAGS: 4.0, BODY: 1.5}
+SATURATION = 1.2
+SYNONYM_WEIGHT = 0.7
+COMPANION_WEIGHT = 0.45
+COMPANIONS = 2
+SEEDS = 6
+HOPS = 3
+FAINTEST_SPREAD = 0.04
+_EXPANDED_TERMS = 8
+_FUNCTION_IDS = frozenset(map(ord, FUNCTION_CHARACTERS))
+
+
+class Expansion(NamedTuple):
+    id: int
+    column: int
+    """Of the query's term that it stands in for."""
+    weight: float
+    word: str = ""
+
+
+def find_memories(
+    db: Database, shelves: list[Shelf], survey: Survey, limit: int
+) -> list[Candidate]:
+    found = match_memories(db, shelves, survey, limit)
+    return _spread(db, found, survey) if found else []
+
+
+def match_memories(
+    db: Database, shelves: list[Shelf], survey: Survey, limit: int
+) -> list[Candidate]:
+    """By words alone, best first."""
+    if not shelves:
+        return []
+    weights, rarest = survey.gather_weights()
+    pool = _gather(shelves, survey, weights, rarest, limit) if rarest else Pool([])
+    expansions = _synonyms(survey) + _companions(pool, survey)
+    if expansions:
+        extra = {e.id: whole(e.weight * survey.all_worth[e.column]) for e in expansions}
+        more = _gather(shelves, survey, weights | extra, tuple(extra), limit // 2)
+        pool = Pool(sorted({row[0]: row for row in pool.rows + more.rows}.values()))
+    return _score(db, pool, survey, expansions, limit) if pool else []
+
+
+def _gather(
+    shelves: list[Shelf], survey: Survey, weights: dict[int, int], lead: tuple[int, ...], limit: int
+) -> Pool:
+    chosen = {"kind": survey.filters.kind, "layer": survey.filters.layer}
+    labels = [(layout.label(facet, value),) for facet, value in chosen.items() if value]
+    request = survey.request(weights, lead, *labels)
+    size, reaches = max(GATHERED, 2 * limit), survey.reader.reaches
+    return Pool([row for shelf in shelves for row in shelf.gather(request, size, reaches)])
+
+
+def _synonyms(survey: Survey) -> list[Expansion]:
+    asked = {term.id for term in survey.query.terms}
+    found = [
+        Expansion(other, column, SYNONYM_WEIGHT, word)
+        for column, term in enumerate(survey.query.terms)
+        if term.rarity and not term.part
+        for other, word in synonyms(term.id).items()
+        if other not in asked
+    ][: 3 * _EXPANDED_TERMS]
+    stored = survey.frequencies([expansion.id for expansion in found])
+    return [expansion for expansion, count in zip(found, stored, strict=True) if count]
+
+
+def _companions(pool: Pool, survey: Survey) -> list[Expansion]:
+    """The words that most often share a title or tags with each of the query's."""
+    sizes = pool.traits["head_terms"].astype(int) + pool.traits["tag_terms"]
+    rows = ((sizes > 0) & (pool.traits["start"] == 0)).nonzero()[0].tolist()
+    headings = [set(pool.terms(row)[: sizes[row]].tolist()) for row in rows]
+    asked = {term.id for term in survey.query.terms}
+    found = []
+    for index in np.argsort(-survey.worth, kind="stable")[:_EXPANDED_TERMS].tolist():
+        term = survey.terms[index]
+        holding = [heading for heading in headings if term.id in heading]
+        if not term.rarity or len(holding) < 2:
+            continue
+        together = Counter(other for heading in holding for other in heading)
+        others = [
+            other
+            for other, count in together.most_common(8 * _EXPANDED_TERMS)
+            if count >= 2 and other not in asked and _may_be_word(other)
+        ]
+        # Of equally common companions, the one seen least elsewhere says most.
+        elsewhere = dict(zip(others, survey.frequencies(others).tolist(), strict=True))
+        others.sort(key=lambda other: (-together[other], elsewhere[other], other))
+        column = int(survey.columns[index])
+        found += [Expansion(other, column, COMPANION_WEIGHT) for other in others[:COMPANIONS]]
+    return found
+
+
+def _may_be_word(term: int) -> bool:
+    return term >= CHARACTER_IDS and _FUNCTION_IDS.isdisjoint(divmod(term, CHARACTER_IDS))
+
+
+def _score(
+    db: Database, pool: Pool, survey: Survey, expansions: list[Expansion], limit: int
+) -> list[Candidate]:
+    extra = list({expansion.id for expansion in expansions})
+    counts = pool.field_counts(np.concatenate([survey.ids, np.array(extra, np.uint32)]))
+    brevity = 1 / (1 + 0.08 * np.log2(1 + pool.traits["bytes"] / 100))
+    weighted = FIELD_WEIGHTS[HEAD] * (counts[HEAD] > 0) + FIELD_WEIGHTS[TAGS] * (counts[TAGS] > 0)
+    weighted = (
+        weighted + FIELD_WEIGHTS[BODY] * np.minimum(counts[BODY], 2) ** 0.5 * brevity[:, None]
+    )
+    strength = weighted / (weighted + SATURATION)
+    own = len(survey.ids)
+    answered = np.zeros((len(pool), len(survey.query.terms)))
+    answered[:, survey.columns] = strength[:, :own]
+    credit = (answered > 0).astype(float)
+    for expansion in expansions:
+        at = own + extra.index(expansion.id)
+        # A companion is evidence only where a memory is filed under it.
+        there = counts[: BODY + bool(expansion.word), :, at].any(axis=0)
+        column = expansion.column
+        answered[:, column] = np.maximum(
+            answered[:, column], expansion.weight * strength[:, at] * there
+        )
+        if expansion.word:
+            credit[:, column] = np.maximum(credit[:, column], expansion.weight * there)
+    leads = [term.leads for term in survey.query.terms]
+    relevance = answered @ survey.all_worth / survey.total_worth * answered[:, leads].any(axis=1)
+
+    best = np.lexsort((-pool.traits["time"], -relevance))[: 2 * limit + 10]
+    rows = best[relevance[best] > 0.2 * relevance.max()].tolist()
+    owners = passages.memory_ids(db, pool.keys[rows].tolist())
+    loaded = memories.by_ids(db, list(owners.values()))
+    found = []
+    for row in rows:
+        memory = loaded.pop(owners.get(int(pool.keys[row]), ""), None)
+        if memory and passes_filters(memory, survey):
+            span = (int(pool.traits["start"][row]), int(pool.traits["stop"][row]))
+            candidate = Candidate(
+                *(memory, float(relevance[row]), memory.text, span, pool.terms(row)),
+                *(counts[:, row, :own] > 0, credit[row]),
+            )
+            for expansion in expansions:
+                fields = counts[:, row, own + extra.index(expansion.id)] > 0
+                literal = survey.query.terms[expansion.column].id in candidate.terms
+                if fields[: BODY + bool(expansion.word)].any() and not literal:
+                    candidate.expansions.append(_expansion_match(memory, expansion, fields, survey))
+            found.append(candidate)
+    return found
+
+
+def _expansion_match(memory: Memory, expansion: Expansion, fields: Array, survey: Survey) -> Match:
+    word = expansion.word
+    if not word:
+        heading = " ".join((memory.title, *memory.tags))
+        word = "".join(heading[a:b] for a, b in matching_spans(heading, {expansion.id})[:1])
+    field = layout.FIELD_NAMES[int(fields.argmax())]
+    return Match(word, field, through=survey.query.terms[expansion.column].text)
+
+
+def passes_filters(memory: Memory, survey: Survey) -> bool:
+    filters = survey.filters
+    return (
+        survey.reader.may_read(memory)
+        and filters.kind in ("", memory.kind)
+        and filters.layer in ("", memory.layer)
+        and (filters.before is None or memory.created_at < filters.before)
+        and not (
+            filters.about and term_set(f"{memory.title} {memory.text}").isdisjoint(filters.about)
+        )
+    )
+
+
+def _spread(db: Database, found: list[Candidate], survey: Survey) -> list[Candidate]:
+    """Pass relevance from the best hits along their links. The best path counts."""
+    by_id = {candidate.record.id: candidate for candidate in found}
+    top = found[0].relevance
+    reached: dict[str, tuple[float, Memory]] = {}
+    front = {c.record.id: (c.relevance, c.record.id, c.memory) for c in found[:SEEDS]}
+    for _ in range(HOPS):
+        fans = links.touching(db, list(front))
+        offers: dict[str, tuple[float, str, Memory]] = {}
+        for start, (value, seed, origin) in front.items():
+            for link in fans[start][:SEEDS]:
+                passed, end = value * _conductance(link, len(fans[start])), link.other(start)
+                best = max(reached.get(end, (0.0,))[0], offers.get(end, (0.0,))[0])
+                if origin and end != seed and passed > max(best, FAINTEST_SPREAD * top):
+                    offers[end] = (passed, seed, origin)
+        strongest = sorted(offers, key=lambda end: -offers[end][0])[: 2 * SEEDS]
+        loaded = memories.by_ids(db, [end for end in strongest if end not in by_id])
+        front = {}
+        for end in strongest:
+            memory = by_id[end].memory if end in by_id else loaded[end]
+            # Nothing passes through a memory that the reader may not see.
+            if memory and passes_filters(memory, survey):
+                passed, seed, origin = offers[end]
+                reached[end], front[end] = (passed, origin), (passed, seed, memory)
+                by_id.setdefault(end, unmatched(memory, survey))
+    for end, (passed, origin) in reached.items():
+        candidate = by_id[end]
+        if passed > candidate.relevance:
+            candidate.via = origin.id
+            candidate.signals.append(f"linked from “{origin.heading}”")
+        low, high = sorted((passed, candidate.relevance))
+        candidate.relevance = high + 0.05 * low
+    return list(by_id.values())
+
+
+def _conductance(link: Link, fan: int) -> float:
+    """A lone deliberate link brings its far end past the cut; a hub's or a guessed one cannot."""
+    return float(0.62 * (0.4 + 0.6 * link.weight) * fan**-0.2 * (0.7 if link.automatic else 1))
+
+
+def unmatched(memory: Memory, survey: Survey) -> Candidate:
+    """A memory that comes in by another road than its words."""
+    span = split_passages(memory.text)[0]
+    terms = np.frombuffer(analyse(memory.text[: span[1]]), "<u4")
+    fields = np.zeros((3, len(survey.terms)), bool)
+    return Candidate(memory, 0.0, memory.text, span, terms, fields, np.zeros(len(survey.all_worth)))

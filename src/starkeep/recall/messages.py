@@ -1,0 +1,85 @@
+"""Ranking candidate messages by their fitted features, and loading the best."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from starkeep.recall import layout
+from starkeep.recall.candidate import Candidate
+from starkeep.recall.layout import BODY, HEAD
+from starkeep.recall.pool import Array, Pool
+from starkeep.recall.survey import Survey
+from starkeep.recall.turns import Turns
+from starkeep.store import messages
+from starkeep.store.database import Database
+from starkeep.store.sessions import SESSION_SHIFT
+
+# Just under what a memory earns for the same words in its body, so that the memory comes first.
+MESSAGE_STRENGTH = 0.45
+# The fitted score is a log-odds. This many of its units divide relevance by e.
+TEMPERATURE = 8.0
+
+_SIGNALS = {
+    "during": "said at the time named",
+    "speaker": "said by the person named",
+    "when": "says when",
+}
+
+
+def rank_messages(
+    db: Database, turns: Turns, survey: Survey, weights: dict[str, float], batch: int
+) -> Iterator[list[Candidate]]:
+    """Yield the messages best first, a batch at a time."""
+    table = np.array([turns.features[name] for name in weights], float)
+    # Rounding keeps the order of equals from depending on how the sums were vectorised.
+    odds = (np.array(list(weights.values())) @ table).round(9)
+    order = np.lexsort((-turns.keys, -turns.traits["time"], -odds))
+    covered = turns.fields[:, order[:10]].any(axis=0) @ survey.worth / survey.total_worth
+    # A query that names only a time is wholly answered by that time's messages.
+    scale = MESSAGE_STRENGTH * (covered.max() or 1.0)
+    relevance = scale * np.exp((odds - odds[order[0]]) / TEMPERATURE)
+    for start in range(0, len(order), batch):
+        rows = order[start : start + batch]
+        found = load_messages(db, turns.pool, turns.keys[rows], survey)
+        credit = np.zeros((len(rows), len(survey.all_worth)))
+        credit[:, survey.columns] = turns.nearby[rows]
+        signals = {name: turns.features[name][rows].tolist() for name in _SIGNALS}
+        for index, (row, candidate) in enumerate(zip(rows.tolist(), found, strict=True)):
+            if candidate:
+                candidate.relevance = float(relevance[row])
+                candidate.fields[HEAD], candidate.fields[BODY] = turns.fields[:, row]
+                candidate.credit = credit[index]
+                candidate.signals = [say for name, say in _SIGNALS.items() if signals[name][index]]
+                if source := int(turns.source[row]):
+                    position = turns.pool.traits["position"][turns.pool.keys.searchsorted(source)]
+                    candidate.source = messages.key_of(source >> SESSION_SHIFT, int(position))
+        yield [candidate for candidate in found if candidate]
+
+
+def load_messages(db: Database, pool: Pool, keys: Array, survey: Survey) -> list[Candidate | None]:
+    """A candidate, not yet scored, for each passage; None where its message has just gone."""
+    rows = pool.keys.searchsorted(keys)
+    traits = pool.traits[rows]
+    sessions = keys >> SESSION_SHIFT << SESSION_SHIFT
+    message_keys = (sessions | traits["position"]).tolist()
+    loaded = messages.at(db, message_keys)
+    fields = np.zeros((len(rows), len(layout.FIELD_NAMES), len(survey.terms)), bool)
+    no_credit = np.zeros(len(survey.all_worth))
+    found: list[Candidate | None] = []
+    for index, (row, key, message_key, asked, (start, stop, flags)) in enumerate(
+        zip(
+            *(rows.tolist(), keys.tolist(), message_keys, (sessions | traits["asked"]).tolist()),
+            traits[["start", "stop", "flags"]].tolist(),
+            strict=True,
+        )
+    ):
+        message = loaded.get(message_key)
+        found.append(
+            Candidate(
+                *(message, 0.0, message.text, (start, stop), pool.terms(row), fields[index]),
+                *(no_credit, key, message_key, flags, asked),
+            )
+            if message and message.status == "active"
+            else None
+        )
+    return found

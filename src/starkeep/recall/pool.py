@@ -1,0 +1,79 @@
+"""Passages as arrays, so that hundreds are scored at once."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from starkeep.recall.layout import TRAITS
+from starkeep.store.database import Row
+from starkeep.text.terms import TERM_BYTES
+
+Array = NDArray[Any]
+
+_SIEVE_BITS = 14
+_MIX = np.uint32(0x9E3779B1)
+
+
+def _slots(ids: Array, bits: int = _SIEVE_BITS) -> Array:
+    slots: Array = ids * _MIX >> np.uint32(32 - bits)
+    return slots
+
+
+class Pool:
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows = rows
+        keys, traits, terms = zip(*rows, strict=True) if rows else ((), (), ())
+        self.keys: Array = np.array(keys, np.int64)
+        self.traits: Array = np.frombuffer(b"".join(traits), TRAITS)
+        self.tokens: Array = np.frombuffer(b"".join(terms), "<u4")
+        self._sizes = np.fromiter(map(len, terms), np.int64, len(terms)) // TERM_BYTES
+        self._ends = self._sizes.cumsum()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def terms(self, row: int) -> Array:
+        """A passage's own terms, without its labels."""
+        return np.frombuffer(self.rows[row][2], "<u4", self.traits["text_terms"][row])
+
+    def counts(self, ids: Array) -> Array:
+        """How often each term occurs in each passage."""
+        rows, columns, _ = self._find(ids)
+        return self._tally(rows * len(ids) + columns, (len(self), len(ids)))
+
+    def field_counts(self, ids: Array) -> Array:
+        """The same by field: head, tags, body."""
+        rows, columns, places = self._find(ids)
+        past_head = places - (self._ends - self._sizes + self.traits["head_terms"])[rows]
+        fields = (past_head >= 0).astype(np.int64) + (past_head >= self.traits["tag_terms"][rows])
+        cells = (fields * len(self) + rows) * len(ids) + columns
+        return self._tally(cells, (3, len(self), len(ids)))
+
+    def _find(self, ids: Array) -> tuple[Array, Array, Array]:
+        # A table look-up rules out nearly every token, far faster than searching for each.
+        sieve = np.zeros(1 << _SIEVE_BITS, bool)
+        sieve[_slots(ids)] = True
+        places = sieve.take(_slots(self.tokens)).nonzero()[0]
+        tokens, order = self.tokens[places], ids.argsort()
+        columns = order.take(ids[order].searchsorted(tokens), mode="clip")
+        real = ids[columns] == tokens
+        places = places[real]
+        return self._ends.searchsorted(places, "right"), columns[real], places
+
+    @staticmethod
+    def _tally(cells: Array, shape: tuple[int, ...]) -> Array:
+        return np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
+
+
+def overlaps(passages: list[Array]) -> Array:
+    """The Jaccard overlap of every two passages' terms, near enough."""
+    bits = 11
+    marks = np.zeros((len(passages), 1 << bits), np.float32)
+    rows = np.repeat(np.arange(len(passages)), [len(terms) for terms in passages])
+    marks[rows, _slots(np.concatenate(passages), bits)] = 1
+    shared = (marks @ marks.T).astype(np.float64)
+    sizes = shared.diagonal()
+    jaccard: Array = shared / np.maximum(sizes + sizes[:, None] - shared, 1)
+    return jaccard

@@ -1,0 +1,184 @@
+"""Gathering candidate messages, and describing each by named features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from starkeep.domain.clock import DAY_MICROS, to_micros
+from starkeep.recall import layout
+from starkeep.recall.layout import BODY, HEAD, PART_BITS, TURN_BITS
+from starkeep.recall.pool import Array, Pool
+from starkeep.recall.shelf import Shelf
+from starkeep.recall.survey import Survey
+from starkeep.store.sessions import SESSION_SHIFT
+
+GATHERED = 100
+GATHERED_BY_DATE = 50
+# People speak of a day shortly before it and for some days after.
+DAYS_BEFORE, DAYS_AFTER = 1, 7
+_STEPS = np.array([-2, -1, 1, 2])
+_K1, _B = 0.9, 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Turns:
+    """One row for each message that may be a hit."""
+
+    keys: Array
+    """Of each message's best passage."""
+    traits: Array
+    features: dict[str, Array]
+    fields: Array
+    """Whether each term is in the speaker's name (first) and in the passage (second)."""
+    nearby: Array
+    """Whether each term is in the turn or one next to it."""
+    source: Array
+    """The key of the neighbour that best explains the turn, or zero if its own words do."""
+    pool: Pool
+
+
+def gather_turns(shelf: Shelf, survey: Survey, limit: int) -> Turns | None:
+    weights, rarest = survey.gather_weights()
+    reaches = survey.reader.reaches
+    rows = []
+    if rarest:
+        request = survey.request(weights, rarest)
+        rows = shelf.gather(request, max(GATHERED, 2 * limit), reaches, _with_neighbours)
+    periods = _periods(survey)
+    for start, stop in periods:
+        times = (start - DAYS_BEFORE * DAY_MICROS, stop + DAYS_AFTER * DAY_MICROS)
+        wanted = max(GATHERED_BY_DATE // len(periods), limit)
+        if weights:
+            request = survey.request(weights, tuple(weights), times=times)
+            rows += shelf.gather(request, wanted, reaches, _with_neighbours)
+        if stop - start <= 31 * DAY_MICROS or not weights:
+            request = survey.request(weights, times=(start, stop))
+            rows += shelf.gather(request, wanted // 2 + 1, reaches)
+    if periods:
+        rows = sorted({row[0]: row for row in rows}.values())
+    return _describe(Pool(rows), survey, shelf.row.bytes / shelf.row.size) if rows else None
+
+
+def _with_neighbours(keys: Array) -> Array:
+    turns = keys >> PART_BITS
+    return np.unique(np.concatenate([keys, (turns[:, None] + _STEPS).ravel() << PART_BITS]))
+
+
+def _periods(survey: Survey) -> list[tuple[int, int]]:
+    return sorted({(to_micros(p.start), to_micros(p.stop)) for p in survey.query.periods})
+
+
+def _starts(groups: Array) -> Array:
+    return np.concatenate([[True], groups[1:] != groups[:-1]]).nonzero()[0]
+
+
+def _scaled(values: Array) -> Array:
+    scaled: Array = values / (values.max() or 1)
+    return scaled
+
+
+def _describe(pool: Pool, survey: Survey, usual_bytes: float) -> Turns | None:
+    worth, query = survey.worth, survey.query
+    counts = pool.field_counts(survey.ids)
+    length = _K1 * (1 - _B + _B * pool.traits["bytes"] / max(usual_bytes, 1))
+    strength = counts[BODY] / (counts[BODY] + length[:, None])
+    # A name that matches a speaker asks for what they said, not for where they are addressed.
+    is_name = (counts[HEAD] > 0).any(axis=0)
+    worth = np.where(is_name, worth * 0.5, worth)
+    scores = strength @ worth
+
+    starts = _starts(pool.keys >> PART_BITS)
+    best = np.lexsort((-scores, pool.keys >> PART_BITS))[starts]
+    keys, traits, own = pool.keys[best], pool.traits[best], _scaled(scores[best])
+    fields = counts[:, best][[HEAD, BODY]] > 0
+    strength = np.maximum.reduceat(strength, starts) if len(worth) else strength[best]
+    present = strength > 0
+    turns, count = keys >> PART_BITS, len(keys)
+
+    # Row `count` stands for a neighbour that does not exist.
+    wanted = turns + _STEPS[:, None]
+    rows = turns.searchsorted(wanted)
+    rows[turns.take(rows, mode="clip") != wanted] = count
+    before2, before, after, after2 = rows
+    padded = np.concatenate([strength, np.zeros((1, len(worth)))])
+    padded_own = np.append(own, 0)
+    flags = traits["flags"]
+    padded_flags = np.append(flags, 0)
+    window = np.maximum(strength, np.maximum(0.8 * padded[before], 0.6 * padded[after]))
+    wide = np.maximum(window, 0.6 * np.maximum(padded[before2], padded[after2]))
+
+    session_starts = _starts(turns >> TURN_BITS)
+    session = np.repeat(np.arange(len(session_starts)), np.diff(session_starts, append=count))
+    running = present.cumsum(axis=0)
+    earlier = (running - present)[session_starts]
+    in_session = running[np.append(session_starts[1:], count) - 1] - earlier
+    first_mention = present & (running - earlier[session] == 1)
+
+    total = worth.sum() or 1
+    named = fields[0].any(axis=1)
+    by_user = (flags & layout.BY_USER > 0) * (not query.asks_assistant)
+    size = np.log1p(traits["whole_bytes"]) / 8
+    speakers = np.unique(traits["speaker"], return_inverse=True)[1]
+    usual_size = np.bincount(speakers, size) / np.bincount(speakers)
+    during, close = _closeness(traits["time"], survey)
+    timed = flags & layout.MENTIONS_TIME > 0
+    features = {
+        "words": own,
+        "coverage": present @ worth / total,
+        "context": _scaled(window @ worth),
+        "wide_context": _scaled(wide @ worth),
+        "context_coverage": (wide > 0) @ worth / total,
+        "previous": padded_own[before],
+        "answers": padded_own[before] * (padded_flags[before] & layout.ENDS_ASKING > 0),
+        "next": padded_own[after],
+        "reply": padded_own[after] * (padded_flags[after] & layout.BY_ASSISTANT > 0),
+        "two_before": padded_own[before2],
+        "two_after": padded_own[after2],
+        "session": _scaled((in_session / (in_session + 1.0)) @ worth)[session],
+        "session_best": np.maximum.reduceat(own, session_starts)[session],
+        "first_mention": first_mention @ worth / total,
+        "speaker": named,
+        "user": by_user,
+        "user_words": by_user * own,
+        "during": during,
+        "near_date": close,
+        "time_word": timed,
+        "when": timed * query.asks_when,
+        "first_person": flags & layout.FIRST_PERSON > 0,
+        "question": flags & layout.ENDS_ASKING > 0,
+        "length": size,
+        "relative_length": size - usual_size[speakers],
+        "opening": 1 / (turns & (1 << TURN_BITS) - 1),
+    }
+
+    leading = (fields & survey.leads).any(axis=(0, 2))
+    said = np.append((fields[1] & survey.leads).any(axis=1), False) * padded_own
+    neighbours = rows[said[rows].argmax(axis=0), np.arange(count)]
+    eligible = leading | during | (said[neighbours] > 0)
+    if survey.filters.before:
+        eligible &= traits["time"] < to_micros(survey.filters.before)
+    if survey.filters.own_session:
+        eligible &= keys >> SESSION_SHIFT != survey.filters.own_session
+    if not eligible.any():
+        return None
+    explained = (said[:-1] > 0) | (said[neighbours] == 0)
+    return Turns(
+        keys=keys[eligible],
+        traits=traits[eligible],
+        features={name: values[eligible] for name, values in features.items()},
+        fields=fields[:, eligible],
+        nearby=(window > 0)[eligible],
+        source=np.where(explained, 0, keys.take(neighbours, mode="clip"))[eligible],
+        pool=pool,
+    )
+
+
+def _closeness(times: Array, survey: Survey) -> tuple[Array, Array]:
+    """Whether each time lies in a period that the query names, and how near it comes."""
+    during, close = np.zeros(len(times), bool), np.zeros(len(times))
+    for start, stop in _periods(survey):
+        early, late = (start - times) / DAY_MICROS, (times - stop) / DAY_MICROS
+        during |= (early <= 0) & (late < 0)
+        days = np.maximum(0, np.maximum(early / 2, late / 5))
+        close = np.maximum(close, 1 / (1 + days))
+    return during, close

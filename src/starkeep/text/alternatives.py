@@ -1,0 +1,67 @@
+"""Tools that developers choose between.
+
+"Switch to NATS" shares no word with "use RabbitMQ", yet anyone in the field knows that it replaces
+it. Each line gives what a family is called, then its members.
+"""
+
+from functools import cache
+
+from starkeep.text.terms import stem, term_set, word_id
+
+_FAMILIES = """
+queue message broker mq bus 消息 队列 中间件: rabbitmq nats kafka redis sqs
+    pulsar rocketmq activemq nsq
+database db storage store 数据库 存储: postgres postgresql mysql mariadb sqlite mongodb mongo duckdb
+    dynamodb clickhouse cassandra tidb oceanbase cockroachdb mssql
+cache 缓存: redis memcached valkey dragonfly
+search engine 搜索 引擎: elasticsearch opensearch meilisearch typesense solr algolia
+package manager 包管理器 依赖: npm pnpm yarn bun
+package manager environment 包管理器 依赖: pip poetry uv pipenv pdm conda
+bundler build tool 打包 构建 工具: webpack vite rollup esbuild parcel turbopack rspack
+build tool system 构建 工具: maven gradle bazel cmake meson
+test framework runner 测试 框架: jest vitest mocha jasmine
+test framework runner 测试 框架: pytest unittest
+browser e2e test 端到端 测试: playwright cypress selenium puppeteer
+frontend ui framework 前端 框架: react vue svelte angular solidjs preact
+backend web framework 后端 框架: django flask fastapi litestar
+backend web framework 后端 框架: expressjs fastify koa nestjs hono
+orm: prisma drizzle typeorm sequelize sqlalchemy peewee mybatis hibernate
+linter formatter 格式化: eslint biome oxlint prettier
+linter formatter 格式化: ruff flake8 pylint
+proxy server gateway 反向 代理 网关: nginx caddy traefik haproxy envoy
+ci pipeline 流水线: jenkins circleci travis buildkite
+cloud hosting 部署 托管: aws gcp azure aliyun vercel netlify heroku cloudflare
+api protocol 接口 协议: grpc graphql trpc thrift
+payment provider 支付: stripe paypal adyen braintree
+editor ide 编辑器: vim neovim emacs helix vscode zed intellij pycharm
+scheduler 调度: airflow dagster prefect
+indent indentation 缩进: tabs spaces
+"""
+
+
+@cache
+def _table() -> list[tuple[set[int], dict[int, str]]]:
+    lines = _FAMILIES.strip().replace("\n    ", " ").splitlines()
+    return [
+        (term_set(names), {word_id(stem(member)): member for member in members.split()})
+        for names, _, members in (line.partition(":") for line in lines)
+    ]
+
+
+def families_in(text: str) -> dict[int, set[int]]:
+    """For each family that the text names members of, their term ids."""
+    terms = term_set(text)
+    return {
+        family: named
+        for family, (_, members) in enumerate(_table())
+        if (named := members.keys() & terms)
+    }
+
+
+def family_names(family: int) -> set[int]:
+    return _table()[family][0]
+
+
+def relatives(text: str) -> list[str]:
+    """Every member of the families that the text names."""
+    return [member for family in families_in(text) for member in _table()[family][1].values()]
