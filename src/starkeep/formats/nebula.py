@@ -106,6 +106,7 @@ def _memory(node: Record, saved: datetime) -> Memory | Skipped:
         todo=_choice(node.get("status"), ("done", "parked"), "open" if kind == "todo" else ""),
         scope="global",
         source=_choice(node.get("source"), SOURCES, "manual"),
+        unverified=node.get("source") in ("tool", "auto"),
         hits=int(_bounded(node.get("hits"), default=0, most=_MAX_HITS)),
         last_hit_at=as_time(node.get("lastHitAt")),
         activation=_bounded(node.get("act"), default=0, most=1.5),

@@ -1,0 +1,135 @@
+"""A store, opened."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, Self
+
+from starkeep.api.workspace import Workspace
+from starkeep.domain.clock import When, moment
+from starkeep.domain.errors import InvalidInputError, NotFoundError
+from starkeep.domain.memories import chosen
+from starkeep.forgetting.undo import undo_import
+from starkeep.memory import browsing, places, workspaces
+from starkeep.memory.browsing import Stats
+from starkeep.memory.recording import Tally
+from starkeep.memory.writing import Writing
+from starkeep.recall.library import Library, Progress
+from starkeep.store import workspaces as stored_workspaces
+from starkeep.store.database import LOCK_TIMEOUT_S
+from starkeep.store.schema import STORE_FILE, open_store
+
+if TYPE_CHECKING:
+    from starkeep.formats.importing import ImportReport
+    from starkeep.formats.importing import Progress as ImportProgress
+
+PathLike = str | os.PathLike[str]
+
+
+def default_home() -> Path:
+    return Path(os.environ.get("STARKEEP_HOME") or "~/.starkeep").expanduser()
+
+
+class Keep:
+    """Safe to share between threads, and to open from many processes at once."""
+
+    def __init__(self, home: Path, library: Library) -> None:
+        self.home = home
+        self.library = library
+
+    @classmethod
+    def open(cls, home: PathLike | None = None, *, lock_timeout_s: float = LOCK_TIMEOUT_S) -> Self:
+        """Open the store in `home`, by default `$STARKEEP_HOME` or `~/.starkeep`, or create it."""
+        folder = (Path(home).expanduser() if home else default_home()).absolute()
+        return cls(folder, Library(open_store(folder, lock_timeout_s), folder))
+
+    def close(self) -> None:
+        self.library.close()
+        self.library.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> None:
+        self.close()
+
+    def workspace(self, path: PathLike = ".") -> Workspace:
+        """The workspace that a folder belongs to. It is created by the first write."""
+        return Workspace(self.library, places.locate(path))
+
+    def workspace_by_id(self, workspace_id: str) -> Workspace:
+        if record := stored_workspaces.get(self.library.db, workspace_id):
+            return Workspace(self.library, record)
+        raise NotFoundError(f"No workspace has the id {workspace_id!r}.")
+
+    def workspaces(self) -> list[Workspace]:
+        return [Workspace(self.library, r) for r in stored_workspaces.everything(self.library.db)]
+
+    def stats(self, *, now: When | None = None) -> Stats:
+        ids = [workspace.id for workspace in self.workspaces()]
+        return browsing.stats(self.library.db, None, ids, moment(now))
+
+    def switch(self, *, on: bool, now: When | None = None) -> None:
+        """Stop or resume capture and recall in every workspace."""
+        with self.library.db.writing():
+            workspaces.switch(self.library.db, "", on, moment(now))
+
+    def import_files(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        *,
+        into: Workspace | None = None,
+        dry_run: bool = False,
+        progress: "ImportProgress" = lambda *_: None,
+    ) -> "ImportReport":
+        """Import files and folders. Sessions go to the workspace they ran in, or all `into` one."""
+        from starkeep.formats.importing import import_files
+
+        listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+        files = [Path(path).expanduser() for path in listed]
+        if not files:
+            raise InvalidInputError("Name at least one file or folder to import.")
+        where = into.where if into else None
+        if not dry_run:
+            return import_files(self.library, files, where, moment(), progress)
+        # On a copy the counts are exact, and nobody waits for the lock.
+        with tempfile.TemporaryDirectory(prefix="dry-run-", dir=self.home) as folder:
+            self.library.db.copy_to(Path(folder, STORE_FILE))
+            with Keep.open(folder) as copy:
+                report = import_files(copy.library, files, where, moment(), progress)
+        report.id = ""
+        return report
+
+    def undo_import(self, import_id: str) -> Tally:
+        """Take back what an import added and updated, and count it."""
+        with self.library.db.writing():
+            undone = undo_import(
+                Writing(self.library, workspaces.reader_in(None), moment()), import_id
+            )
+        self.library.sweep()
+        self.library.catch_up()
+        return undone
+
+    def export(
+        self, *, workspace: Workspace | None = None, kind: str = "", layer: str = ""
+    ) -> Iterator[str]:
+        """The lines of an export: of everything, of one workspace, or of some memories alone."""
+        from starkeep.formats import archive
+
+        reader = workspace.reader() if workspace else None
+        return archive.lines(self.library.db, reader, chosen(kind=kind, layer=layer), moment())
+
+    def reindex(self, progress: Progress | None = None) -> None:
+        """Rebuild every index from the store. Results stay the same."""
+        self.library.rebuild(progress)
+
+    def problems(self) -> list[str]:
+        """Check the whole database file. Empty when it is sound."""
+        return self.library.db.problems()

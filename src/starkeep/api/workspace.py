@@ -1,0 +1,235 @@
+"""One project's memory."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from starkeep.api.session import Session
+from starkeep.context.recall_block import recall_block
+from starkeep.domain.clock import When, moment
+from starkeep.domain.hits import Context, Hit
+from starkeep.domain.memories import Link, Memory, Saved, chosen
+from starkeep.domain.messages import Message, SessionSummary, StoredMessage, check_name
+from starkeep.domain.weights import Weights
+from starkeep.domain.workspaces import Reader, WorkspaceRecord
+from starkeep.forgetting.forget import set_forgotten
+from starkeep.memory import activity, browsing, merging, recording, saving, workspaces
+from starkeep.memory.browsing import MemoryDetails, Stats
+from starkeep.memory.lookup import current_memory
+from starkeep.memory.places import Place, locate
+from starkeep.memory.recording import Tally
+from starkeep.memory.writing import Writing
+from starkeep.recall import layout
+from starkeep.recall.asking import ask, check_limit
+from starkeep.recall.library import BULK_TAIL, LONG_TAIL, Library
+from starkeep.recall.survey import Filters
+
+
+class Workspace:
+    """Wherever a method takes `now`, None is the present and a naive time is local."""
+
+    def __init__(self, library: Library, where: Place | WorkspaceRecord) -> None:
+        self.library = library
+        self.where = where
+
+    def stored(self) -> WorkspaceRecord | None:
+        """None until something has been written here."""
+        return workspaces.recognise(self.library.db, self.where)
+
+    @property
+    def id(self) -> str:
+        record = self.stored()
+        return record.id if record else ""
+
+    @property
+    def path(self) -> str:
+        return self.where.path
+
+    def reader(self, session: str = "") -> Reader:
+        return workspaces.reader_in(self.stored(), session)
+
+    def session(self, name: str) -> Session:
+        return Session(self, check_name("A session's id", name))
+
+    @contextmanager
+    def writing(
+        self,
+        now: When | None = None,
+        session: str = "",
+        *,
+        create: bool = False,
+        tail: int = LONG_TAIL,
+    ) -> Iterator[Writing]:
+        """One transaction. Afterwards the indexes catch up, if they are far enough behind."""
+        db = self.library.db
+        with db.writing():
+            record = workspaces.ensure(db, self.where) if create else self.stored()
+            reader = workspaces.reader_in(record, session)
+            yield Writing(self.library, reader, moment(now))
+        self.library.catch_up(layout.shelves_read_in(reader.workspace_id), tail)
+
+    def record(self, messages: Iterable[Message]) -> Tally:
+        """Keep what was said, and capture what it asks to be remembered. Repeats are harmless."""
+        tally, now = Tally(), moment()
+        for batch, is_last in recording.batches(messages, now):
+            with self.writing(
+                now, create=True, tail=LONG_TAIL if is_last else BULK_TAIL
+            ) as writing:
+                recording.record(writing, batch, tally)
+        return tally
+
+    def remember(
+        self,
+        text: str,
+        *,
+        title: str | None = None,
+        kind: str | None = None,
+        layer: str | None = None,
+        tags: Iterable[str] | None = None,
+        weight: float | None = None,
+        pin: bool | None = None,
+        todo: str | None = None,
+        scope: str | None = None,
+        targets: Iterable[str] | None = None,
+        replaces: str | None = None,
+        closes: str | None = None,
+        now: When | None = None,
+    ) -> Saved:
+        """Save a memory. `replaces` corrects another, and `closes` marks a todo as done."""
+        given = saving.given(
+            title=title, kind=kind, layer=layer, tags=tags, weight=weight, pinned=pin,
+            todo=todo, scope=scope, targets=targets,
+        )  # fmt: skip
+        with self.writing(now, create=True) as writing:
+            return saving.save(writing, saving.Draft(text, given, {}, (), replaces, closes))
+
+    def edit(
+        self,
+        memory_id: str,
+        *,
+        expected_revision: int | None = None,
+        now: When | None = None,
+        **changes: Any,
+    ) -> Memory:
+        """Change `text`, or any field that `remember` takes. The old revision stays in history."""
+        changes["pinned"] = changes.pop("pin", None)
+        with self.writing(now, create="scope" in changes) as writing:
+            memory = current_memory(writing.db, writing.reader, memory_id)
+            return saving.edit(writing, memory, saving.given(**changes), expected_revision)
+
+    def pin(self, memory_id: str, pinned: bool | None = None) -> Memory:
+        """Without a value, toggle."""
+        with self.writing() as writing:
+            memory = current_memory(writing.db, writing.reader, memory_id)
+            pinned = not memory.pinned if pinned is None else pinned
+            return writing.revise(memory, "pinned" if pinned else "unpinned", pinned=pinned)
+
+    def link(self, source: str, target: str, *, kind: str = "related", weight: float = 0.6) -> Link:
+        with self.writing() as writing:
+            one, other = (
+                current_memory(writing.db, writing.reader, i).id for i in (source, target)
+            )
+            return writing.link(Link(one, other, kind, weight))
+
+    def unlink(self, source: str, target: str) -> Link:
+        with self.writing() as writing:
+            one, other = (
+                current_memory(writing.db, writing.reader, i).id for i in (source, target)
+            )
+            return writing.unlink(one, other)
+
+    def merge(self, *memory_ids: str, now: When | None = None) -> Memory:
+        """Join memories into the oldest of them, and return that one."""
+        with self.writing(now) as writing:
+            return merging.merge(writing, list(memory_ids))
+
+    def forget(self, *ids: str, now: When | None = None) -> list[str]:
+        """Take memories or messages out of recall. Returns the ids of all that went."""
+        with self.writing(now) as writing:
+            return set_forgotten(writing, list(ids), forgotten=True)
+
+    def unforget(self, *ids: str) -> list[str]:
+        with self.writing() as writing:
+            return set_forgotten(writing, list(ids), forgotten=False)
+
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        now: When | None = None,
+        *,
+        before: When | None = None,
+        kind: str = "",
+        layer: str = "",
+        file: str = "",
+        session: str = "",
+        everywhere: bool = False,
+        reinforce: bool = False,
+    ) -> list[Hit]:
+        """Memories and messages, best first. With `reinforce`, the memories found grow stronger."""
+        chosen(kind=kind, layer=layer)
+        filters = Filters(None if before is None else moment(before), kind, layer)
+        readers = [self.reader(session)]
+        if everywhere:
+            readers += workspaces.other_readers(self.library.db, readers[0])
+        hits = ask(self.library, readers, query, limit, moment(now), filters, file)
+        if reinforce and any(hit.type == "memory" for hit in hits):
+            with self.writing(now) as writing:
+                activity.reinforce(writing, [hit.id for hit in hits])
+        return hits
+
+    def preview(self, prompt: str, now: When | None = None) -> Context:
+        """What a new session would be given for this prompt. Nothing is recorded."""
+        return recall_block(self.library, self.reader(), prompt, moment(now), Weights())
+
+    def show(self, record_id: str, *, now: When | None = None) -> MemoryDetails | StoredMessage:
+        """A memory with its links, evidence and history, or a message."""
+        return browsing.show(self.library.db, self.reader(), record_id, moment(now))
+
+    def memories(
+        self,
+        *,
+        kind: str = "",
+        layer: str = "",
+        scope: str = "",
+        todo: str = "",
+        status: str = "active",
+        limit: int | None = None,
+    ) -> list[Memory]:
+        """Last updated first."""
+        equal = chosen(kind=kind, layer=layer, scope=scope, todo=todo, status=status)
+        listed = browsing.listed(self.library.db, self.reader(), equal)
+        return list(islice(listed, None if limit is None else check_limit(limit)))
+
+    def recent(self, limit: int = 10) -> list[SessionSummary]:
+        return browsing.recent(self.library.db, self.reader(), check_limit(limit))
+
+    def stats(self, *, now: When | None = None) -> Stats:
+        reader = self.reader()
+        return browsing.stats(self.library.db, reader, [reader.workspace_id], moment(now))
+
+    def switch(self, *, on: bool, now: When | None = None) -> None:
+        """Stop or resume capture and recall here. What is said while off is never stored."""
+        with self.writing(now, create=True) as writing:
+            workspaces.switch(writing.db, writing.reader.workspace_id, on, writing.now)
+
+    def rename(self, name: str) -> None:
+        with self.writing(create=True) as writing:
+            workspaces.rename(writing, name)
+
+    def seal(self, sealed: bool = True) -> None:
+        """A sealed workspace shares nothing with the others, in either direction."""
+        with self.writing(create=True) as writing:
+            workspaces.seal(writing, sealed)
+
+    def attach(self, path: str) -> None:
+        """Make another folder, such as the place that the project moved to, part of this one."""
+        with self.writing(create=True) as writing:
+            workspaces.attach(writing, locate(path))
+
+    def absorb(self, other: "Workspace") -> None:
+        """Merge another workspace into this one."""
+        with self.writing(create=True) as writing:
+            workspaces.merge(writing, other.stored())
+        self.library.sweep()

@@ -1,0 +1,172 @@
+"""Importing files, in short transactions. Run again, it adds only what is still missing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import groupby, islice
+from pathlib import Path, PurePath
+
+from starkeep.domain.ids import new_id
+from starkeep.domain.memories import Link, Memory
+from starkeep.domain.messages import Message, SessionDetails, StoredMessage
+from starkeep.domain.workspaces import OffPeriod, Tombstone, WorkspaceRecord
+from starkeep.formats import adopting
+from starkeep.formats.archive import Exported, ExportedSession, ExportedWorkspace
+from starkeep.formats.finding import find_files
+from starkeep.formats.reading import Item, Skipped
+from starkeep.formats.source import Source
+from starkeep.memory import recording
+from starkeep.memory.places import Place, locate_logged
+from starkeep.memory.recording import Batch, Tally
+from starkeep.memory.workspaces import ensure, reader_in
+from starkeep.memory.writing import Writing
+from starkeep.recall import layout
+from starkeep.recall.library import BULK_TAIL, Library
+from starkeep.store import exclusions
+
+_MEMORIES_PER_COMMIT = 200
+
+Progress = Callable[[str, int, int], None]
+"""Called with a stage, how much of it is done, and how much there is."""
+
+
+@dataclass(slots=True)
+class ImportReport(Tally):
+    id: str = ""
+    """For undoing it."""
+    files: Counter[str] = field(default_factory=Counter)
+    """How many of each format were read."""
+    workspaces: list[str] = field(default_factory=list)
+    """The paths of those that messages went to."""
+    problems: list[str] = field(default_factory=list)
+    """Files in a folder that could not be read."""
+
+
+def import_files(
+    library: Library,
+    paths: list[Path],
+    into: Place | WorkspaceRecord | None,
+    now: datetime,
+    progress: Progress,
+) -> ImportReport:
+    found, problems = find_files(paths, lambda done, total: progress("Checking", done, total))
+    importer = _Importer(library, into, now, ImportReport(id=new_id("import"), problems=problems))
+    done, total = 0, sum(file.size for file in found)
+    for file in found:
+        source = Source(file.path)
+        for _ in importer.take(file.format.read(source)):
+            progress("Importing", done + source.bytes_read, total)
+        done += file.size
+        importer.report.files[file.format.NAME] += 1
+    progress("Importing", total, total)
+    library.catch_up()
+    return importer.report
+
+
+class _Importer:
+    def __init__(
+        self,
+        library: Library,
+        into: Place | WorkspaceRecord | None,
+        now: datetime,
+        report: ImportReport,
+    ) -> None:
+        self._library, self._into, self._now = library, into, now
+        self.report = report
+        self._batch = Batch()
+        self._described: list[SessionDetails] = []
+        self._destination: Place | WorkspaceRecord | None = None
+        self._adoption = adopting.Adoption()
+
+    def take(self, items: Iterable[Item | Exported]) -> Iterator[None]:
+        """Store one file's items, yielding after each commit."""
+        self._destination = None
+        for is_said, run in groupby(items, lambda item: isinstance(item, _SAID)):
+            if is_said:
+                for item in run:
+                    assert isinstance(item, _SAID)
+                    if self._take_said(item):
+                        self._flush()
+                        yield
+                self._flush()
+            else:
+                while some := list(islice(run, _MEMORIES_PER_COMMIT)):
+                    self._take_noted(some)
+                    yield
+
+    def _take_said(self, item: Message | StoredMessage | SessionDetails | Skipped) -> bool:
+        """Return whether the batch is full."""
+        if isinstance(item, Skipped):
+            self.report.reasons[item.reason] += 1
+        elif isinstance(item, Message):
+            self._batch.add(recording.prepare(item, self._now))
+        elif isinstance(item, StoredMessage):
+            self._send_to(self._adoption.workspaces[item.workspace_id])
+            self._batch.add(recording.prepare_stored(item))
+        else:
+            if isinstance(item, ExportedSession):
+                self._send_to(self._adoption.workspaces[item.workspace_id])
+            else:
+                self._send_to(self._into or self._place_of(item))
+            self._described.append(item)
+        return self._batch.is_full
+
+    def _place_of(self, details: SessionDetails) -> Place:
+        if not details.folder:
+            return Place(f"{details.host or 'imported'} sessions")
+        place, current = locate_logged(details.folder, details.remote), self._destination
+        # Stepping into a subfolder of a project that git does not mark is not leaving it.
+        inside = isinstance(current, Place) and PurePath(place.path).is_relative_to(current.path)
+        return current if inside and isinstance(current, Place) and not place.checkout else place
+
+    def _send_to(self, destination: Place | WorkspaceRecord) -> None:
+        if destination != self._destination:
+            self._flush()
+            self._destination = destination
+
+    @contextmanager
+    def _writing(self, where: Place | WorkspaceRecord | None) -> Iterator[Writing]:
+        with self._library.db.writing():
+            home = ensure(self._library.db, where) if where else None
+            yield Writing(self._library, reader_in(home), self._now, self.report.id)
+        if home:
+            self._library.catch_up(layout.shelves_read_in(home.id), BULK_TAIL)
+
+    def _flush(self) -> None:
+        if self._destination and (self._batch.items or self._described):
+            before = self.report.messages
+            with self._writing(self._destination) as writing:
+                self._adoption.record(writing, self._batch.take(), self.report)
+                for details in self._described:
+                    recording.describe(writing, details)
+            if (
+                self.report.messages > before
+                and self._destination.path not in self.report.workspaces
+            ):
+                self.report.workspaces.append(self._destination.path)
+        self._described = []
+
+    def _take_noted(self, items: list[Item | Exported]) -> None:
+        adoption = self._adoption
+        with self._writing(self._into) as writing:
+            adoption.into = writing.reader.workspace_id if self._into else ""
+            for item in items:
+                if isinstance(item, ExportedWorkspace):
+                    adoption.workspace(writing.db, item)
+                elif isinstance(item, Memory):
+                    adoption.memory(writing, item, self.report)
+                elif isinstance(item, Link):
+                    adoption.link(writing, item, self.report)
+                elif isinstance(item, Tombstone):
+                    exclusions.bury(
+                        writing.db, replace(item, workspace_id=adoption.home(item.workspace_id))
+                    )
+                elif isinstance(item, OffPeriod):
+                    exclusions.put_off_period(
+                        writing.db, replace(item, workspace_id=adoption.home(item.workspace_id))
+                    )
+
+
+_SAID = (Message, StoredMessage, SessionDetails, Skipped)

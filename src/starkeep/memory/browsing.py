@@ -1,0 +1,144 @@
+"""Reading without a query: one record, a list, the latest sessions, the totals."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from starkeep.domain import decay
+from starkeep.domain.memories import Memory, Revision
+from starkeep.domain.messages import SessionSummary, StoredMessage
+from starkeep.domain.workspaces import Reader
+from starkeep.memory.lookup import find
+from starkeep.recall.withheld import Withheld
+from starkeep.store import links, memories, messages, sessions
+from starkeep.store.database import Database
+from starkeep.text.passages import excerpt
+
+_REQUEST_CHARS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    id: str
+    heading: str
+    kind: str
+    """The link's, as is the weight."""
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    id: str
+    message_id: str
+    session: str
+    speaker: str
+    time: datetime
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class MemoryDetails:
+    memory: Memory
+    effective_weight: float
+    activation: float
+    neighbours: tuple[Neighbour, ...]
+    evidence: tuple[Evidence, ...]
+    history: tuple[Revision, ...]
+    """Its own revisions and those of the memories that it replaced, oldest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    memories: int
+    links: int
+    pinned: int
+    isolated: int
+    hot: int
+    todos: int
+    open_todos: int
+    average_strength: float
+    by_layer: dict[str, int]
+    by_kind: dict[str, int]
+    sessions: int
+    messages: int
+    store: str
+
+
+def show(db: Database, reader: Reader, given: str, now: datetime) -> MemoryDetails | StoredMessage:
+    memory = find(db, reader, given)
+    if not isinstance(memory, Memory):
+        return memory[1]
+    own_links = links.touching(db, [memory.id])[memory.id]
+    others = memories.by_ids(db, [link.other(memory.id) for link in own_links])
+    quoted = {m.id: m for m in messages.by_ids(db, [q.message for q in memory.quotes]).values()}
+    return MemoryDetails(
+        memory,
+        decay.effective_weight(memory, now),
+        decay.activation(memory, now),
+        tuple(
+            Neighbour(other.id, other.heading, link.kind, link.weight)
+            for link in own_links
+            if (other := others[link.other(memory.id)]).status == "active"
+            and reader.may_manage(other)
+        ),
+        tuple(
+            Evidence(m.id, m.message_id, m.session, m.speaker, m.time, m.text[q.start : q.stop])
+            for q in memory.quotes
+            if not q.withdrawn and (m := quoted[q.message])
+        ),
+        _history(db, reader, memory),
+    )
+
+
+def _history(db: Database, reader: Reader, memory: Memory) -> tuple[Revision, ...]:
+    chain, front = [memory.id], [memory.id]
+    while front := [
+        older.id
+        for older in memories.predecessors(db, front)
+        if older.id not in chain and reader.may_manage(older)
+    ]:
+        chain = front + chain
+    return tuple(revision for memory_id in chain for revision in memories.revisions(db, memory_id))
+
+
+def listed(db: Database, reader: Reader | None, equal: dict[str, str]) -> Iterator[Memory]:
+    """Last updated first. No reader means the whole store."""
+    near = memories.latest(db, reader.workspace_id if reader else None, equal)
+    return (memory for memory in near if not reader or reader.may_manage(memory))
+
+
+def recent(db: Database, reader: Reader, limit: int) -> list[SessionSummary]:
+    found = sessions.recent(db, reader.workspace_id, limit)
+    keys = [key for key, _ in found if key]
+    firsts, withheld = messages.at(db, keys), Withheld(db, reader, keys)
+    return [
+        replace(
+            summary, first_request=excerpt(withheld.text(key, firsts[key]), (0, _REQUEST_CHARS))
+        )
+        if key
+        else summary
+        for key, summary in found
+    ]
+
+
+def stats(db: Database, reader: Reader | None, workspace_ids: list[str], now: datetime) -> Stats:
+    current = list(listed(db, reader, {"status": "active"}))
+    ids = {memory.id for memory in current}
+    joined = [link for link in links.everything(db) if link.source in ids and link.target in ids]
+    session_count, message_count = sessions.count(db, workspace_ids)
+    return Stats(
+        memories=len(current),
+        links=len(joined),
+        pinned=sum(memory.pinned for memory in current),
+        isolated=len(ids - {end for link in joined for end in (link.source, link.target)}),
+        hot=sum(decay.activation(memory, now) > decay.HOT_ACTIVATION for memory in current),
+        todos=sum(bool(memory.todo) for memory in current),
+        open_todos=sum(memory.todo == "open" for memory in current),
+        average_strength=round(sum(m.strength for m in current) / (len(current) or 1), 3),
+        by_layer=dict(Counter(memory.layer for memory in current).most_common()),
+        by_kind=dict(Counter(memory.kind for memory in current).most_common()),
+        sessions=session_count,
+        messages=message_count,
+        store=str(db.path),
+    )

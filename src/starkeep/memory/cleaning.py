@@ -1,0 +1,56 @@
+"""What every piece of text goes through before it is stored."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from starkeep.domain.errors import InvalidInputError
+from starkeep.domain.memories import Memory
+from starkeep.domain.messages import TOOL
+from starkeep.text.host_text import strip_host_text
+from starkeep.text.redaction import drop_binary, redact
+
+MAX_MESSAGE_CHARS = 200_000
+MAX_TOOL_OUTPUT_CHARS = 20_000
+
+# No database stores these as text.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_TAG_SEPARATOR = re.compile("[,，、]")
+
+
+def clean(text: str) -> str:
+    if not isinstance(text, str):
+        raise InvalidInputError(f"Expected text, not {text!r:.60}.")
+    if "\0" in text or not text.isascii():
+        text = _UNSTORABLE.sub("\ufffd", text)
+    return redact(text)
+
+
+def clean_message(speaker: str, text: str) -> str:
+    """The whole text; `cut` then bounds it, so that no cut can split a credential."""
+    return clean(strip_host_text(drop_binary(text) if speaker == TOOL else text))
+
+
+def cut(speaker: str, text: str) -> str:
+    if speaker != TOOL:
+        return text[:MAX_MESSAGE_CHARS]
+    if len(text) <= MAX_TOOL_OUTPUT_CHARS:
+        return text
+    # A log says at its start what ran, and at its end how that went.
+    half = MAX_TOOL_OUTPUT_CHARS // 2 - 2
+    return f"{text[:half]}\n…\n{text[-half:]}"
+
+
+def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
+    given = [tags] if isinstance(tags, str) else tags
+    split = (tag.strip() for several in given for tag in _TAG_SEPARATOR.split(clean(several)))
+    unique: dict[str, str] = {}
+    for tag in filter(None, split):
+        unique.setdefault(tag.casefold(), tag)
+    return tuple(unique.values())
+
+
+def clean_memory(memory: Memory) -> Memory:
+    return replace(
+        memory, text=clean(memory.text), title=clean(memory.title), tags=clean_tags(memory.tags)
+    )

@@ -1,0 +1,108 @@
+"""How a new memory stands to those already stored: correcting, contradicting or merely related."""
+
+from starkeep.domain.memories import Link, Memory
+from starkeep.memory.writing import Writing
+from starkeep.recall.memories import match_memories
+from starkeep.recall.search import Search
+from starkeep.recall.survey import Filters
+from starkeep.text.alternatives import relatives
+from starkeep.text.outcomes import is_negated
+from starkeep.text.passages import sentence_spans
+from starkeep.text.personal import holds_everywhere
+from starkeep.text.subjects import Subject, read_decisions, telling_words
+from starkeep.text.terms import UNSPACED_RUN, compounds, fold, term_set
+
+MAX_AUTOMATIC_LINKS = 3
+LEAST_AFFINITY = 0.3
+_COMPARED = 5
+_COMPARED_CHARS = 400
+_SIMILAR = 0.3
+
+
+def neighbours(writing: Writing, memory: Memory) -> list[Memory]:
+    """The current memories that share most with this one, most alike first."""
+    text = memory.text[:_COMPARED_CHARS]
+    query = " ".join((memory.title, *memory.tags, text))
+    filters = Filters(only_memories=True)
+    search = Search.begin(writing.library, writing.reader, query, writing.now, filters)
+    found = match_memories(writing.db, search.memory_shelves, search.survey, _COMPARED)
+    return [c.memory for c in found if c.memory and c.memory.id != memory.id]
+
+
+def corrects(new: Memory, old: Memory) -> bool:
+    """Whether `new` has a change cue, and its subject is that of `old`."""
+    decisions = [d for d in read_decisions(new.text[:_COMPARED_CHARS]) if d.cued]
+    if not decisions or old.todo or new.todo:
+        return False
+    subject = Subject(f"{old.title}\n{old.text[:_COMPARED_CHARS]}")
+    return any(map(subject.is_changed_by, decisions))
+
+
+def may_replace(new: Memory, old: Memory) -> bool:
+    """Replacing unasked must lose no other fact, and no project may overrule the person."""
+    if len(sentence_spans(old.text.strip())) > 1:
+        return False
+    return old.scope != "global" or holds_everywhere(new.text) or not holds_everywhere(old.text)
+
+
+def contradicts(new: Memory, old: Memory) -> bool:
+    """The same words with the opposite sense, or the same sentence with another value."""
+    one, other = new.text[:_COMPARED_CHARS], old.text[:_COMPARED_CHARS]
+    if is_negated(one) != is_negated(other):
+        return overlap(one, other) >= 0.75
+    ours, theirs = (compounds(_spaced(fold(text))) for text in (one, other))
+    if len(ours) != len(theirs) or len(ours) < 3:
+        return False
+    differing = [at for at, word in enumerate(ours) if word != theirs[at]]
+    # A sentence ends with its value. A difference before that is another subject.
+    numbers = [at for at, word in enumerate(ours) if word[0].isdigit()]
+    if len(differing) != 1 or (differing[0] != len(ours) - 1 and differing != numbers[-1:]):
+        return False
+    ours_word, theirs_word = ours[differing[0]], theirs[differing[0]]
+    both_numbers = ours_word[0].isdigit() and theirs_word[0].isdigit()
+    late = differing[0] >= len(ours) - 3
+    return (both_numbers and late) or theirs_word in relatives(ours_word)
+
+
+def _spaced(text: str) -> str:
+    return " ".join(UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text).split())
+
+
+def overlap(one: str, other: str) -> float:
+    ours, theirs = telling_words(one).keys(), telling_words(other).keys()
+    return len(ours & theirs) / (len(ours | theirs) or 1)
+
+
+def similar(memory: Memory, others: list[Memory]) -> tuple[Memory, ...]:
+    words = telling_words(f"{memory.title} {memory.text[:_COMPARED_CHARS]}").keys()
+    return tuple(
+        other
+        for other in others
+        if len(words & term_set(f"{other.title} {other.text[:_COMPARED_CHARS]}"))
+        > _SIMILAR * len(words)
+    )[:3]
+
+
+def automatic_links(memory: Memory, others: list[Memory]) -> list[Link]:
+    """By shared heading words and tags. Bodies never count."""
+    words = telling_words(memory.heading)
+    tags = {tag.casefold() for tag in memory.tags}
+    found = []
+    for other in others:
+        shared_words = sum(words[word] for word in words.keys() & term_set(other.heading))
+        shared_tags = sum(tag.casefold() in tags for tag in other.tags)
+        affinity = min(1.0, 0.3 * shared_words) + min(0.5, 0.25 * shared_tags)
+        if affinity >= LEAST_AFFINITY:
+            weight = round(min(0.9, 0.3 + affinity), 3)
+            found.append(Link(memory.id, other.id, "related", weight, automatic=True))
+    return sorted(found, key=lambda link: -link.weight)[:MAX_AUTOMATIC_LINKS]
+
+
+def title_survives(old: Memory, new: Memory) -> bool:
+    """Whether the old title holds no word that the correction dropped from the text."""
+    dropped = term_set(old.text[:_COMPARED_CHARS]) - term_set(new.text)
+    given_up = {
+        word for decision in read_decisions(new.text[:_COMPARED_CHARS]) for word in decision.old
+    }
+    words = telling_words(old.title).keys()
+    return words.isdisjoint(dropped | given_up) and not words.isdisjoint(term_set(new.text))

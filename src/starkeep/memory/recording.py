@@ -1,0 +1,178 @@
+"""Recording messages. Live capture, catch-up and import all come through here."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import NamedTuple
+
+from starkeep.domain.clock import moment, to_micros
+from starkeep.domain.errors import EventConflictError, InvalidInputError
+from starkeep.domain.ids import derived_id, digest
+from starkeep.domain.messages import Message, SessionDetails, StoredMessage
+from starkeep.memory.capture import capture, statements_in
+from starkeep.memory.cleaning import clean, clean_message, cut
+from starkeep.memory.writing import Writing
+from starkeep.recall import layout
+from starkeep.recall.shelving import Analysed, analyse_message, place_message
+from starkeep.store import changes, exclusions, messages, passages, sessions
+from starkeep.text.statements import Statement
+
+# A batch holds the write lock for some tens of milliseconds, so that no chat waits on an import.
+BATCH_MESSAGES = 2000
+BATCH_CHARS = 1_000_000
+
+ALREADY_STORED = "already stored"
+
+
+@dataclass(slots=True)
+class Tally:
+    """What a recording or an import did."""
+
+    messages: int = 0
+    memories: int = 0
+    links: int = 0
+    updated: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)
+    """How many things were skipped, and why."""
+
+    @property
+    def added(self) -> int:
+        return self.messages + self.memories
+
+    @property
+    def skipped(self) -> int:
+        return self.reasons.total()
+
+
+class Prepared(NamedTuple):
+    message: StoredMessage
+    parts: list[Analysed]
+    statements: list[Statement] | None
+    """None where memories come with the message and none is to be captured."""
+
+
+def prepare(message: Message, now: datetime) -> Prepared:
+    """All the slow work, which needs no lock."""
+    whole = clean_message(message.speaker, message.text)
+    stored = StoredMessage(
+        *("", "", message.session, message.id, message.speaker, cut(message.speaker, whole)),
+        *(
+            moment(message.time or now),
+            digest(whole),
+            len(whole),
+            message.tool,
+            bool(message.failed),
+        ),
+    )
+    return Prepared(stored, analyse_message(stored.speaker, stored.text), statements_in(stored))
+
+
+def prepare_stored(message: StoredMessage) -> Prepared:
+    """For a message from an export, which is cleaned again in case the file was edited."""
+    text = cut(message.speaker, clean(message.text))
+    if text != message.text:
+        message = replace(message, text=text, hash=digest(text), length=len(text))
+    return Prepared(message, analyse_message(message.speaker, text), None)
+
+
+class Batch:
+    """As many prepared messages as one transaction should take."""
+
+    def __init__(self) -> None:
+        self.items: list[Prepared] = []
+        self._chars = 0
+
+    def add(self, item: Prepared) -> None:
+        self.items.append(item)
+        self._chars += len(item.message.text)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.items) >= BATCH_MESSAGES or self._chars >= BATCH_CHARS
+
+    def take(self) -> list[Prepared]:
+        items, self.items, self._chars = self.items, [], 0
+        return items
+
+
+def batches(said: Iterable[Message], now: datetime) -> Iterator[tuple[list[Prepared], bool]]:
+    """Each batch, and whether it is the last."""
+    batch = Batch()
+    for message in said:
+        if not isinstance(message, Message):
+            raise InvalidInputError(f"Expected a Message, not {message!r:.60}.")
+        if batch.is_full:
+            yield batch.take(), False
+        batch.add(prepare(message, now))
+    if batch.items:
+        yield batch.take(), True
+
+
+def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
+    """An import skips a message whose id is taken by other text; anyone else gets an error."""
+    db, workspace_id = writing.db, writing.reader.workspace_id
+    off = exclusions.off_periods(db, workspace_id)
+    by_session = defaultdict(list)
+    for item in batch:
+        if not item.message.text.strip():
+            tally.reasons["nothing but host text or blank"] += 1
+        elif any(period.covers(item.message.time) for period in off):
+            tally.reasons["said while Starkeep was off"] += 1
+        else:
+            by_session[item.message.session].append(item)
+
+    stored: dict[int, StoredMessage] = {}
+    placed, telling = [], []
+    for name, items in by_session.items():
+        cursor = sessions.ensure(db, workspace_id, name)
+        first = cursor.positions
+        known = messages.hashes(db, cursor.number, [item.message.message_id for item in items])
+        for message, parts, statements in items:
+            if message.message_id in known:
+                tally.reasons[_repeated(writing, message, known[message.message_id])] += 1
+                continue
+            known[message.message_id] = message.hash
+            cursor.note(cursor.positions + 1, to_micros(message.time))
+            key = messages.key_of(cursor.number, cursor.positions)
+            own_id = message.id or derived_id("e", workspace_id, name, message.message_id)
+            stored[key] = message = replace(message, id=own_id, workspace_id=workspace_id)
+            placed += place_message(cursor, key, message, parts)
+            decides = any(part.flags & layout.DECIDES for part in parts)
+            if statements or (decides and statements is not None):
+                telling.append((key, message, statements or [], decides))
+        if cursor.positions > first:
+            sessions.advance(db, cursor)
+            changes.log(
+                db, workspace_id, "session", str(cursor.number), "recorded", cursor.positions
+            )
+    messages.insert(db, stored, writing.import_id)
+    if placed:
+        passages.append(db, layout.message_shelf(workspace_id), placed)
+    tally.messages += len(stored)
+    for key, message, statements, decides in sorted(telling, key=lambda told: told[1].time):
+        reader = replace(writing.reader, session=message.session)
+        tally.memories += capture(
+            replace(writing, reader=reader), key, message, statements, decides
+        )
+
+
+def _repeated(writing: Writing, message: StoredMessage, stored_hash: str) -> str:
+    if stored_hash == message.hash:
+        return ALREADY_STORED
+    if writing.import_id:
+        return "its id is stored with other text"
+    raise EventConflictError(
+        f"Session {message.session!r} already has a message {message.message_id!r} with other "
+        "text. Give the new message an id of its own."
+    )
+
+
+def describe(writing: Writing, details: SessionDetails) -> None:
+    """A session with no stored message leaves no trace."""
+    cursor = sessions.find(writing.db, writing.reader.workspace_id, details.name)
+    if cursor is None:
+        return
+    files = tuple(clean(path).replace("\\", "/") for path in details.files)
+    cleaned = replace(details, host=clean(details.host), branch=clean(details.branch), files=files)
+    sessions.describe(writing.db, cursor.number, cleaned)
