@@ -1,0 +1,1 @@
+"""Measurements, and the fitting of the ranker and the gate."""

@@ -1,0 +1,110 @@
+"""The conversations and questions that Starkeep is measured on."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from starkeep import Hit, Keep, Message, Workspace
+
+PROJECTS = Path(__file__).with_name("projects")
+SETS = {"LoCoMo": "locomo", "BEAM": "beam_100k", "LifeBench": "lifebench_zh"}
+OFF_TOPIC = {
+    "coding, English": "offtopic_coding_en",
+    "coding and general, Chinese": "offtopic_zh",
+    "daily life, English": "offtopic_life_en",
+    "daily life, Chinese": "offtopic_life_zh",
+}
+# The data's README says which prompts are off topic for which stores.
+CODING_STORES = ("beam-100k-1", "beam-100k-3")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    evidence: frozenset[str]
+    time: datetime
+    category: str = ""
+
+
+@dataclass(frozen=True)
+class Store:
+    set: str
+    name: str
+    messages: list[Message]
+    questions: list[Question]
+    off_topic: dict[str, list[str]]
+    now: datetime
+    notes: dict[str, str] = field(default_factory=dict)
+
+    def shortened(self, size: int) -> "Store":
+        """Its first messages and all its notes, with the questions that those answer."""
+        kept = {message.id for message in self.messages[:size]} | self.notes.keys()
+        questions = [question for question in self.questions if question.evidence & kept]
+        return replace(self, messages=self.messages[:size], questions=questions)
+
+
+@dataclass(frozen=True)
+class Loaded:
+    store: Store
+    keep: Keep
+    workspace: Workspace
+    note_ids: dict[str, str]
+
+    def ids(self, hits: list[Hit]) -> set[str]:
+        """The data's ids of the hits. A hit counts once, as it takes one place."""
+        return {self.note_ids.get(hit.id) or hit.message_ids[0] for hit in hits}
+
+
+def read_lines(path: Path) -> list:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def _store(set_name: str, raw: dict, off_topic: dict[str, list[str]]) -> Store:
+    messages = [Message(**item) for item in raw["items"]]
+    now = datetime.fromisoformat(raw["items"][-1]["time"]) + timedelta(hours=1)
+    questions = [
+        Question(
+            query["text"],
+            frozenset(query["evidence"]),
+            datetime.fromisoformat(query["time"]) if query.get("time") else now,
+            query.get("category", ""),
+        )
+        for query in raw["queries"]
+    ]
+    notes = {note["id"]: note["text"] for note in raw.get("notes", ())}
+    return Store(set_name, raw["store"], messages, questions, off_topic, now, notes)
+
+
+def public_stores(data: Path) -> list[Store]:
+    prompts = {name: read_lines(data / f"{file}.jsonl.gz") for name, file in OFF_TOPIC.items()}
+    stores = []
+    for set_name, file in SETS.items():
+        for raw in read_lines(data / f"{file}.jsonl.gz"):
+            topic = "coding" if set_name != "BEAM" else "life" * (raw["store"] in CODING_STORES)
+            off_topic = {name: p for name, p in prompts.items() if topic and topic in name}
+            stores.append(_store(set_name, raw, off_topic))
+    return stores
+
+
+def project_stores() -> list[Store]:
+    """Small software projects, written and labelled by a model."""
+    raws = (json.loads(path.read_bytes()) for path in sorted(PROJECTS.glob("*.json")))
+    return [
+        _store("Projects", raw, {"other work in the project": raw["unrelated"]}) for raw in raws
+    ]
+
+
+@contextmanager
+def loaded(store: Store) -> Iterator[Loaded]:
+    """The store in an empty home of its own, through the public API."""
+    with TemporaryDirectory() as folder, Keep.open(Path(folder, "home")) as keep:
+        workspace = keep.workspace(Path(folder, "project"))
+        workspace.record(store.messages)
+        saved = {workspace.remember(text, now=store.now).id: i for i, text in store.notes.items()}
+        yield Loaded(store, keep, workspace, saved)
