@@ -1,15 +1,21 @@
 """Forgetting takes a memory or a message out of recall. It can be undone."""
 
+from collections.abc import Iterator
+
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import Memory
-from starkeep.domain.messages import StoredMessage
+from starkeep.domain.messages import ASSISTANT, TOOL, StoredMessage
 from starkeep.domain.workspaces import EVERYONE, NO_ONE, Tombstone
 from starkeep.memory.lookup import find
 from starkeep.memory.writing import Writing
 from starkeep.recall.shelving import set_message_reach
+from starkeep.recall.withheld import echoes
 from starkeep.store import changes, exclusions, memories, messages
+from starkeep.store.database import Database
+from starkeep.text.statements import find_statements
 
 FORGOTTEN, ACTIVE = "forgotten", "active"
+_LONGEST_TURN = 500
 
 
 def set_forgotten(writing: Writing, ids: list[str], forgotten: bool) -> list[str]:
@@ -51,9 +57,32 @@ def _set_message(writing: Writing, key: int, message: StoredMessage, forgotten: 
     quoting = memories.by_ids(db, [quote.memory_id for quote in memories.quoting(db, [key])])
     for memory in quoting.values():
         # A memory that only repeats what this message said goes and returns with it.
-        others = [q.message for q in memory.quotes if q.message != message.id and not q.withdrawn]
-        alone = all(m.status != ACTIVE for m in messages.by_ids(db, others).values())
-        rests_on_it = any(q.message == message.id and not q.withdrawn for q in memory.quotes)
-        if memory.source == "auto" and rests_on_it and alone:
+        sources = _sources(db, memory)
+        rests_on_it = sources.pop(message.id, "")
+        if memory.source == "auto" and rests_on_it and ACTIVE not in sources.values():
             changed += _set_memory(writing, memory, forgotten)
+    if message.speaker not in (ASSISTANT, TOOL):
+        for reply_key, reply in _replies(db, key):
+            if echoes(reply.text, message.text):
+                changed += _set_message(writing, reply_key, reply, forgotten)
     return changed
+
+
+def _sources(db: Database, memory: Memory) -> dict[str, str]:
+    """The status of each message that the memory has its words from. "Remember this" is none."""
+    quotes = {quote.message: quote for quote in memory.quotes if not quote.withdrawn}
+    sources = {}
+    for message in messages.by_ids(db, list(quotes)).values():
+        said = message.text[quotes[message.id].start : quotes[message.id].stop]
+        if [statement.cue for statement in find_statements(said)] != ["pointer"]:
+            sources[message.id] = message.status
+    return sources
+
+
+def _replies(db: Database, key: int) -> Iterator[tuple[int, StoredMessage]]:
+    following = messages.at(db, list(range(key + 1, key + _LONGEST_TURN)))
+    for reply_key, message in sorted(following.items()):
+        if message.speaker == ASSISTANT:
+            yield reply_key, message
+        elif message.speaker != TOOL:
+            return

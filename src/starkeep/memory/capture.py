@@ -42,7 +42,7 @@ def capture(
     created = 0
     for draft in drafts:
         if draft and not _was_forgotten(writing, draft):
-            created += save(writing, draft).created
+            created += save(writing, replace(draft, overrules=message.speaker == USER)).created
     return created
 
 
@@ -87,7 +87,7 @@ def _pointed_at(writing: Writing, key: int, pointer: Quote) -> Draft | None:
 
 
 def _corrections(writing: Writing, message: StoredMessage, taken: list[Statement]) -> list[Draft]:
-    """A change of mind in plain chat becomes a memory only if it corrects one."""
+    """A change of mind in plain chat becomes a memory only if it can replace one."""
     drafts = []
     for decision in read_decisions(message.text)[:MAX_STATEMENTS]:
         start, stop = decision.span
@@ -98,7 +98,8 @@ def _corrections(writing: Writing, message: StoredMessage, taken: list[Statement
                 message.text[start:stop], (Quote(message.id, start, stop),), kind="decision"
             )
             memory = compose(writing, draft)
-            if corrected_by(memory, kinship.neighbours(writing, memory)):
+            corrected = corrected_by(memory, kinship.neighbours(writing, memory))
+            if any(kinship.may_replace(memory, old) for old in corrected):
                 drafts.append(draft)
     return drafts
 

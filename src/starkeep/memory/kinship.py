@@ -7,10 +7,10 @@ from starkeep.recall.search import Search
 from starkeep.recall.survey import Filters
 from starkeep.text.alternatives import relatives
 from starkeep.text.outcomes import is_negated
-from starkeep.text.passages import sentence_spans
-from starkeep.text.personal import holds_everywhere
-from starkeep.text.subjects import Subject, read_decisions, telling_words
+from starkeep.text.prose import clauses
+from starkeep.text.subjects import Decision, Subject, read_decisions, telling_words
 from starkeep.text.terms import UNSPACED_RUN, compounds, fold, term_set
+from starkeep.text.values import differ_in_one_choice
 
 MAX_AUTOMATIC_LINKS = 3
 LEAST_AFFINITY = 0.3
@@ -31,18 +31,27 @@ def neighbours(writing: Writing, memory: Memory) -> list[Memory]:
 
 def corrects(new: Memory, old: Memory) -> bool:
     """Whether `new` has a change cue, and its subject is that of `old`."""
-    decisions = [d for d in read_decisions(new.text[:_COMPARED_CHARS]) if d.cued]
-    if not decisions or old.todo or new.todo:
-        return False
-    subject = Subject(f"{old.title}\n{old.text[:_COMPARED_CHARS]}")
-    return any(map(subject.is_changed_by, decisions))
+    changes = _changes(new)
+    return bool(changes) and not old.todo and any(map(_subject(old).is_changed_by, changes))
 
 
 def may_replace(new: Memory, old: Memory) -> bool:
-    """Replacing unasked must lose no other fact, and no project may overrule the person."""
-    if len(sentence_spans(old.text.strip())) > 1:
+    """Replacing unasked must lose no other fact, and no project may speak for the others."""
+    if old.scope in ("global", "selected") and new.scope != "global":
         return False
-    return old.scope != "global" or holds_everywhere(new.text) or not holds_everywhere(old.text)
+    if len(old.text) > _COMPARED_CHARS:
+        return False
+    facts = sum(len(telling_words(clause)) > 1 for clause in clauses(old.text))
+    return facts <= 1 and any(map(_subject(old).is_replaced_by, _changes(new)))
+
+
+def _changes(memory: Memory) -> list[Decision]:
+    decisions = () if memory.todo else read_decisions(memory.text[:_COMPARED_CHARS])
+    return [decision for decision in decisions if decision.cued]
+
+
+def _subject(memory: Memory) -> Subject:
+    return Subject(f"{memory.title}\n{memory.text[:_COMPARED_CHARS]}")
 
 
 def contradicts(new: Memory, old: Memory) -> bool:
@@ -50,6 +59,8 @@ def contradicts(new: Memory, old: Memory) -> bool:
     one, other = new.text[:_COMPARED_CHARS], old.text[:_COMPARED_CHARS]
     if is_negated(one) != is_negated(other):
         return overlap(one, other) >= 0.75
+    if differ_in_one_choice(one, other):
+        return True
     ours, theirs = (compounds(_spaced(fold(text))) for text in (one, other))
     if len(ours) != len(theirs) or len(ours) < 3:
         return False

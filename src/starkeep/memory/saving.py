@@ -28,6 +28,8 @@ class Draft:
     quotes: tuple[Quote, ...] = ()
     replaces: str | None = None
     closes: str | None = None
+    overrules: bool = True
+    """Whether its change cue may supersede a memory. A bystander's only flags a conflict."""
 
 
 def given(**values: Any) -> dict[str, Any]:
@@ -84,7 +86,7 @@ def compose(writing: Writing, draft: Draft) -> Memory:
         quotes=draft.quotes,
     )
     memory = _settled(writing, replace(memory, **draft.guessed | draft.given), draft.given)
-    if "scope" not in draft.guessed | draft.given and holds_everywhere(memory.text[:400]):
+    if "scope" not in draft.guessed | draft.given and holds_everywhere(memory.text):
         memory = replace(memory, scope="global")
     if writing.reader.sealed and memory.scope == "global":
         memory = replace(memory, scope="workspace")
@@ -185,7 +187,8 @@ def _create(
     others = [other for other in others if not old or other.id != old.id]
     corrected = [] if old else corrected_by(memory, others)
     if (
-        len(corrected) == 1
+        draft.overrules
+        and len(corrected) == 1
         and kinship.may_replace(memory, corrected[0])
         and ("scope" not in draft.given or _same_scope(corrected[0], memory))
     ):

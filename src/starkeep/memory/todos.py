@@ -8,7 +8,8 @@ from starkeep.memory.lookup import current_memory
 from starkeep.memory.writing import Writing
 from starkeep.store import memories
 from starkeep.text.outcomes import reports_done, reports_unfinished
-from starkeep.text.terms import fold
+from starkeep.text.subjects import telling_words
+from starkeep.text.terms import fold, term_set
 
 LEAST_OVERLAP = 0.4
 
@@ -43,7 +44,12 @@ def finished_by(memory: Memory, others: list[Memory]) -> Memory | None:
         return None
     if memory.kind != "event" and not reports_done(report):
         return None
-    scores = [overlap(memory.heading, todo.heading) for todo in waiting]
+    # A word of the todo that the report lacks makes it other work: staging is not production.
+    said = term_set(report)
+    scores = [
+        overlap(memory.heading, todo.heading) * (telling_words(todo.heading).keys() <= said)
+        for todo in waiting
+    ]
     best = max(scores)
     return (
         waiting[scores.index(best)] if best >= LEAST_OVERLAP and scores.count(best) == 1 else None

@@ -137,9 +137,9 @@ def _score(
         # A companion is evidence only where a memory is filed under it.
         there = counts[: BODY + bool(expansion.word), :, at].any(axis=0)
         column = expansion.column
-        answered[:, column] = np.maximum(
-            answered[:, column], expansion.weight * strength[:, at] * there
-        )
+        covered = _with_characters(column, survey)
+        standing_in = expansion.weight * strength[:, at] * there
+        answered[:, covered] = np.maximum(answered[:, covered], standing_in[:, None])
         if expansion.word:
             credit[:, column] = np.maximum(credit[:, column], expansion.weight * there)
     leads = [term.leads for term in survey.query.terms]
@@ -165,6 +165,13 @@ def _score(
                     candidate.expansions.append(_expansion_match(memory, expansion, fields, survey))
             found.append(candidate)
     return found
+
+
+def _with_characters(column: int, survey: Survey) -> list[int]:
+    """What stands in for a Chinese word stands in for its characters too."""
+    terms = survey.query.terms
+    word = terms[column].text
+    return [column, *(at for at, term in enumerate(terms) if not term.leads and term.text in word)]
 
 
 def _expansion_match(memory: Memory, expansion: Expansion, fields: Array, survey: Survey) -> Match:

@@ -58,6 +58,15 @@ def families_in(text: str) -> dict[int, set[int]]:
     }
 
 
+def families_meant(text: str) -> dict[int, set[int]]:
+    """Of a tool's families, those that the text calls by name, if any: Redis "for the cache"."""
+    families = families_in(text)
+    terms = term_set(text) if len(families) > 1 else set()
+    called = {family for family in families if not terms.isdisjoint(family_names(family))}
+    placed = set().union(*(families[family] for family in called))
+    return {f: members for f, members in families.items() if f in called or members - placed}
+
+
 def family_names(family: int) -> set[int]:
     return _table()[family][0]
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from starkeep.text.cues import HAN, OPENERS, Cues, Pattern, fold, trim
 from starkeep.text.outcomes import is_negated, reports_done, reports_unfinished
 from starkeep.text.prose import is_question, own_sentences
+from starkeep.text.values import COLOUR, DAY, NUMBER
 
 __all__ = [
     "Change",
     "find_changes",
+    "find_setting",
     "is_negated",
     "is_objection",
     "reports_done",
@@ -30,7 +32,7 @@ class Change:
 
 
 _CHANGE_CUES = Cues(
-    "switch, switched, switching, change, changed, changing, moved, moving, move from, move to, "
+    "switch, switched, switching, change, changed, changing, moved, moving, move, no make, "
     "migrate, migrated, migrating, renamed, upgraded, bump, bumped, update, pushed to, "
     "rescheduled, postponed, now, no longer, anymore, any more, instead, rather than, replace, "
     "replaced, replacing, swap, swapped, actually, scratch that, never mind, nevermind, nvm, "
@@ -42,7 +44,7 @@ _CHANGE_CUES = Cues(
 )
 _CHOICE_CUES = Cues(
     "use, using, go with, going with, went with, go for, stick, set, pick, picked, choose, "
-    "chose, decided, settled, keep, should be",
+    "chose, decided, settled, keep, should be, make the",
     "用 选 定 设 走",
 )
 
@@ -54,8 +56,12 @@ _RETRACTION = (
 _REMEMBER = (
     r"(?:remember|note)(?: that)?\b|update(?=:)|from now on\b|记住|记一下|以后|今后|从现在起"
 )
+# A request, though it is worded as a question.
+_POLITE = r"can you (?:please )?(?=(?:switch|change) )"
+_ASKS_POLITELY = Pattern(OPENERS + _POLITE)
 _LEAD = Pattern(
-    rf"{OPENERS}(?:(?:(?P<retraction>{_RETRACTION})|{_REMEMBER})[\s,:.!—–-]{{0,4}}{OPENERS}){{0,3}}"
+    rf"{OPENERS}(?:{_POLITE})?"
+    rf"(?:(?:(?P<retraction>{_RETRACTION})|{_REMEMBER})[\s,:.!—–-]{{0,4}}{OPENERS}){{0,3}}"
 )
 _CLAUSE_BREAK = Pattern(r"[,;](?!\d)\s*|: | [-—–]{1,2} | (?=(?:so|but|and) (?:we|i|let))")
 
@@ -93,6 +99,7 @@ _SWITCHES_ZH = "改 换 用 切 迁 调 到 变 更"
 _IS = r"(?: is| are|'s| should be|(?<=\bit)s)"
 _IS_ZH = r"(?<![不还但就总老可只正算于像])是"
 _TOPIC = rf"(?: for (?!now)(?P<topic>{_WORDS}{{1,60}}?))?"
+_PLAIN_VALUE = rf"(?P<new>(?:{COLOUR}|{DAY}|{NUMBER}){_WORDS}{{0,12}}?)"
 _LATIN = r"[a-z\d`][\w .+#`/-]{0,30}?"
 
 
@@ -122,6 +129,7 @@ _FORMS = (
         rf"{_WE}(?:{_SWITCH}|revert) (?!statements?|cases?|is |was ){_SUBJECT}"
         rf"(?: back| over)? to {_NEW}",
     ),
+    _Form("mov", rf"{_WE}mov(?:e|ing) (?!the \w+ \d){_SUBJECT}(?: back)? to {_PLAIN_VALUE}"),
     _Form("instead", rf"{_WE}set {_SUBJECT} to {_NEW}(?= instead)"),
     _Form(
         "dropped ditched",
@@ -175,6 +183,7 @@ _FORMS = (
     ),
     _Form("not", rf"{_SUBJECT}{_IS} (?:actually )?(?!not){_NEW},? not {_OLD}", is_state=True),
     _Form("not", rf"{_SUBJECT}{_IS} not {_OLD}(?:, it'?s|,? but) {_NEW}", is_state=True),
+    _Form("make", rf"{_WE}make (?:it|that) {_PLAIN_VALUE}"),
     _Form("make", rf"{_WE}make (?:it|that) {_NEW}", is_state=True),
     _Form("从 由", rf"{_ANY_SUBJECT}(?:从|由){_OLD}(?:{_SWITCH_ZH}|变[成为](?= ?[a-z\d])){_NEW}"),
     _Form(
@@ -198,6 +207,7 @@ _FORMS = (
     _Form("不用", rf"{_ANY_SUBJECT}不用 ?(?P<old>{_LATIN}) ?了"),
     _Form("还是", rf"{_ANY_SUBJECT}还是(?:{_USE_ZH}|选)(?![不得]){_NEW}"),
     _Form("还是", rf"{_ANY_SUBJECT}还是 ?(?P<new>{_LATIN}) ?吧"),
+    _Form("还是", rf"{_ANY_SUBJECT}还是(?:保留|设为|设成|定在)? ?{_PLAIN_VALUE}吧"),
     _Form("不是", rf"{_ANY_SUBJECT}不是{_OLD}[, ]{{0,2}}(?:而|应该)?{_IS_ZH}{_NEW}", is_state=True),
     _Form("不是", rf"{_ANY_SUBJECT}{_IS_ZH}{_NEW}[, ]{{0,2}}而?不是{_OLD}", is_state=True),
     _Form(
@@ -214,6 +224,8 @@ _RETRACTED_FORMS = (
     _Form("don", rf"{_WE}don'?t use {_OLD}{_FOR}"),
     _Form("用", rf"(?:不|别|不要){_USE_ZH} ?(?P<old>{_LATIN}) ?了?"),
     _Form("set", rf"{_WE}set {_SUBJECT} to {_NEW}"),
+    _Form("make", rf"{_WE}make (?=the ){_SUBJECT} {_PLAIN_VALUE}"),
+    _Form("还是", rf"{_ANY_SUBJECT}还是 ?{_PLAIN_VALUE}"),
     _Form("s are", rf"{_SUBJECT}{_IS} {_NEW}", is_state=True),
     _Form("用 换", rf"{_ANY_SUBJECT}(?:(?<!不){_USE_ZH}|换(?!个)){_NEW}"),
     _Form("是", rf"{_ANY_SUBJECT}(?<!不)(?:还是|应该是|是){_NEW}", is_state=True),
@@ -238,7 +250,8 @@ _SUCCESSOR = Pattern(rf"[,;] ?{_WE}(?:{_USE}|it'?s|{_SWITCH} to) {_NEW}{_END}")
 _UNREAL = Pattern(
     r"\b(?:if|unless|whether|maybe|perhaps|might|could|would|suppose|supposing|in case|wonder\w*"
     r"|consider\w*|thinking (?:of|about)|should (?:we|i)|when(?:ever)?|every time|tried|trying"
-    r"|how to)\b"
+    r"|how to|temporarily|(?:last|previous|old) (?:job|company)|for this \w+ only|this once)\b"
+    r"|临时|上一?家公司"
     r"|如果|假如|假设|要是|万一|若|也许|可能|或许|考虑|要不|的话(?=[,。]?\Z)|是否|一旦|试过|每次"
     r"|的时候|建议|计划|打算|期待|比如|例如"
 )
@@ -276,6 +289,10 @@ _NO_VALUE = Pattern(
     r"(?:n't)?\b|.*(?:一下|帮我|试试)"
     r"|不[了行]|.{0,20}(?:之后|以后|后|时)(?:\Z|就|还|报|又)|.{0,30}(?:报错|失败|不行|不了)"
 )
+# Going somewhere decides nothing.
+_PLACE = Pattern(
+    r"\b(?:branch|directory|folder|worktree|window|main|master)\Z|(?:分支|目录|窗口)\Z"
+)
 _NAME_LIKE = Pattern(r"[A-Z\d`_/]|\w\.\w")
 _LATIN_START = Pattern(r".{0,3}[A-Za-z\d]")
 _NO_NAMES = frozenset("sorry thanks stop continue nevermind nvm wait then undo revert skip".split())
@@ -284,7 +301,7 @@ _SUBJECT_FILLER = Pattern(
     r"|那就?|就|先|还是|现在|已经|决定|帮我|请|这个|它|其实|应该|直接|都|的| ){0,6}"
 )
 _SUBJECT_TAIL = Pattern(
-    r"(?:我们|咱们|现在|已经?|还是|决定|以后|今后|统一|全部|直接|其实|应该|需要"
+    r"(?:这块|方面|我们|咱们|现在|已经?|还是|决定|以后|今后|统一|全部|直接|其实|应该|需要"
     r"|[就也都先要再又的得请给被]| ){1,6}\Z"
 )
 _VALUE_FILLER = Pattern(r"(?:了|是|用(?!户)|使用|using |use |actually | ){0,3}")
@@ -300,16 +317,26 @@ _CHOICE = Pattern(
     rf"(?:for {_WORDS}{{1,40}}? )?(?!using |i'?m using |i am using |go for it){_WE}"
     rf"(?:should |always |only )?(?:{_USE}(?! cases?\b| of\b)|went with|pick(?:ed)?(?! up)"
     r"|cho(?:o)?se|decided on|settled on|set (?!up)\S.{0,60}? (?:to|at|=)|keep using) \S"
+    rf"|{_WE}make the {_WORDS}{{1,40}} (?:{COLOUR}|\d)"
     rf"|.{{1,40}} should be \d|(?P<subject>{_WORDS}{{0,16}}?)"
     rf"(?:(?<![作应调引费信通常有好实适专复试占启禁停备耐利运享使采]){_USE_ZH}"
     r"(?![不得了过完着心力时的品餐])|选用|选择|就选|选(?= ?[a-z\d])|定为|定在|就定|设置?[为成])"
     # What follows is a value, and not a whole request: "用 Java 写一个…".
     rf"(?!.{{0,20}}(?:写一?个|实现|一下|帮我)){_WORDS}{{2,30}}(?:[,;。!]|\Z)"
 )
+_SETTINGS = (
+    Pattern(rf"{_WE}set {_SUBJECT} to {_NEW}{_END}"),
+    Pattern(rf"{_SUBJECT}(?:设置?[为成]|定为|定在|{_USE_ZH}(?!的)){_NEW}{_END}"),
+    Pattern(
+        rf"{_SUBJECT}(?:{_IS} |(?: uses| runs on| lives in) |用的是|{_IS_ZH}|叫|在){_NEW}{_END}"
+    ),
+)
+_BARE_NO = Pattern(r"(?:no+|nope|nah)\b[\s,.!—–-]*|不是?(?:[,。!]|\Z)")
+_CONTRADICTS = Pattern(r"it'?s (?!fine|ok|good|all|enough|not)|i (?:said|meant)|应该是|是")
 _OBJECTION = Pattern(
     r"(?:(?:hm+|um+|uh|wait|sorry|actually|well|oh|but|嗯|呃|哎|等等)[\s,.!。]{0,4}){0,2}"
     r"(?:(?:no+|nope|nah)(?:[\s,.!—–-]*\Z|\s?[,.!—–]+ ?"
-    r"(?!\s|thank|thx|need|problem|worries|go ahead"
+    r"(?!\s|thank|thx|need|problem|worries|go ahead|do the|leave|skip|later"
     r"|(?:that'?s|it'?s|that is|i'?m) (?:fine|ok|all|it\b|good|enough))"
     r"| (?:no\b|it'?s|it is|that'?s|the|we|i said|i meant|you|not)(?! fine| ok))"
     r"|(?:(?:that|this|it)(?:'?s| is| was)|you(?:'re| are)|youre) "
@@ -344,7 +371,9 @@ def find_changes(text: str) -> list[Change]:
         lead = _LEAD.match(folded)
         if lead and not folded[lead.end() :].strip("。"):
             retraction = lead["retraction"] or ""  # "Scratch that. Use Redis."
-        elif not is_question(sentence) and (pieces := _read(sentence, folded, carried)):
+        elif (_ASKS_POLITELY.match(folded) or not is_question(sentence)) and (
+            pieces := _read(sentence, folded, carried)
+        ):
             changes.append(Change(start, stop, *pieces))
     return changes
 
@@ -364,9 +393,25 @@ def states_choice(text: str) -> bool:
     return False
 
 
-def is_objection(text: str) -> bool:
-    """Whether the message opens by rejecting what was just claimed."""
+def find_setting(sentence: str) -> Change | None:
+    """The value that it gives something, with no sign of a change: "the lead is Priya"."""
+    folded = fold(sentence[:_MAX_SENTENCE_CHARS])
+    for pattern in _SETTINGS:
+        if found := pattern.match(folded, _LEAD.skip(folded)):
+            pieces = _pieces(sentence, folded, found, is_state=True)
+            return Change(0, len(sentence), *pieces) if pieces else None
+    return None
+
+
+def is_objection(text: str, *, after_question: bool = False) -> bool:
+    """Whether the message opens by rejecting what was just claimed.
+
+    After a question a plain "no" only answers it, so what follows must object too.
+    """
     opening = fold(text.lstrip()[:80])
+    if after_question and (no := _BARE_NO.match(opening)):
+        rest = opening[no.end() :]
+        return bool(_CONTRADICTS.match(rest)) or is_objection(rest, after_question=True)
     return bool(_OBJECTION.match(opening)) and not opening.startswith(
         ("不是吗", "不是说", "不对吗")
     )
@@ -436,6 +481,8 @@ def _pieces(
     if not old and (given_up := _GIVEN_UP.match(folded, found.end())):
         old = _value(sentence, folded, given_up, "old")
     if not (new or old) or _NO_VALUE.match(fold(new)):
+        return None
+    if not (subject or old) and _PLACE.search(fold(new)):
         return None
     if is_state and not _is_setting(subject, new, old, in_chinese=not found[0].isascii()):
         return None

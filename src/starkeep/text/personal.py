@@ -1,6 +1,7 @@
 """Tells what a person says about themself from what they say about a project."""
 
 from starkeep.text.cues import HAN, OPENERS, Pattern, fold
+from starkeep.text.prose import clauses
 
 _LANGUAGE = (
     r"(?:(?:simplified |traditional |british |american |plain )?(?:english|chinese)|mandarin"
@@ -87,7 +88,8 @@ _ABOUT_PERSON = Pattern(
     r"|\bi (?:\w+ly |much |don'?t |do not )?(?:prefer|like|love|hate|dislike|live in|work "
     r"(?:as|at|in utc))\b"
     rf"|\bi use (?:\S+ as my|{_OWN_TOOL})\b|我(?:用的是|用) ?{_OWN_TOOL}\b"
-    r"|\bi(?:'m| am) (?:an? |allergic|vegan|vegetarian|based in|colou?r|left-handed|dyslexic)"
+    r"|\bi(?:'m| am) (?:an? (?!.* (?:on|of|for|in) the )|allergic|"
+    r"vegan|vegetarian|based in|colou?r|left-handed|dyslexic)"
     r"|\b(?:answer|reply|respond|talk|speak|chat|explain things|write to me)(?: (?:to |with )?me)?"
     rf"(?: only)? in {_LANGUAGE}|\b(?:answer|talk to|speak to|reply to) me\b"
     rf"|我的?(?:{_TRAIT_ZH}|邮箱|电脑)(?:现在|一直)?(?:是|用|叫|改|换)|我叫|(?:叫|称呼)我|我姓"
@@ -97,15 +99,32 @@ _ABOUT_PERSON = Pattern(
     rf"|{_LANGUAGE_ZH}来?(?:回答|回复|[跟和与]我|交流|沟通|对话)|(?:回答|回复|[跟和]我\S\S)我?时?"
     rf"(?:都|一律|请|要)*[用说]{_LANGUAGE_ZH}"
 )
+_FIRST_PERSON = Pattern(r"\b(?:i|me|my)\b|我")
+_PARTICULAR = Pattern(r"\d|\w[./_]\w|\A(?:and |but )?the |[^现][是在]")
 _MAX_SELF_CHARS = 120
+_MAX_SHARED_CHARS = 400
+_MAX_ASIDE_BYTES = 30
 
 
 def holds_everywhere(sentence: str) -> bool:
     """Whether it is about the person themself, or is said to hold in all their projects."""
+    if len(sentence) > _MAX_SHARED_CHARS:
+        return False
     folded = fold(sentence)
     if _ALL_PROJECTS.search(folded):
         return not _EXCEPTION.search(folded)
-    return bool(_ABOUT_PERSON.search(folded)) and not _THIS_PROJECT.search(folded)
+    if not _ABOUT_PERSON.search(folded) or _THIS_PROJECT.search(folded):
+        return False
+    # A project's fact must not travel with a personal one.
+    return not any(map(_is_another_fact, clauses(folded)))
+
+
+def _is_another_fact(clause: str) -> bool:
+    if _FIRST_PERSON.search(clause) or _ABOUT_PERSON.search(clause):
+        return False
+    return len(clause.encode(errors="replace")) > _MAX_ASIDE_BYTES or bool(
+        _PARTICULAR.search(clause)
+    )
 
 
 def self_description_kind(folded: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from starkeep.text.cues import HAN, OPENERS, Pattern, fold, trim
 from starkeep.text.host_text import strip_host_text
 
-__all__ = ["BULLET", "is_question", "is_small_talk", "own_sentences", "strip_host_text"]
+__all__ = ["BULLET", "clauses", "is_question", "is_small_talk", "own_sentences", "strip_host_text"]
 
 BULLET = Pattern(
     r"[ \t]*(?:[-*+][ \t]+(?:\[[ xX]\] )?|[•·][ \t]*|\d{1,2}[.)](?!\d)[ \t]*"
@@ -40,7 +40,7 @@ _INTRODUCES_PASTE = Pattern(
     r"(?:\b(?:translate|summari[sz]e|proofread|rewrite|rephrase|paraphrase|pasted|copied)\b"
     r"|\b(?:says?|said|wrote|writes|reads|replied|sent me|told me)(?= ?(?:this)?:)"
     r"|\b(?:here's|here is|here are|heres|below is|this is|following|(?:review|read|check|at) th\w+"
-    rf"|from (?:the|their|our))\b[^:.]{{0,40}}\b(?:{_DOCUMENT}|\w{1, 40}\.(?:md|txt))\b"
+    rf"|from (?:the|their|our))\b[^:.]{{0,40}}\b(?:{_DOCUMENT}|\w{{1,40}}\.(?:md|txt))\b"
     r"|翻译|润色|改写|总结(?:一下|下)?(?:这|以下|下面)|原文|"
     r"(?:他|她|他们|同事|客户|老板|文档|里|上)(?:说|写道|写着)(?=:)"
     r"|(?:以下|下面|这是|这篇|这段|这封|这份)[^:。]{0,20}"
@@ -62,6 +62,8 @@ _SENTENCE_PART = Pattern(
     rf"|(?<![ .]){_NO_ABBREVIATION}[.!?]{{1,9}}[\"')”’]?(?<!\.\.)(?=\s|\Z|{HAN})"
     rf"|(?<={HAN})[!?]{{1,9}}))"
 )
+
+_CLAUSE_BREAK = Pattern(r"[,，](?!\d{3})|[;；。!?！？\n]|\.(?=\s)| (?=(?:and|but|while) )")
 
 _AUXILIARY = r"(?:is|are|was|were|does|did|has|can|could|would|will|should|shall)(?:n'?t)?"
 _PERSON = r"(?:i|you|u|we|they|he|she)"
@@ -120,6 +122,13 @@ def own_sentences(text: str) -> list[tuple[int, int]]:
                 position = start + part.end()
         spans.append(trim(text, position, stop))
     return [(start, stop) for start, stop in spans if any(map(str.isalnum, text[start:stop]))]
+
+
+def clauses(text: str) -> list[str]:
+    """Its sentences and their clauses, each of which may state a fact of its own."""
+    edges = [0, *(at for found in _CLAUSE_BREAK.finditer(text) for at in found.span()), len(text)]
+    pieces = (text[start:stop].strip() for start, stop in zip(edges[::2], edges[1::2], strict=True))
+    return [piece for piece in pieces if piece]
 
 
 def is_question(sentence: str) -> bool:
