@@ -1,1 +1,43 @@
-"""The command line."""
+"""The command line: parse, call the API, format."""
+
+import errno
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    # Starting OpenBLAS's threads doubles the time that NumPy takes to load.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _use_utf8()
+    try:
+        from starkeep.cli.app import run
+
+        return run(list(sys.argv[1:] if args is None else args))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+        # Python flushes again as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
+
+
+def _use_utf8() -> None:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        # PowerShell may put a byte order mark before what it pipes.
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -1,0 +1,7 @@
+"""`python -m starkeep` is the `starkeep` command."""
+
+import sys
+
+from starkeep.cli import main
+
+sys.exit(main())

@@ -1,0 +1,73 @@
+"""What every command starts from: the shared options, the store and the workspace."""
+
+import os
+import sys
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import typer
+
+import starkeep
+from starkeep.cli.screen import Line, Screen, print_json
+from starkeep.domain.errors import InvalidInputError, NotFoundError
+
+if TYPE_CHECKING:
+    from starkeep import Keep, Workspace
+
+
+class Invocation:
+    def __init__(self, ctx: typer.Context) -> None:
+        self._ctx = ctx
+        self.named_workspace: str | None = None
+        self.json = False
+
+    @classmethod
+    def of(cls, ctx: typer.Context) -> Self:
+        """The same one for a command and for the groups above it."""
+        invocation: Self = ctx.meta.setdefault(__name__, cls(ctx))
+        return invocation
+
+    @cached_property
+    def keep(self) -> "Keep":
+        keep: Keep = starkeep.Keep.open()
+        self._ctx.find_root().call_on_close(keep.close)
+        return keep
+
+    @property
+    def chosen_workspace(self) -> "Workspace | None":
+        """None unless --workspace was given."""
+        return None if self.named_workspace is None else self.find_workspace(self.named_workspace)
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        return self.chosen_workspace or self.keep.workspace()
+
+    def find_workspace(self, named: str) -> "Workspace":
+        """By its id or its folder. Imported sessions can name folders that are gone."""
+        folder = os.path.realpath(os.path.expanduser(named))  # noqa: PTH111 (Path's can raise)
+        if named and os.path.isdir(folder):  # noqa: PTH112
+            return self.keep.workspace(folder)
+        paths = {os.path.normcase(path) for path in (named.rstrip("\\/"), folder) if named}
+        for known in self.keep.workspaces():
+            if known.id == named or os.path.normcase(known.path) in paths:
+                return known
+        raise NotFoundError(
+            f"{named!r} is neither a folder nor a known workspace. See: starkeep workspace list"
+        )
+
+    def answer(self, data: Any, lines: Iterable[Line]) -> None:
+        """Print the data for a program, or the lines for a person."""
+        if self.json:
+            print_json(data)
+        else:
+            Screen().show(lines)
+
+
+def text_or_stdin(given: str) -> str:
+    if given != "-":
+        return given
+    try:
+        return sys.stdin.read() if sys.stdin else ""
+    except UnicodeDecodeError:
+        raise InvalidInputError("Standard input is not UTF-8 text.") from None

@@ -1,0 +1,106 @@
+"""The pieces that several commands print alike."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from starkeep.cli.screen import BOLD, DIM, ID, WARNING, Line, Part, one_line
+from starkeep.domain.memories import Memory
+
+_LABEL_COLUMNS = 12
+_SCOPES = {
+    "session": "one session",
+    "task": "one task",
+    "workspace": "this workspace",
+    "selected": "selected workspaces",
+    "global": "every workspace",
+}
+
+
+def counted(number: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def day(time: datetime) -> str:
+    return minute(time).partition(" ")[0]
+
+
+def minute(time: datetime) -> str:
+    try:
+        time = time.astimezone()
+    except OSError:
+        # Windows has no local time before 1970.
+        return f"{time:%Y-%m-%d %H:%M} UTC"
+    return f"{time:%Y-%m-%d %H:%M}"
+
+
+def shell_word(text: str) -> str:
+    """As it must be typed to be one argument."""
+    if os.name == "nt":
+        return text if re.fullmatch(r"[\w:\\/.-]+", text) else f'"{text}"'
+    return shlex.quote(text)
+
+
+def dotted(*parts: Part) -> list[Part]:
+    """Those that are not empty, between dots. Plain ones are dimmed."""
+    pairs = [(part, DIM) if isinstance(part, str) else part for part in parts]
+    shown = [
+        piece for text, style in pairs if text for piece in ((" · ", DIM), (one_line(text), style))
+    ]
+    return list(shown[1:])
+
+
+def field(name: str, *parts: Part) -> Line:
+    return Line(*parts, label=(name, DIM), indent=_LABEL_COLUMNS)
+
+
+def command_field(name: str, command: str) -> Line:
+    """Never wrapped, so that it can be copied."""
+    return Line(command, label=(name, DIM), indent=_LABEL_COLUMNS, wrap=False)
+
+
+def fields(name: str, rows: Iterable[Iterable[Part]]) -> Iterator[Line]:
+    """Several rows under one name; nothing if there are none."""
+    for index, parts in enumerate(rows):
+        yield field("" if index else name, *parts)
+
+
+def scope_of(memory: Memory) -> str:
+    return f"{memory.scope} ({', '.join(memory.targets) or _SCOPES[memory.scope]})"
+
+
+def kind_name(kind: str) -> str:
+    return "note" if kind == "other" else kind
+
+
+def marks(*, scope: str, todo: str, pinned: bool, unverified: bool) -> list[Part]:
+    return [
+        scope if scope != "workspace" else "",
+        todo,
+        "pinned" * pinned,
+        ("unverified" * unverified, WARNING),
+    ]
+
+
+def memory_lines(memory: Memory) -> Iterator[Line]:
+    """A memory in brief."""
+    yield Line((one_line(memory.heading), BOLD))
+    yield Line(
+        *dotted(
+            (memory.id, ID),
+            kind_name(memory.kind),
+            day(memory.updated_at),
+            *marks(
+                scope=memory.scope,
+                todo=memory.todo,
+                pinned=memory.pinned,
+                unverified=memory.unverified,
+            ),
+            (memory.status if memory.status != "active" else "", WARNING),
+            " ".join(f"#{tag}" for tag in memory.tags),
+        ),
+        indent=2,
+    )
