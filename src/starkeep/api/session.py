@@ -26,7 +26,6 @@ class Session:
 
     def describe(self, *, host: str = "", branch: str = "", files: Iterable[str] = ()) -> None:
         """Note where a recorded session ran, and the files that it changed."""
+        paths = (files,) if isinstance(files, str) else tuple(files)
         with self.workspace.writing() as writing:
-            recording.describe(
-                writing, SessionDetails(self.name, host, branch=branch, files=tuple(files))
-            )
+            recording.describe(writing, SessionDetails(self.name, host, branch=branch, files=paths))

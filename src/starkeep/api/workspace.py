@@ -72,7 +72,8 @@ class Workspace:
     def record(self, messages: Iterable[Message]) -> Tally:
         """Keep what was said, and capture what it asks to be remembered. Repeats are harmless."""
         tally, now = Tally(), moment()
-        for batch, is_last in recording.batches(messages, now):
+        said = recording.checked(self.library.db, self.id, messages, now)
+        for batch, is_last in recording.batches(said, now):
             with self.writing(
                 now, create=True, tail=LONG_TAIL if is_last else BULK_TAIL
             ) as writing:

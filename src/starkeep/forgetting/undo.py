@@ -6,8 +6,9 @@ from starkeep.domain.errors import NotFoundError
 from starkeep.domain.memories import Memory
 from starkeep.memory.recording import Tally
 from starkeep.memory.writing import Writing
+from starkeep.recall import layout
 from starkeep.recall.shelving import reshelve_messages
-from starkeep.store import changes, imports, memories, passages
+from starkeep.store import changes, imports, memories, passages, workspaces
 
 
 def undo_import(writing: Writing, import_id: str) -> Tally:
@@ -32,6 +33,9 @@ def undo_import(writing: Writing, import_id: str) -> Tally:
     for workspace_id in workspace_ids:
         reshelve_messages(db, workspace_id)
         changes.log(db, workspace_id, "import", import_id, "undone")
+    for workspace_id in imports.unused_workspaces(db, import_id):
+        passages.drop(db, [layout.message_shelf(workspace_id), layout.memory_shelf(workspace_id)])
+        workspaces.delete(db, workspace_id)
     if not (undone.added or undone.updated or undone.links):
         raise NotFoundError(f"Nothing is left to undo of an import with the id {import_id!r}.")
     return undone

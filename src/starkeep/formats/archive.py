@@ -2,15 +2,22 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from starkeep.domain.errors import InvalidInputError
-from starkeep.domain.memories import Link, Memory, Revision
-from starkeep.domain.messages import SessionDetails, StoredMessage
+from starkeep.domain.memories import Link
+from starkeep.domain.messages import StoredMessage
 from starkeep.domain.plain import from_plain, to_plain
-from starkeep.domain.workspaces import OffPeriod, Reader, Tombstone, WorkspaceRecord
+from starkeep.domain.workspaces import OffPeriod, Reader, Tombstone
+from starkeep.formats.exported import (
+    Checker,
+    Exported,
+    ExportedMemory,
+    ExportedSession,
+    ExportedWorkspace,
+)
 from starkeep.formats.source import Source
 from starkeep.memory.writing import every_memory
 from starkeep.store import exclusions, links, memories, messages, sessions, workspaces
@@ -21,30 +28,6 @@ FORMAT = "starkeep"
 VERSION = 1
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ExportedWorkspace(WorkspaceRecord):
-    keys: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ExportedSession(SessionDetails):
-    workspace_id: str
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ExportedMemory(Memory):
-    history: tuple[Revision, ...] = ()
-
-
-Exported = (
-    ExportedWorkspace
-    | StoredMessage
-    | ExportedSession
-    | ExportedMemory
-    | Link
-    | Tombstone
-    | OffPeriod
-)
 _TYPES: dict[str, type[Exported]] = {
     "workspace": ExportedWorkspace,
     "message": StoredMessage,
@@ -61,9 +44,10 @@ def lines(
 ) -> Iterator[str]:
     """The whole store, or one workspace's view. With `equal`, only memories with those values."""
     count = 0
-    yield _line("header", {"format": FORMAT, "version": VERSION, "exported_at": to_plain(now)})
-    with db.snapshot():
-        for name, plain in _records(db, reader, equal):
+    with db.snapshot() as view:
+        header = {"format": FORMAT, "version": VERSION, "exported_at": to_plain(now)}
+        yield _line("header", header)
+        for name, plain in _records(view, reader, equal):
             count += 1
             yield _line(name, plain)
     # Without this a file cut at the end of a line would look whole.
@@ -115,12 +99,14 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Exported]:
     records = source.records(strict=True)
     version = next(records).get("version")
+    if not isinstance(version, int):
+        raise source.error(f"has the version {version!r:.20} on its first line, not a number.")
     if version != VERSION:
         raise source.error(
-            f"is an export of version {version!r:.20}, and this Starkeep reads version {VERSION}. "
+            f"is an export of version {version}, and this Starkeep reads version {VERSION}. "
             "Upgrade Starkeep to import it."
         )
-    declared = set()
+    checker = Checker()
     for count, record in enumerate(records):
         if record.get("type") == "end":
             if record.get("records") != count:
@@ -132,13 +118,7 @@ def read(source: Source) -> Iterator[Exported]:
             return
         try:
             item = _item(record)
-            if isinstance(item, ExportedWorkspace):
-                declared.add(item.id)
-            elif (
-                isinstance(item, StoredMessage | ExportedSession)
-                and item.workspace_id not in declared
-            ):
-                raise InvalidInputError(f"No earlier line has the workspace {item.workspace_id!r}.")
+            checker.check(item)
         except InvalidInputError as error:
             raise source.error(f"has a bad record on line {source.line_number}. {error}") from None
         yield item

@@ -11,6 +11,7 @@ from starkeep.domain.errors import BadFileError, InvalidInputError
 from starkeep.domain.memories import Link, Memory
 from starkeep.domain.messages import Message
 from starkeep.formats import archive, claude_code, codex, dsh, nebula
+from starkeep.formats.exported import Exported
 from starkeep.formats.reading import Item
 from starkeep.formats.source import Source
 from starkeep.memory.cleaning import clean_memory
@@ -22,7 +23,7 @@ class Format(Protocol):
     NAME: str
 
     def recognises(self, source: Source) -> bool: ...
-    def read(self, source: Source) -> Iterator[Item | archive.Exported]: ...
+    def read(self, source: Source) -> Iterator[Item | Exported]: ...
 
 
 FORMATS: list[Format] = [archive, dsh, codex, claude_code, nebula]

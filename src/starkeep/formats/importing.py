@@ -6,25 +6,25 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import groupby, islice
-from pathlib import Path, PurePath
+from pathlib import Path, PureWindowsPath
 
 from starkeep.domain.ids import new_id
 from starkeep.domain.memories import Link, Memory
 from starkeep.domain.messages import Message, SessionDetails, StoredMessage
 from starkeep.domain.workspaces import OffPeriod, Tombstone, WorkspaceRecord
 from starkeep.formats import adopting
-from starkeep.formats.archive import Exported, ExportedSession, ExportedWorkspace
+from starkeep.formats.exported import Exported, ExportedSession, ExportedWorkspace
 from starkeep.formats.finding import find_files
 from starkeep.formats.reading import Item, Skipped
 from starkeep.formats.source import Source
 from starkeep.memory import recording
 from starkeep.memory.places import Place, locate_logged
 from starkeep.memory.recording import Batch, Tally
-from starkeep.memory.workspaces import ensure, reader_in
+from starkeep.memory.workspaces import ensure, reader_in, recognise
 from starkeep.memory.writing import Writing
 from starkeep.recall import layout
 from starkeep.recall.library import BULK_TAIL, Library
-from starkeep.store import exclusions
+from starkeep.store import exclusions, imports
 
 _MEMORIES_PER_COMMIT = 200
 
@@ -82,7 +82,7 @@ class _Importer:
 
     def take(self, items: Iterable[Item | Exported]) -> Iterator[None]:
         """Store one file's items, yielding after each commit."""
-        self._destination = None
+        self._destination, self._adoption = None, adopting.Adoption()
         for is_said, run in groupby(items, lambda item: isinstance(item, _SAID)):
             if is_said:
                 for item in run:
@@ -118,8 +118,10 @@ class _Importer:
             return Place(f"{details.host or 'imported'} sessions")
         place, current = locate_logged(details.folder, details.remote), self._destination
         # Stepping into a subfolder of a project that git does not mark is not leaving it.
-        inside = isinstance(current, Place) and PurePath(place.path).is_relative_to(current.path)
-        return current if inside and isinstance(current, Place) and not place.checkout else place
+        if isinstance(current, Place) and not place.checkout:
+            # This flavour understands both kinds of slash, whichever system wrote the log.
+            return current if PureWindowsPath(place.path).is_relative_to(current.path) else place
+        return place
 
     def _send_to(self, destination: Place | WorkspaceRecord) -> None:
         if destination != self._destination:
@@ -128,14 +130,22 @@ class _Importer:
 
     @contextmanager
     def _writing(self, where: Place | WorkspaceRecord | None) -> Iterator[Writing]:
-        with self._library.db.writing():
-            home = ensure(self._library.db, where) if where else None
+        db = self._library.db
+        with db.writing():
+            is_new = where is not None and recognise(db, where) is None
+            home = ensure(db, where) if where else None
+            if home and is_new:
+                imports.note_workspace(db, self.report.id, home.id)
             yield Writing(self._library, reader_in(home), self._now, self.report.id)
         if home:
             self._library.catch_up(layout.shelves_read_in(home.id), BULK_TAIL)
 
     def _flush(self) -> None:
-        if self._destination and (self._batch.items or self._described):
+        # A folder that a session only passed through gets no workspace.
+        if self._destination and (
+            self._batch.items
+            or (self._described and recognise(self._library.db, self._destination))
+        ):
             before = self.report.messages
             with self._writing(self._destination) as writing:
                 self._adoption.record(writing, self._batch.take(), self.report)
@@ -154,7 +164,7 @@ class _Importer:
             adoption.into = writing.reader.workspace_id if self._into else ""
             for item in items:
                 if isinstance(item, ExportedWorkspace):
-                    adoption.workspace(writing.db, item)
+                    adoption.workspace(writing, item)
                 elif isinstance(item, Memory):
                     adoption.memory(writing, item, self.report)
                 elif isinstance(item, Link):
@@ -164,7 +174,7 @@ class _Importer:
                         writing.db, replace(item, workspace_id=adoption.home(item.workspace_id))
                     )
                 elif isinstance(item, OffPeriod):
-                    exclusions.put_off_period(
+                    exclusions.add_off_period(
                         writing.db, replace(item, workspace_id=adoption.home(item.workspace_id))
                     )
 

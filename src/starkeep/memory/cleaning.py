@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import Memory
@@ -24,6 +25,12 @@ def clean(text: str) -> str:
     if "\0" in text or not text.isascii():
         text = _UNSTORABLE.sub("\ufffd", text)
     return redact(text)
+
+
+@lru_cache(maxsize=256)
+def clean_label(label: str) -> str:
+    """For the few names, of speakers and tools, that every message repeats."""
+    return clean(label)
 
 
 def clean_message(speaker: str, text: str) -> str:

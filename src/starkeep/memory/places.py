@@ -2,8 +2,11 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
+
+from starkeep.domain.errors import InvalidInputError
+from starkeep.domain.ids import digest
 
 REMOTE, CHECKOUT, FOLDER = "remote:", "checkout:", "folder:"
 
@@ -12,7 +15,9 @@ _REMOTE_URL = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _URL = re.compile(
-    r"(?:[a-z+]+://(?:.*@)?(?P<host>[^/:@]+)(?::\d*)?/|(?:[^/]*@)?(?P<ssh_host>[^/\\:@]{2,}):(?!//))"
+    r"(?:[\w+.-]+::)?"  # a remote helper, as in gcrypt::https://…
+    r"(?:[\w+.-]+://(?:.*@)?(?P<host>[^/:@?#]+|\[[^\]]+\])(?::\d*)?(?:/|$)"
+    r"|(?:[^/]*@)?(?P<ssh_host>[^/\\:@]{2,}):(?!//|:))"
     r"(?P<path>[^?#]*)",
     re.IGNORECASE,
 )
@@ -27,6 +32,8 @@ class Place:
     remote: str = ""
     checkout: str = ""
     """Survives moving the folder and changing its remote."""
+    clones: tuple[str, ...] = ()
+    """The checkouts of the local clones that led here, which may outlive their source."""
 
     @property
     def folder(self) -> str:
@@ -34,7 +41,7 @@ class Place:
 
     @property
     def keys(self) -> list[str]:
-        return [key for key in (self.remote, self.checkout, self.folder) if key]
+        return [key for key in (self.remote, self.checkout, self.folder, *self.clones) if key]
 
     @property
     def name(self) -> str:
@@ -42,7 +49,14 @@ class Place:
         return PureWindowsPath(self.path).name or self.path
 
 
+def is_copy(checkout: str, other: str) -> bool:
+    """A restored backup or a remounted disk has new inodes, but keeps its times."""
+    return checkout.rpartition(":")[2] == other.rpartition(":")[2]
+
+
 def locate(folder: str | os.PathLike[str], depth: int = 0) -> Place:
+    if "\0" in os.fspath(folder):
+        raise InvalidInputError(f"{folder!r:.80} cannot be the name of a folder.")
     path = Path(os.path.realpath(os.path.expanduser(folder)))  # noqa: PTH111 (Path's can raise)
     home = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111
     for root in (path, *path.parents):
@@ -56,6 +70,7 @@ def locate(folder: str | os.PathLike[str], depth: int = 0) -> Place:
 
 def locate_logged(folder: str, remote: str) -> Place:
     """For a folder named in a host's log, which may be gone or on another machine."""
+    folder = folder.replace("\0", "")
     place = locate(folder) if Path(folder).is_absolute() else Place(folder.rstrip("\\/") or folder)
     return place if place.checkout else Place(place.path, _remote_key(remote))
 
@@ -81,18 +96,34 @@ def _repository(git: Path, root: Path, depth: int) -> Place:
     url = urls.get("origin") or next(iter(urls.values()), "")
     # A linked worktree goes by its main checkout's path.
     root = git.parent if git.name == ".git" else root
-    remote = _remote_key(url)
+    remote, checkout = _remote_key(url), _checkout_key(git)
     if url and not remote:
-        source = Path(os.path.realpath(root / url.removeprefix("file://")))
+        source = Path(os.path.realpath(root / _local_path(url)))
         if _git_folder(source) and depth < _CLONE_DEPTH:
-            return locate(source, depth + 1)
-        remote = REMOTE + os.path.normcase(source).removesuffix(".git")
+            place = locate(source, depth + 1)
+            return replace(place, clones=(*place.clones, checkout))
+        if _read(source / "HEAD"):
+            remote = REMOTE + os.path.normcase(source).removesuffix(".git")
+        elif "://" in url and not url.startswith("file:"):
+            # Where the form is unknown, so is the place of its password.
+            remote = REMOTE + digest(url)[:32]
+    return Place(str(root), remote, checkout)
+
+
+def _checkout_key(git: Path) -> str:
     # Git writes `description` once, when the checkout is made; moving the folder keeps its time.
     made = git / "description"
     stat = made.stat() if made.exists() else None
-    return Place(
-        str(root), remote, CHECKOUT + (f"{stat.st_ino}:{stat.st_mtime_ns}" if stat else str(git))
-    )
+    return CHECKOUT + (f"{stat.st_ino}:{stat.st_mtime_ns}" if stat else str(git))
+
+
+def _local_path(url: str) -> str:
+    if not url.startswith("file://"):
+        return url
+    # Slow to import, and rarely needed.
+    from urllib.request import url2pathname
+
+    return url2pathname(url.removeprefix("file://"))
 
 
 def _remote_key(url: str) -> str:

@@ -10,12 +10,14 @@ from starkeep.domain.clock import moment, to_micros
 from starkeep.domain.errors import EventConflictError, InvalidInputError
 from starkeep.domain.ids import derived_id, digest
 from starkeep.domain.messages import Message, SessionDetails, StoredMessage
+from starkeep.domain.workspaces import OffPeriod
 from starkeep.memory.capture import capture, statements_in
-from starkeep.memory.cleaning import clean, clean_message, cut
+from starkeep.memory.cleaning import clean, clean_label, clean_message, cut
 from starkeep.memory.writing import Writing
 from starkeep.recall import layout
 from starkeep.recall.shelving import Analysed, analyse_message, place_message
 from starkeep.store import changes, exclusions, messages, passages, sessions
+from starkeep.store.database import Database
 from starkeep.text.statements import Statement
 
 # A batch holds the write lock for some tens of milliseconds, so that no chat waits on an import.
@@ -23,6 +25,7 @@ BATCH_MESSAGES = 2000
 BATCH_CHARS = 1_000_000
 
 ALREADY_STORED = "already stored"
+SAID_WHILE_OFF = "said while Starkeep was off"
 
 
 @dataclass(slots=True)
@@ -52,24 +55,32 @@ class Prepared(NamedTuple):
     """None where memories come with the message and none is to be captured."""
 
 
+def _cleaned(message: Message, now: datetime) -> StoredMessage:
+    whole = clean_message(message.speaker, message.text)
+    return StoredMessage(
+        id="",
+        workspace_id="",
+        session=message.session,
+        message_id=message.id,
+        speaker=clean_label(message.speaker),
+        text=cut(message.speaker, whole),
+        time=moment(message.time or now),
+        hash=digest(whole),
+        length=len(whole),
+        tool=clean_label(message.tool or ""),
+        failed=bool(message.failed),
+    )
+
+
 def prepare(message: Message, now: datetime) -> Prepared:
     """All the slow work, which needs no lock."""
-    whole = clean_message(message.speaker, message.text)
-    stored = StoredMessage(
-        *("", "", message.session, message.id, message.speaker, cut(message.speaker, whole)),
-        *(
-            moment(message.time or now),
-            digest(whole),
-            len(whole),
-            message.tool,
-            bool(message.failed),
-        ),
-    )
+    stored = _cleaned(message, now)
     return Prepared(stored, analyse_message(stored.speaker, stored.text), statements_in(stored))
 
 
 def prepare_stored(message: StoredMessage) -> Prepared:
     """For a message from an export, which is cleaned again in case the file was edited."""
+    message = replace(message, speaker=clean_label(message.speaker), tool=clean_label(message.tool))
     text = cut(message.speaker, clean(message.text))
     if text != message.text:
         message = replace(message, text=text, hash=digest(text), length=len(text))
@@ -96,12 +107,34 @@ class Batch:
         return items
 
 
+def checked(
+    db: Database, workspace_id: str, said: Iterable[Message], now: datetime
+) -> list[Message]:
+    """Refuse now what a later batch would, while nothing is written yet."""
+    if not isinstance(said, Iterable):
+        raise InvalidInputError(f"Expected a list of messages, not {said!r:.60}.")
+    listed, by_session = list(said), defaultdict(list)
+    for message in listed:
+        if not isinstance(message, Message):
+            raise InvalidInputError(f"Expected a Message, not {message!r:.60}.")
+        by_session[message.session].append(message)
+    off = exclusions.off_periods(db, workspace_id)
+    for name, own in by_session.items():
+        uses = Counter(message.id for message in own)
+        cursor = sessions.find(db, workspace_id, name)
+        known = messages.hashes(db, cursor.number, list(uses)) if cursor else {}
+        for repeat in (_cleaned(m, now) for m in own if m.id in known or uses[m.id] > 1):
+            if _reason_to_drop(repeat, off):
+                continue
+            if known.setdefault(repeat.message_id, repeat.hash) != repeat.hash:
+                raise _conflict(repeat)
+    return listed
+
+
 def batches(said: Iterable[Message], now: datetime) -> Iterator[tuple[list[Prepared], bool]]:
     """Each batch, and whether it is the last."""
     batch = Batch()
     for message in said:
-        if not isinstance(message, Message):
-            raise InvalidInputError(f"Expected a Message, not {message!r:.60}.")
         if batch.is_full:
             yield batch.take(), False
         batch.add(prepare(message, now))
@@ -113,29 +146,32 @@ def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
     """An import skips a message whose id is taken by other text; anyone else gets an error."""
     db, workspace_id = writing.db, writing.reader.workspace_id
     off = exclusions.off_periods(db, workspace_id)
+    ids = [m.id or derived_id("e", workspace_id, m.session, m.message_id) for m, _, _ in batch]
+    # Merging and importing move messages, so an id can be held outside its own session.
+    held = messages.hashes_by_id(db, ids)
     by_session = defaultdict(list)
-    for item in batch:
-        if not item.message.text.strip():
-            tally.reasons["nothing but host text or blank"] += 1
-        elif any(period.covers(item.message.time) for period in off):
-            tally.reasons["said while Starkeep was off"] += 1
+    for own_id, item in zip(ids, batch, strict=True):
+        if reason := _reason_to_drop(item.message, off):
+            tally.reasons[reason] += 1
+        elif own_id in held:
+            tally.reasons[_repeated(writing, item.message, held[own_id])] += 1
         else:
-            by_session[item.message.session].append(item)
+            held[own_id] = item.message.hash
+            by_session[item.message.session].append((own_id, item))
 
     stored: dict[int, StoredMessage] = {}
     placed, telling = [], []
     for name, items in by_session.items():
         cursor = sessions.ensure(db, workspace_id, name)
         first = cursor.positions
-        known = messages.hashes(db, cursor.number, [item.message.message_id for item in items])
-        for message, parts, statements in items:
+        known = messages.hashes(db, cursor.number, [item.message.message_id for _, item in items])
+        for own_id, (message, parts, statements) in items:
             if message.message_id in known:
                 tally.reasons[_repeated(writing, message, known[message.message_id])] += 1
                 continue
             known[message.message_id] = message.hash
             cursor.note(cursor.positions + 1, to_micros(message.time))
             key = messages.key_of(cursor.number, cursor.positions)
-            own_id = message.id or derived_id("e", workspace_id, name, message.message_id)
             stored[key] = message = replace(message, id=own_id, workspace_id=workspace_id)
             placed += place_message(cursor, key, message, parts)
             decides = any(part.flags & layout.DECIDES for part in parts)
@@ -157,12 +193,22 @@ def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
         )
 
 
+def _reason_to_drop(message: StoredMessage, off: list[OffPeriod]) -> str:
+    if not message.text.strip():
+        return "nothing but host text or blank"
+    return SAID_WHILE_OFF if any(period.covers(message.time) for period in off) else ""
+
+
 def _repeated(writing: Writing, message: StoredMessage, stored_hash: str) -> str:
     if stored_hash == message.hash:
         return ALREADY_STORED
     if writing.import_id:
         return "its id is stored with other text"
-    raise EventConflictError(
+    raise _conflict(message)
+
+
+def _conflict(message: StoredMessage) -> EventConflictError:
+    return EventConflictError(
         f"Session {message.session!r} already has a message {message.message_id!r} with other "
         "text. Give the new message an id of its own."
     )
@@ -175,4 +221,6 @@ def describe(writing: Writing, details: SessionDetails) -> None:
         return
     files = tuple(clean(path).replace("\\", "/") for path in details.files)
     cleaned = replace(details, host=clean(details.host), branch=clean(details.branch), files=files)
-    sessions.describe(writing.db, cursor.number, cleaned)
+    if sessions.describe(writing.db, cursor.number, cleaned):
+        workspace_id = writing.reader.workspace_id
+        changes.log(writing.db, workspace_id, "session", str(cursor.number), "described")

@@ -9,7 +9,7 @@ from starkeep.domain.ids import new_id
 from starkeep.domain.messages import check_name
 from starkeep.domain.workspaces import NOWHERE, OffPeriod, Reader, WorkspaceRecord
 from starkeep.memory.cleaning import clean
-from starkeep.memory.places import CHECKOUT, REMOTE, Place
+from starkeep.memory.places import CHECKOUT, REMOTE, Place, is_copy
 from starkeep.memory.writing import Writing, every_memory
 from starkeep.recall import layout
 from starkeep.recall.shelving import reshelve_messages
@@ -26,14 +26,14 @@ def recognise(db: Database, place: Place | WorkspaceRecord) -> WorkspaceRecord |
     if not (workspace := known.get(place.checkout) or known.get(place.folder)):
         return None
     keys = workspaces.keys_of(db, workspace.id)
-    if not any(key.startswith(REMOTE) for key in keys):
-        return workspace
+    checkouts = [key for key in keys if key.startswith(CHECKOUT)]
+    other_remote = bool(place.remote) and any(key.startswith(REMOTE) for key in keys)
     if place.checkout in known:
         # Its remote changed. Alone, the project has moved; among clones, this one has left them.
-        alone = sum(key.startswith(CHECKOUT) for key in keys) == 1
-        return workspace if alone or not place.remote else None
-    # Another repository now stands where that one stood.
-    return None if place.remote or place.checkout else workspace
+        return None if other_remote and len(checkouts) > 1 else workspace
+    # Only the folder is known, and another repository may now stand where that one stood.
+    copies = [is_copy(place.checkout, checkout) for checkout in checkouts if place.checkout]
+    return None if other_remote or (copies and not any(copies)) else workspace
 
 
 def ensure(db: Database, place: Place | WorkspaceRecord) -> WorkspaceRecord:
@@ -51,8 +51,9 @@ def ensure(db: Database, place: Place | WorkspaceRecord) -> WorkspaceRecord:
         return workspace
     if place.checkout in had:
         stale = [key for key in had if key.startswith(REMOTE) and place.remote not in ("", *had)]
-        if not Path(workspace.path).exists():
-            stale.append(Place(workspace.path).folder)
+        left = Place(workspace.path).folder
+        if left not in had or not Path(workspace.path).exists():
+            stale += [key for key in had if key == left]
             workspace = replace(workspace, path=place.path)
             workspaces.put(db, workspace, "moved")
         workspaces.detach(db, stale)
@@ -135,8 +136,10 @@ def switch(db: Database, workspace_id: str, on: bool, now: datetime) -> None:
     own = [period for period in running if period.workspace_id == workspace_id]
     if on and running and not own:
         raise InvalidInputError("Starkeep is off everywhere. Turn it on everywhere.")
-    if on and own:
-        exclusions.put_off_period(db, replace(own[0], stop=now))
-    elif not on and not own:
+    if on:
+        # A merge can leave more than one.
+        for period in own:
+            exclusions.put_off_period(db, replace(period, stop=max(now, period.start)))
+    elif not own:
         exclusions.put_off_period(db, OffPeriod(workspace_id, now))
     changes.log(db, workspace_id, "workspace", workspace_id, "on" if on else "off")

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from starkeep.domain.errors import StoreUnavailableError
+from starkeep.recall import checksums
 from starkeep.recall.index import Index, IndexBusyError, Writer
 from starkeep.recall.model import Model, load_model
 from starkeep.recall.pool import Pool
@@ -31,6 +33,8 @@ class Library:
         self._open: dict[str, Shelf] = {}
         self._uncommitted: tuple[object, dict[str, Shelf]] = (None, {})
         self._least_indexed: dict[str, int] = {}
+        self._checked: dict[str, checksums.Stamps] = {}
+        """For each shelf, the files of the index that was last opened."""
 
     def shelves(self, names: list[str]) -> dict[str, Shelf]:
         """Those that exist, as of now. Nothing is read again while a shelf stays as it was."""
@@ -41,7 +45,8 @@ class Library:
                 self._uncommitted = (transaction, dict(self._open))
             known = self._uncommitted[1]
         for row in passages.shelves(self.db, names):
-            shelf = known.get(row.name)
+            intact = checksums.unchanged(self._checked.get(row.name, {}))
+            shelf = known.get(row.name) if intact else None
             if shelf is None or shelf.row != row:
                 shelf = known[row.name] = self._refresh(row, shelf)
             found[row.name] = shelf
@@ -105,19 +110,42 @@ class Library:
         """The index, if there is a sound one, and the shelf as it stands once that is open."""
         index, sound = None, True
         try:
-            if Index.exists(self._root / row.folder):
-                index = Index(self._root / row.folder)
-                last = passages.serial_range(self.db, row.number, index.size - 1, index.size)
-                sound = not index.size or (bool(last) and index.ends_with(last[0]))
+            index = self._open_index(row)
         except ValueError:
             sound = False
+        except OSError:
+            # Windows refuses a file that another process is replacing. The tail serves meanwhile.
+            pass
         if not sound and self._indexing and not self.db.in_transaction:
-            passages.rename_folder(self.db, row.name, row.folder)
-            self.sweep()
+            # A search needs no write, so a full or locked store only puts off the repair.
+            with suppress(StoreUnavailableError):
+                passages.rename_folder(self.db, row.name, row.folder)
+                self.sweep()
         [now] = passages.shelves(self.db, [row.name]) or [row._replace(size=0)]
-        index = index if sound and now.folder == row.folder else None
+        index = index if now.folder == row.folder else None
         self._least_indexed[now.folder] = index.size if index else 0
         return index, now
+
+    def _open_index(self, row: ShelfRow) -> Index | None:
+        """Raises ValueError if it is damaged, or does not hold the start of this shelf."""
+        folder = self._root / row.folder
+        checked = self._checked.get(row.name, {})
+        # Whatever comes of this, a shelf opened earlier may map files that were not checked.
+        self._open.pop(row.name, None)
+        self._checked[row.name] = {}
+        # Looked for first: a new index gets its list of segments before any segment.
+        has_segments = any(folder.glob("*.idx"))
+        if not Index.exists(folder):
+            if has_segments:
+                raise ValueError(f"{folder} has lost its list of segments")
+            return None
+        stamps = checksums.verify(folder, checked)
+        index = Index(folder)
+        last = passages.serial_range(self.db, row.number, index.size - 1, index.size)
+        if index.size and not (last and index.ends_with(last[0])):
+            raise ValueError(f"{folder} is not this shelf's")
+        self._checked[row.name] = stamps
+        return index
 
     def _write(self, row: ShelfRow, progress: Progress | None) -> None:
         def batches(after: int) -> Iterator[list[Row]]:
@@ -129,6 +157,7 @@ class Library:
 
         # The store has it all, so a search is only slower for an index that cannot be written.
         with suppress(IndexBusyError, OSError, ValueError):
+            self._root.mkdir(mode=0o700, exist_ok=True)
             writer = Writer(self._root / row.folder)
             writer.add(batches(writer.size))
         self._open.pop(row.name, None)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from starkeep.domain.errors import InvalidInputError, StoreDamagedError, StoreUnavailableError
@@ -34,8 +35,9 @@ class Database:
     def __init__(self, path: Path, lock_timeout_s: float = LOCK_TIMEOUT_S) -> None:
         self.path = path
         self._lock_timeout_s = lock_timeout_s
-        self._local = threading.local()
+        self._local: threading.local | SimpleNamespace = threading.local()
         self._connections: dict[threading.Thread, sqlite3.Connection] = {}
+        self._snapshots: set[Database] = set()
         self._closed = False
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
@@ -59,7 +61,7 @@ class Database:
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         try:
             self._connection().executemany(sql, rows)
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeEncodeError) as error:
             raise self._explain(error) from error
 
     @property
@@ -74,14 +76,33 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All or nothing, and alone among writers. Inside another, it joins that one."""
-        with self._transaction("BEGIN IMMEDIATE"):
+        if self.in_transaction:
             yield
+            return
+        self._when_unlocked("BEGIN IMMEDIATE")
+        self._local.transaction = object()
+        try:
+            yield
+            self.run("COMMIT")
+        finally:
+            if self.in_transaction:
+                self.run("ROLLBACK")
 
     @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        """Reads that see one moment of the store."""
-        with self._transaction("BEGIN"):
-            yield
+    def snapshot(self) -> Iterator["Database"]:
+        """One moment of the store, on a connection of its own, so that no write can join it."""
+        self._check_open()
+        view = Database(self.path, self._lock_timeout_s)
+        # A generator that reads it may be resumed by any thread.
+        view._local = SimpleNamespace()
+        self._snapshots.add(view)
+        try:
+            view.run("BEGIN")
+            view.tables()
+            yield view
+        finally:
+            self._snapshots.discard(view)
+            view.close()
 
     def tables(self) -> list[str]:
         return self.column("SELECT name FROM sqlite_master WHERE type = 'table'")
@@ -90,12 +111,19 @@ class Database:
         if self.value("PRAGMA journal_mode") != "wal":
             self._when_unlocked("PRAGMA journal_mode = WAL")
 
+    def first_damage(self) -> str:
+        """What a quick read of every page finds first; empty when it finds nothing."""
+        found: str = self.value("PRAGMA quick_check(1)")
+        return "" if found == "ok" else found.splitlines()[-1]
+
     def problems(self) -> list[str]:
         """What a full check of the file finds; empty when it is sound."""
-        found = [line for line in self.column("PRAGMA integrity_check") if line != "ok"]
-        return found + [
-            f"dangling row in {row[0]}" for row in self.rows("PRAGMA foreign_key_check")
-        ]
+        try:
+            found = [line for line in self.column("PRAGMA integrity_check") if line != "ok"]
+            dangling = self.column("PRAGMA foreign_key_check")
+        except StoreDamagedError as error:
+            return [str(error)]
+        return found + [f"dangling row in {table}" for table in dangling]
 
     def copy_to(self, path: Path) -> None:
         try:
@@ -107,22 +135,14 @@ class Database:
     def close(self) -> None:
         self._closed = True
         self._local = threading.local()
+        while self._snapshots:
+            self._snapshots.pop().close()
         while self._connections:
             self._connections.popitem()[1].close()
 
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[None]:
-        if self.in_transaction:
-            yield
-            return
-        self._when_unlocked(begin)
-        self._local.transaction = object()
-        try:
-            yield
-            self.run("COMMIT")
-        finally:
-            if self.in_transaction:
-                self.run("ROLLBACK")
+    def _check_open(self) -> None:
+        if self._closed:
+            raise StoreUnavailableError("This Keep is closed. Open another with Keep.open().")
 
     def _when_unlocked(self, sql: str) -> None:
         """SQLite's own waiting backs off to 100 ms and so misses the gaps in a long import."""
@@ -148,8 +168,7 @@ class Database:
         return connection
 
     def _connect(self) -> sqlite3.Connection:
-        if self._closed:
-            raise StoreUnavailableError("This Keep is closed. Open another with Keep.open().")
+        self._check_open()
         for thread in list(self._connections):
             if not thread.is_alive() and (ended := self._connections.pop(thread, None)):
                 ended.close()

@@ -45,6 +45,14 @@ def off_periods(db: Database, workspace_id: str | None = None) -> list[OffPeriod
 def put_off_period(db: Database, period: OffPeriod) -> None:
     db.run(
         "INSERT INTO off_periods VALUES (?, ?, ?) ON CONFLICT (workspace_id, start)"
-        " DO UPDATE SET stop = COALESCE(excluded.stop, off_periods.stop)",
+        " DO UPDATE SET stop = excluded.stop",
         *(period.workspace_id, to_micros(period.start), period.stop and to_micros(period.stop)),
     )
+
+
+def add_off_period(db: Database, period: OffPeriod) -> None:
+    """For one from elsewhere, which must not reopen or end a period that this store knows."""
+    if (period.workspace_id, period.start) not in {
+        (known.workspace_id, known.start) for known in off_periods(db)
+    }:
+        put_off_period(db, period)

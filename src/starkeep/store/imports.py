@@ -1,12 +1,32 @@
 """What one import wrote, so that it can be taken back."""
 
+from starkeep.store import changes
 from starkeep.store.database import Database
+
+
+def note_workspace(db: Database, import_id: str, workspace_id: str) -> None:
+    changes.log(db, workspace_id, "import", import_id, "created")
+
+
+def unused_workspaces(db: Database, import_id: str) -> list[str]:
+    """Those that the import created, in which nothing is stored and nothing was set since."""
+    holders = ("sessions", "memories", "tombstones", "off_periods")
+    return db.column(
+        "SELECT id FROM workspaces w WHERE id IN (SELECT workspace_id FROM changes"
+        " WHERE type = 'import' AND object_id = ? AND action = 'created')"
+        " AND id NOT IN (SELECT workspace_id FROM changes"
+        " WHERE type = 'workspace' AND action <> 'created')"
+        " AND NOT EXISTS (SELECT 1 FROM memories"
+        " WHERE scope = 'selected' AND targets LIKE '%' || w.id || '%')"
+        + "".join(f" AND id NOT IN (SELECT workspace_id FROM {table})" for table in holders),
+        import_id,
+    )
 
 
 def memories_touched(db: Database, import_id: str) -> dict[str, tuple[int, bool]]:
     """For each memory, the import's first revision, and whether nothing else revised it since."""
     rows = db.rows(
-        "SELECT memory_id, MIN(r.revision), COUNT(*) = MAX(m.revision) - MIN(r.revision) + 1"
+        "SELECT memory_id, MIN(r.revision), MAX(r.revision) = MAX(m.revision)"
         " FROM memory_revisions r JOIN memories m ON id = memory_id"
         " WHERE import_id = ? GROUP BY memory_id",
         import_id,
@@ -19,9 +39,12 @@ def delete_links(db: Database, import_id: str) -> int:
 
 
 def delete_messages(db: Database, import_id: str) -> tuple[int, list[str]]:
-    """All but those that a memory still quotes. Returns how many, and from which workspaces."""
+    """Return how many, and from which workspaces.
+
+    One that a memory quotes stays. So does a forgotten one, or the next import would revive it.
+    """
     numbers = db.column(
-        "DELETE FROM messages WHERE import_id = ?"
+        "DELETE FROM messages WHERE import_id = ? AND status = 'active'"
         " AND NOT EXISTS (SELECT 1 FROM quotes WHERE message = key) RETURNING session",
         import_id,
     )

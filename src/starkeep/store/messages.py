@@ -50,6 +50,10 @@ def hashes(db: Database, session: int, message_ids: list[str]) -> dict[str, str]
     return dict(db.rows(sql, session, message_ids))
 
 
+def hashes_by_id(db: Database, ids: list[str]) -> dict[str, str]:
+    return dict(db.rows("SELECT id, hash FROM messages WHERE id = ANY(?)", ids))
+
+
 def at(db: Database, keys: list[int]) -> dict[int, StoredMessage]:
     return _by_key(db.rows(f"{_SELECT} WHERE key = ANY(?)", keys))
 

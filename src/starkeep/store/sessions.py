@@ -53,16 +53,15 @@ def advance(db: Database, cursor: Cursor) -> None:
     )
 
 
-def describe(db: Database, number: int, details: SessionDetails) -> None:
-    db.run(
-        "UPDATE sessions SET host = COALESCE(NULLIF(?, ''), host),"
-        " branch = COALESCE(NULLIF(?, ''), branch) WHERE number = ?",
-        *(details.host, details.branch, number),
-    )
-    db.run_many(
-        "INSERT INTO session_files VALUES (?, ?) ON CONFLICT DO NOTHING",
-        [(number, path) for path in details.files],
-    )
+def describe(db: Database, number: int, details: SessionDetails) -> bool:
+    """Return whether any of it was news."""
+    [had] = db.rows("SELECT host, branch FROM sessions WHERE number = ?", number)
+    now = (details.host or had[0], details.branch or had[1])
+    if now != had:
+        db.run("UPDATE sessions SET host = ?, branch = ? WHERE number = ?", *now, number)
+    sql = "INSERT INTO session_files VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING path"
+    added = [path for path in details.files if db.rows(sql, number, path)]
+    return now != had or bool(added)
 
 
 def files(db: Database, number: int) -> tuple[str, ...]:

@@ -54,6 +54,12 @@ def detach(db: Database, keys: list[str]) -> None:
     db.run("DELETE FROM workspace_keys WHERE key = ANY(?)", keys)
 
 
+def delete(db: Database, workspace_id: str) -> None:
+    detach(db, keys_of(db, workspace_id))
+    db.run("DELETE FROM workspaces WHERE id = ?", workspace_id)
+    changes.log(db, workspace_id, "workspace", workspace_id, "deleted")
+
+
 def absorb(db: Database, kept_id: str, gone_id: str) -> None:
     """Give one workspace's sessions, keys and exclusions to another, and delete it."""
     # Both may have a session of one name, and they are different conversations.
