@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -28,7 +29,8 @@ class Question:
     text: str
     evidence: frozenset[str]
     time: datetime
-    category: str = ""
+    origin: str
+    """The name of the store that it was written for."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,18 @@ class Store:
         questions = [question for question in self.questions if question.evidence & kept]
         return replace(self, messages=self.messages[:size], questions=questions)
 
+    def padded(self) -> "Store":
+        """With every third question buried between two off-topic prompts, as in a long request."""
+        rng = random.Random(self.name)
+        padding = [prompt for prompts in self.off_topic.values() for prompt in prompts]
+
+        def bury(text: str) -> str:
+            return "\n\n".join([rng.choice(padding), text, rng.choice(padding)])
+
+        questions = [replace(q, text=bury(q.text)) for q in self.questions[::3] if padding]
+        off_topic = {"long prompts": [bury(prompt) for prompt in padding[::3]]} if padding else {}
+        return replace(self, set=f"{self.set} padded:", questions=questions, off_topic=off_topic)
+
 
 @dataclass(frozen=True)
 class Loaded:
@@ -54,6 +68,9 @@ class Loaded:
     keep: Keep
     workspace: Workspace
     note_ids: dict[str, str]
+
+    def padded(self) -> "Loaded":
+        return replace(self, store=self.store.padded())
 
     def ids(self, hits: list[Hit]) -> set[str]:
         """The data's ids of the hits. A hit counts once, as it takes one place."""
@@ -73,7 +90,7 @@ def _store(set_name: str, raw: dict, off_topic: dict[str, list[str]]) -> Store:
             query["text"],
             frozenset(query["evidence"]),
             datetime.fromisoformat(query["time"]) if query.get("time") else now,
-            query.get("category", ""),
+            raw["store"],
         )
         for query in raw["queries"]
     ]

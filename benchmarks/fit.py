@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from benchmarks import quality
+from benchmarks import corpus, quality
 from benchmarks.datasets import Loaded, loaded, project_stores, public_stores
 from starkeep.context.recall_block import CANDIDATES
 from starkeep.domain.clock import moment
@@ -29,7 +29,8 @@ GATE_PENALTY = 2e-4
 RANKER_SET_WEIGHTS = {"Projects": 0.3}
 # How much worse it is to speak up off topic than to keep quiet on topic.
 INTRUSION_COST = 1.0
-# The gate also learns from the first few messages of each store, so that it holds at any size.
+# The gate also learns from each store's first few messages and from grown stores, so that it holds
+# at any size.
 SHORTENED_SIZES = {"LoCoMo": (20, 100), "LifeBench": (20, 200), "BEAM": (20,), "Projects": (0,)}
 HALVES = (slice(0, None, 2), slice(1, None, 2))
 
@@ -65,10 +66,12 @@ def ranker_examples(store: Loaded) -> list[Example]:
 
 def gate_examples(store: Loaded) -> list[Example]:
     data, examples = store.store, []
-    groups = {"on topic": [(q.text, q.time, q.evidence) for q in data.questions]}
-    groups |= {name: [(p, data.now, ()) for p in some] for name, some in data.off_topic.items()}
+    groups = {"on topic": [(q.text, q.time, q.evidence, q.origin) for q in data.questions]}
+    groups |= {
+        name: [(p, data.now, (), data.name) for p in some] for name, some in data.off_topic.items()
+    }
     for name, prompts in groups.items():
-        for index, (text, now, wanted) in enumerate(prompts):
+        for index, (text, now, wanted, origin) in enumerate(prompts):
             search = begin(store, text, now)
             candidates = search.candidates(CANDIDATES, Weights())[: gate.JUDGED]
             ids = [
@@ -78,9 +81,11 @@ def gate_examples(store: Loaded) -> list[Example]:
             evidence = np.array([found in wanted for found in ids])
             # A question whose evidence was not found says nothing about when to speak up.
             if candidates and search.survey.query.terms and (evidence.any() or not wanted):
-                features = gate.describe(candidates, search.survey)
+                table = gate.describe(candidates, search.survey)
+                features = {feature: values.ravel() for feature, values in table.items()}
+                evidence = evidence.repeat(table["constant"].shape[1])
                 examples.append(
-                    Example(data.name, f"{data.set} {name}", features, evidence, index % 2)
+                    Example(origin, f"{data.set} {name}", features, evidence, index % 2)
                 )
     return examples
 
@@ -170,11 +175,16 @@ def main() -> int:
         for store in stores:
             model = Model(rankers[store.store.name], {})
             store.keep.library.model = model
-            examples += gate_examples(store)
+            examples += gate_examples(store) + gate_examples(store.padded())
             for size in SHORTENED_SIZES[store.store.set]:
                 with loaded(store.store.shortened(size)) as short:
                     short.keep.library.model = model
                     examples += gate_examples(short)
+        for set_name in ("LoCoMo", "LifeBench"):
+            large = corpus.grown([s.store for s in stores], set_name, gate.LARGEST_FITTED_SIZE)
+            with loaded(large) as store:
+                store.keep.library.model = Model(ranker, {})
+                examples += gate_examples(store)
         table = Table(examples)
         fitted = Model(ranker, fit_gate(table))
 
@@ -186,6 +196,7 @@ def main() -> int:
                 held_out = Model(rankers[name], fit_gate(table, name, half, fitted.gate))
                 store.keep.library.model = held_out
                 quality.score_starkeep(scores, store, part)
+                quality.score_starkeep(scores, store.padded(), part)
     if not arguments.check:
         FITTED_PATH.write_text(json.dumps(asdict(fitted), indent=2) + "\n", encoding="utf-8")
     return 0 if quality.report({"held out": scores}) else 1

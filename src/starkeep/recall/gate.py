@@ -15,59 +15,79 @@ from starkeep.recall.pool import Array
 from starkeep.recall.survey import Survey
 
 JUDGED = 5
+# Past the largest store that it was fitted on, the model is not extrapolated.
+LARGEST_FITTED_SIZE = 50_000
 # Log-odds, relative to the fitted threshold, that a hit needs once another has opened the gate.
 _FOLLOWING_MEMORY = -0.5
 _FOLLOWING_MESSAGE = -3.0
-_MOST_SENTENCES = 40
+_SENTENCES_TRIED = 4
 
 
 def describe(candidates: list[Candidate], survey: Survey) -> dict[str, Array]:
-    """The gate's features, each with a value for every candidate."""
-    rarities, frequencies = survey.all_rarities, survey.all_frequencies
-    is_word = rarities > 0
+    """The gate's features, for each candidate (row) and each reading of the prompt (column).
+
+    The first reading is the whole prompt. The others are its best matched sentences, as one line
+    of a long request may be all that the store knows about.
+    """
+    terms, rarities, frequencies = survey.query.terms, survey.all_rarities, survey.all_frequencies
+    is_memory = np.array([[candidate.memory is not None] for candidate in candidates])
     credit = np.array([candidate.credit for candidate in candidates])
     own = np.zeros_like(credit)
     own[:, survey.columns] = [candidate.fields.any(axis=0) for candidate in candidates]
-    is_memory = np.array([candidate.memory is not None for candidate in candidates])
-    own[is_memory] = credit[is_memory]
-    worth = survey.all_worth * is_word
-    # Rare in the language and in this store alike.
-    telling = rarities * survey.idf(frequencies) / survey.idf(np.ones(1))
-    telling = np.minimum(telling, rarities)
-    total = rarities.sum() or 1.0
-    unseen = rarities[frequencies == 0].sum() / total
-    size = math.log1p(survey.size) / 10
-    ids = [term.id for term in survey.query.terms]
-    sentences = np.array(
-        [[i in sentence for i in ids] for sentence in survey.query.sentences[:_MOST_SENTENCES]]
-    )
-    by_sentence = sentences * rarities
-    everyone = np.ones(len(candidates))
-    return {
-        "constant": everyone,
-        "coverage": credit @ worth / (worth.sum() or 1.0),
-        "rare_coverage": own @ rarities / total,
-        "sentence_coverage": (own @ by_sentence.T / (by_sentence.sum(axis=1) + 0.5)).max(axis=1),
-        "evidence": np.log1p(own @ telling),
-        "rarest": (own * telling).max(axis=1, initial=0),
-        "rarest_in_language": (own * rarities).max(axis=1, initial=0),
-        "words": np.log1p(own @ (rarities > 0.02)),
-        "phrases": np.log1p(own @ (~is_word & [term.leads for term in survey.query.terms])),
-        "unseen": everyone * unseen,
-        "unseen_in_size": everyone * unseen * size,
-        "store_size": everyone * size,
-        "prompt_length": everyone * math.log1p(total),
-        "hit_length": np.log1p([c.span[1] - c.span[0] for c in candidates]) / 5,
+    own = np.where(is_memory, credit, own)
+    readings = _readings(survey, own[:JUDGED] * rarities)
+    is_part = np.arange(readings.shape[1]) > 0
+
+    def within(values: Array) -> Array:
+        weighted: Array = readings * values[:, None]
+        return weighted
+
+    rare, worth = within(rarities), within(survey.all_worth * (rarities > 0))
+    total = np.maximum(rare.sum(axis=0), 0.01)
+    unseen = (frequencies == 0) @ rare / total
+    size = math.log1p(min(survey.size, LARGEST_FITTED_SIZE)) / 10
+    evidence = np.log1p(own @ rare)
+    words = np.log1p(own @ within(rarities > 0.02))
+    features = {
+        "constant": 1.0,
+        "coverage": credit @ worth / np.maximum(worth.sum(axis=0), 0.01),
+        "rare_coverage": own @ rare / total,
+        "evidence": evidence,
+        "rarest": (own[:, :, None] * rare).max(axis=1),
+        "words": words,
+        "phrases": np.log1p(own @ within((rarities == 0) & [term.leads for term in terms])),
+        "unseen": unseen,
+        "unseen_in_size": unseen * size,
+        "store_size": size,
+        "prompt_length": np.log1p(total),
+        "hit_length": np.log1p([[c.span[1] - c.span[0]] for c in candidates]) / 5,
         "memory": is_memory,
-        "speaker": np.array([c.fields[HEAD].any() for c in candidates]) & ~is_memory,
-        "dated": everyone * bool(survey.query.periods),
+        "speaker": np.array([[c.fields[HEAD].any()] for c in candidates]) & ~is_memory,
+        "dated": bool(survey.query.periods),
+        "part": is_part,
+        "part_evidence": is_part * evidence,
+        "part_words": is_part * words,
+        "part_share": total / total[0] * is_part,
     }
+    return {name: np.broadcast_to(value, evidence.shape) for name, value in features.items()}
+
+
+def _readings(survey: Survey, matched: Array) -> Array:
+    """Which terms (rows) belong to each reading (columns)."""
+    sentences = survey.query.sentences
+    readings = np.zeros((len(survey.query.terms), len(sentences)))
+    rows = {term.id: row for row, term in enumerate(survey.query.terms)}
+    for column, sentence in enumerate(sentences):
+        readings[[rows[term] for term in sentence], column] = 1
+    partial = readings[:, readings.sum(axis=0) < len(rows)]
+    best = np.argsort(-(matched @ partial).max(axis=0), kind="stable")[:_SENTENCES_TRIED]
+    return np.hstack([np.ones((len(rows), 1)), partial[:, best]])
 
 
 def log_odds(candidates: list[Candidate], survey: Survey, weights: dict[str, float]) -> Array:
     features = describe(candidates, survey)
-    odds: Array = np.array(list(weights.values())) @ np.array([features[n] for n in weights])
-    return odds
+    odds: Array = np.tensordot(list(weights.values()), [features[name] for name in weights], 1)
+    return np.asarray(odds.max(axis=1))
 
 
 def admit(

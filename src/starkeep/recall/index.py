@@ -15,6 +15,7 @@ import numpy as np
 import tantivy
 from tantivy import Occur, Query
 
+from starkeep.recall.layout import DECIDES, DECISION_LABEL
 from starkeep.recall.pool import Array, Pool
 from starkeep.store.database import Row
 from starkeep.text.terms import TERM_BYTES
@@ -25,6 +26,8 @@ _WRITER_HEAP_BYTES = 64_000_000
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("terms", tokenizer_name="whitespace", index_option="basic")
+    # The terms of decisions again: searching among those few then skips everyone else's postings.
+    builder.add_text_field("decided", tokenizer_name="whitespace", index_option="basic")
     builder.add_integer_field("key", fast=True)
     builder.add_integer_field("time", fast=True)
     builder.add_unsigned_field("prior", fast=True)
@@ -78,8 +81,9 @@ def _seal(serial: int, row: Row) -> str:
     return f"{serial}:{row[0]}:{zlib.crc32(row[1] + row[2])}"
 
 
-def _term(term: int) -> Query:
-    return Query.term_query(_SCHEMA, "terms", _token(term), "basic")
+def _should(field: str, term: int, weight: int) -> tuple[Occur, Query]:
+    holds = Query.term_query(_SCHEMA, field, _token(term), "basic")
+    return Occur.Should, Query.const_score_query(holds, weight)
 
 
 def _open(folder: Path) -> tantivy.Index:
@@ -112,14 +116,12 @@ class Index:
         return [self._searcher.doc_freq("terms", _token(term)) for term in ids]
 
     def gather(self, request: Request, limit: int) -> tuple[Array, Array]:
+        field = "decided" if (DECISION_LABEL,) in request.required else "terms"
         optional = dict(request.weights)
         musts = []
         for group in request.required:
             # A term is read once: where it both qualifies and scores, the two are one clause.
-            clauses = [
-                (Occur.Should, Query.const_score_query(_term(term), optional.pop(term, 0)))
-                for term in group
-            ]
+            clauses = [_should(field, term, optional.pop(term, 0)) for term in group]
             musts.append(Query.boolean_query(clauses))
         if request.times:
             start, stop = request.times
@@ -129,7 +131,7 @@ class Index:
             musts.append(Query.const_score_query(period, 1))
         query = Query.boolean_query(
             [(Occur.Must, must) for must in musts]
-            + [(Occur.Should, Query.const_score_query(_term(t), w)) for t, w in optional.items()]
+            + [_should(field, term, weight) for term, weight in optional.items()]
         )
         hits = self._searcher.search(query, limit, count=False, weight_by_field="prior").hits
         keys = self._searcher.fast_field_values("key", [address for _, address in hits])
@@ -166,11 +168,14 @@ class Writer:
 
     def _add(self, rows: list[Row]) -> None:
         pool = Pool(rows)
-        times, weights = pool.traits["time"].tolist(), priors(pool, self.size + 1).tolist()
+        traits = pool.traits[["time", "flags"]].tolist()
+        weights = priors(pool, self.size + 1).tolist()
         self.size += len(rows)
-        for row, time, prior in zip(rows, times, weights, strict=True):
-            document = tantivy.Document()
-            document.add_text("terms", row[2].hex(" ", TERM_BYTES))
+        for row, (time, flags), prior in zip(rows, traits, weights, strict=True):
+            document, tokens = tantivy.Document(), row[2].hex(" ", TERM_BYTES)
+            document.add_text("terms", tokens)
+            if flags & DECIDES:
+                document.add_text("decided", tokens)
             if row is rows[-1]:
                 document.add_text("terms", _seal(self.size, row))
             document.add_integer("key", row[0])

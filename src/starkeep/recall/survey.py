@@ -15,8 +15,10 @@ from starkeep.text.query import Query, Term
 # A long prompt is searched by its most telling terms.
 MAX_TERMS = 64
 MAX_GATHER_TERMS = 24
-# Rare terms choose the candidates and common ones only order them, which bounds a search's time.
-POSTINGS_BUDGET = 12_000
+# Rare terms choose the candidates, commoner ones order them, and the commonest wait for scoring.
+# That bounds the time spent in the index, however large it is.
+CHOOSING_POSTINGS = 10_000
+ORDERING_POSTINGS = 60_000
 EARLIEST, LATEST = -(2**62), 2**62
 
 
@@ -68,14 +70,17 @@ class Survey:
         frequencies = self.all_frequencies[self.columns].tolist()
         order = [c for c in np.argsort(-self.worth, kind="stable").tolist() if self.leads[c]]
         order = order[:MAX_GATHER_TERMS]
-        weights = {self.terms[c].id: whole(self.worth[c]) for c in order}
+        weights: dict[int, int] = {}
         rarest: list[int] = []
         postings = 0
         for column in sorted(order, key=frequencies.__getitem__):
-            postings += frequencies[column]
-            if rarest and postings > POSTINGS_BUDGET and not self.filters.about:
+            term = self.terms[column].id
+            postings += 0 if self.filters.about else frequencies[column]
+            if not rarest or postings <= CHOOSING_POSTINGS:
+                rarest.append(term)
+            elif postings > ORDERING_POSTINGS:
                 break
-            rarest.append(self.terms[column].id)
+            weights[term] = whole(self.worth[column])
         return weights, tuple(rarest)
 
     def request(

@@ -12,12 +12,14 @@ from starkeep.recall.shelf import Shelf
 from starkeep.recall.survey import Survey
 from starkeep.store.sessions import SESSION_SHIFT
 
-GATHERED = 100
+GATHERED = 80
 GATHERED_BY_DATE = 50
 # People speak of a day shortly before it and for some days after.
 DAYS_BEFORE, DAYS_AFTER = 1, 7
 _STEPS = np.array([-2, -1, 1, 2])
-_K1, _B = 0.9, 0.4
+_K1, _B = 1.2, 0.7
+# Where the logarithm of a message's bytes starts to count against it: a remark, and an essay.
+_SHORT, _LONG = 4.4, 6.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +53,8 @@ def gather_turns(shelf: Shelf, survey: Survey, limit: int) -> Turns | None:
         if weights:
             request = survey.request(weights, tuple(weights), times=times)
             rows += shelf.gather(request, wanted, reaches, _with_neighbours)
-        if stop - start <= 31 * DAY_MICROS or not weights:
+        # Whatever was said in a short period may be meant, in any words.
+        if stop - start <= DAYS_AFTER * DAY_MICROS or not weights:
             request = survey.request(weights, times=(start, stop))
             rows += shelf.gather(request, wanted // 2 + 1, reaches)
     if periods:
@@ -92,7 +95,6 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float) -> Turns | None:
     keys, traits, own = pool.keys[best], pool.traits[best], _scaled(scores[best])
     fields = counts[:, best][[HEAD, BODY]] > 0
     strength = np.maximum.reduceat(strength, starts) if len(worth) else strength[best]
-    present = strength > 0
     turns, count = keys >> PART_BITS, len(keys)
 
     # Row `count` stands for a neighbour that does not exist.
@@ -108,47 +110,32 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float) -> Turns | None:
     wide = np.maximum(window, 0.6 * np.maximum(padded[before2], padded[after2]))
 
     session_starts = _starts(turns >> TURN_BITS)
-    session = np.repeat(np.arange(len(session_starts)), np.diff(session_starts, append=count))
-    running = present.cumsum(axis=0)
-    earlier = (running - present)[session_starts]
-    in_session = running[np.append(session_starts[1:], count) - 1] - earlier
-    first_mention = present & (running - earlier[session] == 1)
+    session = session_starts.searchsorted(np.arange(count), "right") - 1
+    in_session = np.add.reduceat(strength > 0, session_starts, dtype=np.int64)
 
-    total = worth.sum() or 1
-    named = fields[0].any(axis=1)
-    by_user = (flags & layout.BY_USER > 0) * (not query.asks_assistant)
-    size = np.log1p(traits["whole_bytes"]) / 8
-    speakers = np.unique(traits["speaker"], return_inverse=True)[1]
-    usual_size = np.bincount(speakers, size) / np.bincount(speakers)
+    # The person's own words usually matter most, unless they ask what the assistant said.
+    own_side = not query.asks_assistant
+    size = np.log1p(traits["whole_bytes"])
     during, close = _closeness(traits["time"], survey)
-    timed = flags & layout.MENTIONS_TIME > 0
     features = {
         "words": own,
-        "coverage": present @ worth / total,
-        "context": _scaled(window @ worth),
-        "wide_context": _scaled(wide @ worth),
-        "context_coverage": (wide > 0) @ worth / total,
-        "previous": padded_own[before],
+        "any_words": np.sqrt(own),
+        "context": _scaled(wide @ worth),
         "answers": padded_own[before] * (padded_flags[before] & layout.ENDS_ASKING > 0),
         "next": padded_own[after],
-        "reply": padded_own[after] * (padded_flags[after] & layout.BY_ASSISTANT > 0),
+        "reply": padded_own[after] * (padded_flags[after] & layout.BY_ASSISTANT > 0) * own_side,
         "two_before": padded_own[before2],
-        "two_after": padded_own[after2],
         "session": _scaled((in_session / (in_session + 1.0)) @ worth)[session],
         "session_best": np.maximum.reduceat(own, session_starts)[session],
-        "first_mention": first_mention @ worth / total,
-        "speaker": named,
-        "user": by_user,
-        "user_words": by_user * own,
+        "speaker": fields[0].any(axis=1),
+        "user_words": own * (flags & layout.BY_USER > 0) * own_side,
+        "first_person": (flags & layout.FIRST_PERSON > 0) * own_side,
+        "question": flags & layout.ENDS_ASKING > 0,
         "during": during,
         "near_date": close,
-        "time_word": timed,
-        "when": timed * query.asks_when,
-        "first_person": flags & layout.FIRST_PERSON > 0,
-        "question": flags & layout.ENDS_ASKING > 0,
-        "length": size,
-        "relative_length": size - usual_size[speakers],
-        "opening": 1 / (turns & (1 << TURN_BITS) - 1),
+        "when": (flags & layout.MENTIONS_TIME > 0) * query.asks_when,
+        "short": np.maximum(_SHORT - size, 0),
+        "long": np.maximum(size - _LONG, 0) * own_side,
     }
 
     leading = (fields & survey.leads).any(axis=(0, 2))

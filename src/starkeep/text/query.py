@@ -16,13 +16,13 @@ from starkeep.text.wordlists import FUNCTION_CHARACTERS, REQUEST_WORDS, STOP_WOR
 
 # A request stands at the start or the end of what is pasted with it.
 MAX_QUERY_CHARS = 24_000
-# Shorter queries are read as one sentence.
-LONG_QUERY_CHARS = 160
+# What kind of question it is shows at its start.
+_OPENING_CHARS = 600
 
 # Weights of the lesser terms, against 1 for a word. Chosen by `make fit`'s held-out figures.
 PART_WEIGHT = 0.6
 BRIDGE_WEIGHT = 0.4
-CHARACTER_WEIGHT = 0.2
+CHARACTER_WEIGHT = 0.3
 REQUEST_WEIGHT = 0.6
 DATE_WEIGHT = 0.4
 PASTED_WEIGHT = 0.5
@@ -64,7 +64,7 @@ def read_query(text: str, now: datetime) -> Query:
     if len(text) > MAX_QUERY_CHARS:
         text = text[: MAX_QUERY_CHARS // 2] + "\n" + text[-MAX_QUERY_CHARS // 2 :]
     text = normalise(text)
-    own = (own_sentences(text) if len(text) > LONG_QUERY_CHARS else []) or [(0, len(text))]
+    own = own_sentences(text) or [(0, len(text))]
     terms: dict[int, Term] = {}
     sentences, periods = [], []
 
@@ -94,8 +94,8 @@ def read_query(text: str, now: datetime) -> Query:
         terms=list(terms.values()),
         sentences=sentences,
         periods=periods[:8],
-        asks_when=asks_when(text[:LONG_QUERY_CHARS]),
-        asks_assistant=bool(_ASKS_ASSISTANT.search(text[: 4 * LONG_QUERY_CHARS])),
+        asks_when=asks_when(text[:_OPENING_CHARS]),
+        asks_assistant=bool(_ASKS_ASSISTANT.search(text[:_OPENING_CHARS])),
     )
 
 
