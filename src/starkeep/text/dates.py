@@ -84,6 +84,8 @@ def named_periods(query: str, now: datetime) -> list[Period]:
 
 def mentions_time(text: str) -> bool:
     """Whether `text` holds a time expression, such as "yesterday", "in 2019" or "上周"."""
+    if not text.isascii() and compiled(dates_chinese.SURE_PATTERN).search(text):
+        return True
     text = _fold(text)
     cues = _cues(text)
     if not cues:

@@ -36,6 +36,9 @@ _OFFSETS |= {"上上": -2, "上": -1, "这": 0, "本": 0, "下": 1, "下下": 2}
 _THIRDS = {"初": 0, "上旬": 0, "中": 1, "中旬": 1, "底": 2, "末": 2, "下旬": 2}
 _SEASONS = {"春": 3, "夏": 6, "秋": 9, "冬": 12}
 
+# The commonest expressions. Each branch starts with a character, so that `re` can skip ahead.
+SURE_PATTERN = r"昨[天晚]|今(?<![如至]今)[天晚年]|月(?<=\d月)\d|年(?<=20\d\d年)"
+
 _NUMERALS = "0-9一二两三四五六七八九十"
 _NUMBER = r"(\d\d?|[二三]?十[一二三四五六七八九]?|[一二三四五六七八九])"
 _FIRST = rf"(?<![{_NUMERALS}.第])"

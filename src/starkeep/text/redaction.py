@@ -1,13 +1,13 @@
 """Takes credentials, private passages and binary data out of text before it is stored.
 
-No pattern scans a whole text. `str.find` looks for cues, and a pattern runs only where one stands.
+A substring search looks for cues, and a pattern runs only where one stands.
 There it either looks a bounded way or consumes what it reads, so time stays linear.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from string import ascii_letters, digits
 
@@ -45,13 +45,13 @@ def _redact_once(text: str) -> str:
 
 
 def _found_at_cues(text: str, haystack: str, cue: str, find: _Finder) -> Iterator[_Span]:
-    index = haystack.find(cue)
-    while index >= 0:
-        index_after = index + len(cue)
-        if span := find(text, index):
+    next_cue = _compiled(cue + _CUE_CONDITIONS.get(cue, "")).search
+    index = 0
+    while found := next_cue(haystack, index):
+        index = found.end()
+        if span := find(text, found.start()):
             yield span
-            index_after = max(index_after, span[1])
-        index = haystack.find(cue, index_after)
+            index = max(index, span[1])
 
 
 def _touches_marker(text: str, span: _Span) -> bool:
@@ -78,7 +78,7 @@ def _replace(text: str, spans: list[_Span], marker: str) -> str:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """Compile on first use, as most texts need no pattern. ASCII makes `\\b` work beside Chinese."""
+    """Compile on first use, as most texts need none. ASCII makes `\\b` work beside Chinese."""
     return re.compile(pattern, re.ASCII)
 
 
@@ -247,7 +247,7 @@ _TELEGRAM_TOKEN = r"(?<!\d)(?P<secret>\d{6,12}:[\w-]{34,})"
 _AUTHORIZATION = (
     r"(?i)authorization[\\\"'\]]{0,4} ?[:=：,] ?[\\\"']{0,4}"
     r"(?:(?:basic|bearer|token|bot|apikey|negotiate|ntlm) +(?!(?:token|auth)\w{0,12}\b)"
-    r"|(?=[\w.~+/=-]{0,40}\d))(?P<secret>[\w.~+/=:|-]{8,})(?<![.:])"
+    r"|(?=[\w~+/=-]{0,40}\d)(?![\w.]{1,60}\())(?P<secret>[!#-&*+\--;=?-Z^_a-z|~]{8,})(?<![.:;])"
 )
 _COOKIE = (
     r"(?i)cookie[\\\"']{0,4}[:：] ?[\\\"']{0,4}"
@@ -328,7 +328,8 @@ _CHINESE_VERB = (
 )
 _LINK = (
     # password: X, "password" => X, password: str = X, <password>X, name="password" value=X
-    r"(?P<assigned>(?:: ?[\w\[\]|& ]{1,24} =(?= ?[\"'])|[ \t]{0,24}(?::=|=>|=(?!=)|[:：＝])(?!:))"
+    r"(?P<assigned>(?:: ?[\w\[\]|& ]{1,24} =(?= ?[\"'])|[ \t]{0,24}(?::=|=>|[:：＝=])(?!:))"
+    r"(?!=[\s\"'=]|=[a-z_.]+(?![!-(*-9<-~]))"
     r"(?:\*\*)?|>(?:<!\[CDATA\[)?(?=[^<\n]{1,256}(?:\]\]>)?</)"
     r"|,?\s{1,40}\"?value\"?[:=]|</\w{1,8}>\s{0,40}<(?:value|string)>)"
     # the password for staging is now X, 密码改成 X
@@ -338,7 +339,7 @@ _LINK = (
     r"| (?:has been )?(?:changed|set|reset) to|:(?=\s))"
     rf"|{_CHINESE_VERB}|(?: ?[（(][^\n()（）]{{1,20}}[)）]|如下) ?[:：])"
     # --password X, setPassword("X"), | password | X |
-    r"|[(,，](?= ?[\"'])|[ \t]{1,24}(?:[|-] )?|(?<![ -~])|(?=\n```)"
+    r"|(?:\(|(?<=[\"']),)(?= ?[\"'])|[ \t]{1,24}(?:[|-] )?|(?<![ -~])|(?=\n```)"
 )
 _GAP = (
     r"[ \t]{0,24}(?P<next_line>(?:[|>]-?)?(?:\r?\n[ \t]{0,24}){1,3})?(?:```(?:\w{0,10}\n)?|\*\*)?"
@@ -346,12 +347,19 @@ _GAP = (
 _AFTER_NAME = rf"{_NAME_CLOSE}(?:{_LINK}){_GAP}(?=[!-~“‘「])"
 _ENGLISH_NAME = rf"[\w-]{{0,40}}+{_AFTER_NAME}"
 _CHINESE_NAME = rf"..码?+{_AFTER_NAME}"
-_BARE_VALUE = r"(?:(?!\\{0,3}[\"'`](?:[,:;.})\]>]*+(?:[^!-~]|$)|[,:}\]][\"'{}\[\]])|\\[nr]\W|</|\]\]>)[!-~À-ԯ])"
+# Symbols belong to a bare value, up to a quote, an escape or a tag that closes what holds it.
+_BARE_VALUE = (
+    r"(?:[\w!#-%(-+\--/:=-@^À-ԯ]++|(?!\\{0,3}[\"'`](?:[,:;.})\]>]*+(?:[^!-~]|$)|[,:}\]][\"'{}\[\]])"
+    r"|\\[nr]\W|</|\]\]>|[&;,][A-Za-z][\w.-]{1,30}=)[!-~])*+"
+)
+_NEXT_FIELD = r"([&;,])([A-Za-z][\w.-]{1,30})="
+_CHANGED = r"(?i)\b(?:(?:re)?set|changed?|updated?)\b"
 _CLOSING_QUOTES = {"“": "”", "‘": "’", "「": "」"}
 
 _STAND_IN = (
     r"\$\{?(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)\}?$|\$\{\{|\$[({][\w.]+(?:[ :)}]|$)|\$env:|%\w+%$"
-    r"|\{\{[ .\w]|[#]?\{[\w.()\[\]]*\}$|%(?:\(\w+\))?[sr]$|</?[\w |-]+>?$|<\W?[\w |-]+\W?>$|\[[A-Za-z]+\]?$"
+    r"|\{\{[ .\w]|#?\{[a-z_][\w.()\[\]]*(?:![rs])?\}?$|\{\d?\}$|%(?:\(\w+\))?[sr]$"
+    r"|</?[\w |-]+>?$|<\W?[\w |-]+\W?>$|\[[A-Za-z]+\]?$"
     r"|[\W_xX]{0,3}$|[*.xX•-]+$|(?i:your[ _-])|[\w-]*(?:\.\.\.|…|\*\*\*|xxxx)$"
 )
 _ORDINARY_WORDS = frozenset(
@@ -371,9 +379,9 @@ _WORD_ENDING = r"[a-z-]{2,16}(?:ed|ing|[ai]ble|ly|ive|[ae]nt|ions?|ity|ory|al|ou
 _FOLLOWERS = (
     "a:bcdfgiklmnprstuvwxy b:abeijlorsuy c:acehiklortuy d:abdegilorsuy e:abcdefgilmnopqrstvwxy"
     " f:aefilortuy g:aeghilnorsu h:aeimortuy i:abcdefgklmnoprstvxz j:aeosu k:aeinsuw"
-    " l:adefilopstuvy m:abeilmopsuy n:acdefgiklnopstuvy o:abcdefgijklmnoprstuvwxy p:aehiloprstuy q:lu"
-    " r:acdefgiklmnorstuvy s:acehiklmopqstuwy t:acehiloprstuwy u:abcdefgilmnprst v:aeio w:aehinors"
-    " x:aceipt y:eimnopst z:aeio"
+    " l:adefilopstuvy m:abeilmopsuy n:acdefgiklnopstuvy o:abcdefgijklmnoprstuvwxy"
+    " p:aehiloprstuy q:lu r:acdefgiklmnorstuvy s:acehiklmopqstuwy t:acehiloprstuwy"
+    " u:abcdefgilmnprst v:aeio w:aehinors x:aceipt y:eimnopst z:aeio"
 )
 _COMMON_PAIRS = frozenset(row[0] + after for row in _FOLLOWERS.split() for after in row[2:])
 _SHORT_WORDS = frozenset("a as at by db id if in is my no of on or os pw to up".split())
@@ -382,10 +390,12 @@ _SHORT_WORDS = frozenset("a as at by db id if in is my no of on or os pw to up".
 def _find_named(text: str, index: int) -> _Span | None:
     link = _compiled(_ENGLISH_NAME).match(text, index)
     # Most cues are in prose, followed by a space and a short word.
-    if not link or (not link.lastgroup and _compiled(r"[a-z]{1,5} ").match(text, link.end())):
+    if not link or (not link.lastgroup and _compiled(r"[A-Za-z]{1,5}\s").match(text, link.end())):
         return None
     name = _name_around(text, index)
     kind = _kind_of(name)
+    if link[0].rstrip().endswith(",") and not name.isupper():
+        return None  # a list of strings, unlike define("DB_PASSWORD", "X")
     return _value_after(text, link, kind, name) if kind else None
 
 
@@ -407,6 +417,7 @@ def _words(value: str) -> list[str]:
     return _compiled(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+").findall(value)
 
 
+@lru_cache(maxsize=1024)
 def _kind_of(name: str) -> _Name | None:
     words = " ".join(_words(name)).lower()
     return next((kind for pattern, kind in _NAMES if _compiled(pattern).search(words)), None)
@@ -454,16 +465,23 @@ def _read_value(text: str, start: int, *, opened: str = "", limit: int = 0) -> _
             text, start
         ):
             return inside.span() if inside[0] else None
-    if not (run := _compiled(rf"{_BARE_VALUE}++").match(text, start, end)):
-        return None
-    value = run[0]
-    for field in _compiled(r"[&;,]([A-Za-z][\w.-]{1,30})(?:=|$)").finditer(value):
-        is_query = field[0][0] == "&" and field[1].islower()
-        if field.start() >= 4 and (is_query or _is_wordy(field[1])):
-            value = value[: field.start()]
+    stop = start
+    while run := _compiled(_BARE_VALUE).match(text, stop, end):
+        stop = run.end()
+        field = _compiled(_NEXT_FIELD).match(text, stop, end)
+        if not field or (stop - start >= 4 and _is_field_name(field, start)):
             break
-    value = value.removesuffix("**").rstrip(".,;:)]}\\")
+        stop = field.end()
+    value = text[start:stop].removesuffix("**").rstrip(".,;:)]}\\")
     return (start, start + len(value)) if value else None
+
+
+def _is_field_name(field: re.Match[str], start: int) -> bool:
+    """Whether `&page=` or `;Database=` starts the next field, and is not part of a password."""
+    in_query = _compiled(r"[?&][\w.-]+=$").search(field.string, max(0, start - 60), start)
+    if field[1] == "&" and in_query:
+        return field[2].islower() or _is_wordy(field[2])
+    return field[2].replace("_", "").isalpha() and len(field[2]) >= 3 and _is_wordy(field[2])
 
 
 def _is_stand_in(value: str) -> bool:
@@ -515,7 +533,9 @@ _KEY_ALPHABET = r"(?![0-9a-f]{8}-[0-9a-f]{4}-|[0-9a-f]{40}$)(?!.*\.[a-z_]+$)[\w+
 
 def _is_code(value: str) -> bool:
     """A call, a subscript or an attribute, as in `token = get_token()`."""
-    if _compiled(r"(?:self|this|cls|os|process)\.[A-Za-z_]").match(value):
+    if _compiled(
+        r"(?:self|this|cls|os|process)\.[A-Za-z_]|[a-z_][a-z0-9_]+\.[a-z0-9_.]{3,}\("
+    ).match(value):
         return True
     match = _compiled(
         r"[(\[{*&!]{0,2}([A-Za-z_][\w.]*)(?:[(\[<]|::|->|\?\.)([^#$@^~`]*)"
@@ -547,6 +567,10 @@ def _ends_argument(text: str, index: int) -> bool:
 def _is_plain_password(text: str, span: _Span, link: re.Match[str]) -> bool:
     """Whether plain words are the password itself: they stand alone and describe nothing."""
     value = text[span[0] : span[1]]
+    if (link["stated"] or "").endswith((" to", " as")) and not _compiled(_CHANGED).search(
+        text, max(0, link.start() - 40), link.end()
+    ):
+        return False  # "a password to authenticate"
     if not (link["assigned"] or link["stated"]) or (link["next_line"] and not value.islower()):
         return False
     if not _compiled(r"[A-Za-zÀ-ԯ][\wÀ-ԯ-]*!*").fullmatch(value):
@@ -619,6 +643,18 @@ _FINDERS: dict[str, _Finder] = {
     "docker login": _option("docker login", rf"-p {_NO_QUOTE}"),
     "redis-cli": _option("redis-cli", rf"-a {_NO_QUOTE}"),
     "identified": partial(_find_option, r"(?i)identified (?:with \w{1,40} )?by (?P<quote>[\"'])"),
+}
+# Logs are full of "passed" and "tokens". These rule them out without leaving `re`.
+_CUE_CONDITIONS = {
+    "pass": r"(?!e[dns]|ing|age|ive|ion|port)",
+    "token": r"(?!s\b|iz)",
+    "key": r"(?!word|board|error|s\b)",
+    "auth": r"(?=orization|[\"'\\]{0,4} ?[:=])",
+    "sig": r"(?<=[?&;-]sig)(?=(?:nature)?=)",
+    "pin": r"(?<![a-z]pin)(?![abd-z])",
+    "hook": r"(?=[sb/])",
+    ":aa": r"(?<=\d{6}:aa)",
+    "@": r"(?=[\w\[$<{/])",
 }
 _CHINESE_FINDERS = {
     **_in_chinese(_Name.PASSWORD, "密码 密碼 口令".split()),
