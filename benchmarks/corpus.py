@@ -61,7 +61,7 @@ def varied(
 
 
 def grown(stores: list[Store], set_name: str, size: int) -> Store:
-    """One store of `size` messages that holds a whole set, with its questions and off-topic prompts."""
+    """A store of `size` messages that holds a whole set, with its questions."""
     chosen = [store for store in stores if store.set == set_name]
     # BEAM's everyday conversations widen the English vocabulary without bringing coding on topic.
     everyday = [s for s in stores if s.set == "BEAM" and s.name not in CODING_STORES]

@@ -98,9 +98,14 @@ def _store(set_name: str, raw: dict, off_topic: dict[str, list[str]]) -> Store:
     return Store(set_name, raw["store"], messages, questions, off_topic, now, notes)
 
 
+def _off_topic(data: Path) -> dict[str, list[str]]:
+    if not data.is_dir():
+        raise SystemExit(f"{data} is not a folder. Name the benchmark data with DATA=FOLDER.")
+    return {name: read_lines(data / f"{file}.jsonl.gz") for name, file in OFF_TOPIC.items()}
+
+
 def public_stores(data: Path) -> list[Store]:
-    prompts = {name: read_lines(data / f"{file}.jsonl.gz") for name, file in OFF_TOPIC.items()}
-    stores = []
+    prompts, stores = _off_topic(data), []
     for set_name, file in SETS.items():
         for raw in read_lines(data / f"{file}.jsonl.gz"):
             topic = "coding" if set_name != "BEAM" else "life" * (raw["store"] in CODING_STORES)
@@ -109,12 +114,22 @@ def public_stores(data: Path) -> list[Store]:
     return stores
 
 
-def project_stores() -> list[Store]:
+def project_stores(data: Path) -> list[Store]:
     """Small software projects, written and labelled by a model."""
-    raws = (json.loads(path.read_bytes()) for path in sorted(PROJECTS.glob("*.json")))
-    return [
-        _store("Projects", raw, {"other work in the project": raw["unrelated"]}) for raw in raws
-    ]
+    raws = [json.loads(path.read_bytes()) for path in sorted(PROJECTS.glob("*.json"))]
+    prompts = _off_topic(data)
+    stores = []
+    for number, raw in enumerate(raws):
+        language = {"en": "English", "zh": "Chinese"}[raw["language"]]
+        public = [p for name, some in prompts.items() if language in name for p in some]
+        peers = [other for other in raws if other["language"] == raw["language"] and other != raw]
+        off_topic = {
+            "other work in the project": raw["unrelated"],
+            "other projects' prompts": [q["text"] for peer in peers for q in peer["queries"]],
+            "the public off-topic prompts": public[number % 3 :: 3],
+        }
+        stores.append(_store("Projects", raw, off_topic))
+    return stores
 
 
 @contextmanager

@@ -24,11 +24,13 @@ from starkeep.recall.survey import Filters
 from starkeep.recall.turns import gather_turns
 
 RANKER_PENALTY = 1e-3
-GATE_PENALTY = 2e-4
+GATE_PENALTY = 1e-4
 # The model-labelled projects are few, so they count for less than a public set.
 RANKER_SET_WEIGHTS = {"Projects": 0.3}
+# Requests in small projects are the real job.
+GATE_GROUP_WEIGHTS = {"Projects on topic": 2.5}
 # How much worse it is to speak up off topic than to keep quiet on topic.
-INTRUSION_COST = 1.0
+INTRUSION_COST = 1.2
 # The gate also learns from each store's first few messages and from grown stores, so that it holds
 # at any size.
 SHORTENED_SIZES = {"LoCoMo": (20, 100), "LifeBench": (20, 200), "BEAM": (20,), "Projects": (0,)}
@@ -144,6 +146,7 @@ def fit_gate(table: Table, left_out: str = "", half: int = -1, start=None) -> di
     sizes = Counter(e.group for e, counts in zip(table.examples, used, strict=True) if counts)
     # Small groups count for more than their size, but a handful of examples cannot dominate.
     share = used / np.array([sizes[e.group] + 200 for e in table.examples])
+    share *= [GATE_GROUP_WEIGHTS.get(e.group, 1) for e in table.examples]
     share[on_topic] /= share[on_topic].sum()
     share[~on_topic] *= INTRUSION_COST / share[~on_topic].sum()
     ignored = on_topic.repeat(table.sizes) & ~table.evidence
@@ -165,7 +168,8 @@ def main() -> int:
     arguments = parser.parse_args()
     with ExitStack() as stack:
         stores = [
-            stack.enter_context(loaded(s)) for s in public_stores(arguments.data) + project_stores()
+            stack.enter_context(loaded(s))
+            for s in public_stores(arguments.data) + project_stores(arguments.data)
         ]
         table = Table([example for store in stores for example in ranker_examples(store)])
         ranker = fit_ranker(table)

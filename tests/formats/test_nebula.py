@@ -34,6 +34,7 @@ def test_every_field_of_a_graph_survives():
         pinned=True,
         scope="global",
         source="tool",
+        unverified=True,
         created_at=at(1781654400000),
         updated_at=at(1783382400000),
         last_hit_at=at(1791763200000),

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from starkeep.context.quoting import caption, quoted, wrapped
+from starkeep.context.repeats import informative
 from starkeep.domain.hits import Context, Hit
 from starkeep.domain.messages import ASSISTANT, TOOL
 from starkeep.domain.weights import Weights
@@ -18,7 +19,6 @@ from starkeep.store.database import Database
 from starkeep.text.passages import best_excerpt, byte_size
 from starkeep.text.prose import is_small_talk
 from starkeep.text.subjects import telling_words
-from starkeep.text.terms import fold
 
 MAX_HITS = 5
 # Two spare, for those that repeat a better one or fail the gate.
@@ -49,8 +49,7 @@ def recall_block(
     search = Search.begin(library, reader, prompt, now, filters)
     candidates = search.candidates(CANDIDATES, weights)
     admitted = gate.admit(candidates, search.survey, library.model.gate)
-    distinct = {fold(candidate.passage): candidate for candidate in reversed(admitted)}.values()
-    hits = explain(db, [c for c in admitted if c in distinct][:MAX_HITS], search.survey)
+    hits = explain(db, informative(admitted, search.survey)[:MAX_HITS], search.survey)
     return _fit(hits, search.survey.term_worths(), budget_bytes, now)
 
 

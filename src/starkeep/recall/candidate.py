@@ -26,7 +26,7 @@ class Candidate:
     credit: Array
     """From 0 to 1, how far it answers each of those terms, with its synonyms or neighbours."""
     key: int = 0
-    """A message's passage key."""
+    """The key of a message's passage, or of the one that a memory stands in for."""
     message_key: int = 0
     flags: int = 0
     asked: int = 0

@@ -6,6 +6,7 @@ stored. A logistic model, fitted on stores of every size, answers it.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -17,10 +18,11 @@ from starkeep.recall.survey import Survey
 JUDGED = 5
 # Past the largest store that it was fitted on, the model is not extrapolated.
 LARGEST_FITTED_SIZE = 50_000
-# Log-odds, relative to the fitted threshold, that a hit needs once another has opened the gate.
-_FOLLOWING_MEMORY = -0.5
-_FOLLOWING_MESSAGE = -3.0
+# The log-odds that a hit needs once another has passed zero and opened the gate.
+_FOLLOWING = -0.5
 _SENTENCES_TRIED = 4
+_LEAST_TELLING = 0.5
+_SIZE_DEPENDENT = ("coverage", "rarest", "words", "unseen", "prompt_length", "part")
 
 
 def describe(candidates: list[Candidate], survey: Survey) -> dict[str, Array]:
@@ -48,16 +50,17 @@ def describe(candidates: list[Candidate], survey: Survey) -> dict[str, Array]:
     size = math.log1p(min(survey.size, LARGEST_FITTED_SIZE)) / 10
     evidence = np.log1p(own @ rare)
     words = np.log1p(own @ within(rarities > 0.02))
-    features = {
+    features: dict[str, Any] = {
         "constant": 1.0,
         "coverage": credit @ worth / np.maximum(worth.sum(axis=0), 0.01),
         "rare_coverage": own @ rare / total,
         "evidence": evidence,
         "rarest": (own[:, :, None] * rare).max(axis=1),
+        # Everyday words alone are no evidence, however small the store.
+        "only_everyday_words": np.maximum(0, 1 - own @ rare / _LEAST_TELLING),
         "words": words,
         "phrases": np.log1p(own @ within((rarities == 0) & [term.leads for term in terms])),
         "unseen": unseen,
-        "unseen_in_size": unseen * size,
         "store_size": size,
         "prompt_length": np.log1p(total),
         "hit_length": np.log1p([[c.span[1] - c.span[0]] for c in candidates]) / 5,
@@ -69,6 +72,8 @@ def describe(candidates: list[Candidate], survey: Survey) -> dict[str, Array]:
         "part_words": is_part * words,
         "part_share": total / total[0] * is_part,
     }
+    # Chance matches grow with the store, and so does what a match must show.
+    features |= {f"{name}_by_size": features[name] * size for name in _SIZE_DEPENDENT}
     return {name: np.broadcast_to(value, evidence.shape) for name, value in features.items()}
 
 
@@ -99,11 +104,7 @@ def admit(
     odds = log_odds(candidates, survey, weights)
     if odds[:JUDGED].max() < 0:
         return []
-    passed = {
-        candidate
-        for candidate, value in zip(candidates, odds.tolist(), strict=True)
-        if value >= (_FOLLOWING_MEMORY if candidate.memory else _FOLLOWING_MESSAGE)
-    }
+    passed = {c for c, value in zip(candidates, odds.tolist(), strict=True) if value >= _FOLLOWING}
     # An earlier word must never go out without the later one.
     passed |= {candidate.later for candidate in passed if candidate.later}
     return [candidate for candidate in candidates if candidate in passed]

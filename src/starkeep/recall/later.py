@@ -4,6 +4,7 @@ import numpy as np
 
 from starkeep.domain.memories import CONFLICTS
 from starkeep.recall.candidate import Candidate
+from starkeep.recall.layout import BY_ASSISTANT, DECIDES
 from starkeep.recall.objections import mark_objections
 from starkeep.recall.sequel import Sequel
 from starkeep.recall.shelf import Shelf
@@ -24,19 +25,33 @@ class LaterWords:
         mark_changes(sequel, hits)
         mark_objections(sequel, hits)
         _mark_corrections(sequel, hits)
+        _mark_acknowledgements(sequel, hits)
+        latest = {hit: _latest(hit) for hit in hits}
         ordered: list[Candidate] = []
         for hit in hits:
-            latest = hit
-            while latest.later:
-                latest = latest.later
-            if latest is not hit:
-                hit.later = latest
-                if latest not in ordered:
-                    _lift(latest, hit)
-                    ordered.append(latest)
-            if hit not in ordered:
+            lead = latest[hit]
+            if lead not in ordered:
+                ordered.append(lead)
+                if lead is not hit:
+                    _lift(lead, hit)
+            if lead is not hit:
+                hit.later = lead
                 ordered.append(hit)
         return ordered
+
+
+def _latest(hit: Candidate) -> Candidate:
+    while hit.later:
+        hit = hit.later
+    return hit
+
+
+def _mark_acknowledgements(sequel: Sequel, hits: list[Candidate]) -> None:
+    """What the assistant said in carrying out a decision goes out of date with it."""
+    for hit in hits:
+        request = sequel.known.get(hit.asked)
+        if hit.flags & BY_ASSISTANT and request and request.later and request.flags & DECIDES:
+            hit.later = hit.later or request.later
 
 
 def _mark_corrections(sequel: Sequel, hits: list[Candidate]) -> None:

@@ -78,6 +78,8 @@ def _yield_to(
     if not note.relevance:
         note.fields[BODY], note.credit = candidate.fields[BODY] & quoted, candidate.credit
         note.via, note.signals = candidate.via, candidate.signals
+    # It stands in the message's place, so what followed in that session can bear on it.
+    note.key = max(note.key, candidate.key)
     noted[note.record.id] = note
     relevance = candidate.relevance
     still_shown = bool(has_more) and _blank(candidate, rest, survey)

@@ -14,9 +14,10 @@ from starkeep.store.database import Database
 from starkeep.store.passages import Passage
 from starkeep.store.sessions import SESSION_SHIFT, Cursor
 from starkeep.text.alternatives import families_in
-from starkeep.text.changes import find_changes, is_objection, states_choice
+from starkeep.text.changes import is_objection
 from starkeep.text.dates import mentions_time
 from starkeep.text.passages import byte_size, split_passages
+from starkeep.text.subjects import may_decide
 from starkeep.text.terms import TERM_BYTES, analyse, word_id
 
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b|我")
@@ -50,7 +51,7 @@ def analyse_message(speaker: str, text: str) -> list[Analysed]:
         flags, labels = shared, b""
         flags |= layout.MENTIONS_TIME * mentions_time(part)
         flags |= layout.FIRST_PERSON * bool(_FIRST_PERSON.search(part))
-        if speaker != ASSISTANT and (find_changes(part) or states_choice(part)):
+        if speaker != ASSISTANT and may_decide(part):
             flags |= layout.DECIDES
             families = (layout.label("family", family) for family in families_in(part))
             labels = layout.packed_labels(layout.DECISION_LABEL, *families)

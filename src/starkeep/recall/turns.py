@@ -16,6 +16,7 @@ GATHERED = 80
 GATHERED_BY_DATE = 50
 # People speak of a day shortly before it and for some days after.
 DAYS_BEFORE, DAYS_AFTER = 1, 7
+_MERE_ACKNOWLEDGEMENT_BYTES = 30
 _STEPS = np.array([-2, -1, 1, 2])
 _K1, _B = 1.2, 0.7
 # Where the logarithm of a message's bytes starts to count against it: a remark, and an essay.
@@ -138,24 +139,29 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float) -> Turns | None:
         "long": np.maximum(size - _LONG, 0) * own_side,
     }
 
-    leading = (fields & survey.leads).any(axis=(0, 2))
-    said = np.append((fields[1] & survey.leads).any(axis=1), False) * padded_own
-    neighbours = rows[said[rows].argmax(axis=0), np.arange(count)]
-    eligible = leading | during | (said[neighbours] > 0)
+    # With no word of its own, a turn is a hit only as the other side of an exchange that has one.
+    matches = np.append((fields[1] & survey.leads).any(axis=1), False)
+    speakers = np.append(traits["speaker"], 0)
+    has_content = traits["whole_bytes"] >= _MERE_ACKNOWLEDGEMENT_BYTES
+    responds = matches[before] & (speakers[before] != speakers[:-1])
+    responds &= has_content | (padded_flags[before] & layout.ENDS_ASKING > 0)
+    prompts = matches[after] & (padded_flags[after] & layout.BY_ASSISTANT > 0) & has_content
+    prompts &= speakers[after] != speakers[:-1]
+    eligible = matches[:-1] | responds | prompts | during | (fields[0] & survey.leads).any(axis=1)
     if survey.filters.before:
         eligible &= traits["time"] < to_micros(survey.filters.before)
     if survey.filters.own_session:
         eligible &= keys >> SESSION_SHIFT != survey.filters.own_session
     if not eligible.any():
         return None
-    explained = (said[:-1] > 0) | (said[neighbours] == 0)
+    source = keys.take(np.where(responds, before, after), mode="clip")
     return Turns(
         keys=keys[eligible],
         traits=traits[eligible],
         features={name: values[eligible] for name, values in features.items()},
         fields=fields[:, eligible],
         nearby=(window > 0)[eligible],
-        source=np.where(explained, 0, keys.take(neighbours, mode="clip"))[eligible],
+        source=np.where(~matches[:-1] & (responds | prompts), source, 0)[eligible],
         pool=pool,
     )
 

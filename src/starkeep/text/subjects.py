@@ -7,7 +7,7 @@ from starkeep.text.alternatives import families_in, families_meant, family_names
 from starkeep.text.changes import Change, find_changes, find_setting, states_choice
 from starkeep.text.cues import Pattern
 from starkeep.text.outcomes import is_negated
-from starkeep.text.prose import clauses, own_sentences
+from starkeep.text.prose import clauses, is_question, own_sentences
 from starkeep.text.query import terms_of
 from starkeep.text.synonyms import synonyms
 from starkeep.text.terms import normalise, term_set
@@ -19,6 +19,7 @@ _TELLING = 0.02
 _DISTINCTIVE = 0.6
 # A word this rare may be the name of a tool that we do not know.
 _COINED = 0.95
+_PLAIN_CHARS = 60
 # What follows a value to say where it holds: "5 seconds for health checks".
 _QUALIFIER = Pattern(
     r"(?i) (?:for (?!now\b)|(?:in|on) (?=(?:the )?(?:prod|staging|dev|ci\b|test|local|mobile)))"
@@ -62,11 +63,23 @@ class Decision:
         return not self.families and not _has_coined(self.new)
 
 
+def may_decide(text: str) -> bool:
+    """Cheap enough to ask of every message."""
+    return bool(find_changes(text)) or states_choice(text) or _gives_value(text)
+
+
+def _gives_value(text: str) -> bool:
+    """A short, plain "the port is 6432". Said of a subject again, it changes it."""
+    if len(text) > _PLAIN_CHARS or not (setting := find_setting(text)):
+        return False
+    return bool(sorts_in(setting.new) or families_in(setting.new)) and not is_question(text)
+
+
 @lru_cache(maxsize=1024)
 def read_decisions(text: str) -> tuple[Decision, ...]:
     if changes := find_changes(text):
         return tuple(_changed(change, text) for change in changes)
-    spans = own_sentences(text) if states_choice(text) else []
+    spans = own_sentences(text) if states_choice(text) or _gives_value(text) else []
     return tuple(filter(None, (_chosen(text[start:stop], (start, stop)) for start, stop in spans)))
 
 
@@ -85,7 +98,7 @@ def _changed(change: Change, text: str) -> Decision:
 
 def _chosen(sentence: str, span: tuple[int, int]) -> Decision | None:
     """A choice that does not say it is a change: of a known tool, or of a value for a subject."""
-    if not states_choice(sentence):
+    if not states_choice(sentence) and not _gives_value(sentence):
         return None
     # "RabbitMQ is too heavy, use NATS": the reason is neither the subject nor the choice.
     choice = ", ".join(c for c in clauses(sentence) if states_choice(c) or not families_in(c))
