@@ -1,0 +1,36 @@
+"""What the parts of redaction share to scan a text quickly."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+
+Span = tuple[int, int]
+Finder = Callable[[str, int], Span | None]
+"""Given a text and the index of a cue, the span of the credential there."""
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """Compile on first use, as most texts need none. ASCII makes `\\b` work beside Chinese."""
+    return re.compile(pattern, re.ASCII)
+
+
+def one_byte_each(text: str) -> bytes:
+    return text.encode("ascii", "replace")
+
+
+def class_table(members: str, joiners: str = "") -> bytes:
+    """A table for `bytes.translate`, after which `find` spots long runs far faster than `re`."""
+    table = bytearray(b" " * 256)
+    for characters, symbol in ((members, "x"), (joiners, ".")):
+        for byte in characters.encode():
+            table[byte] = ord(symbol)
+    return bytes(table)
+
+
+def long_runs(text: str, classes: bytes, length: int) -> Iterator[Span]:
+    shapes = one_byte_each(text).translate(classes) + b" "
+    run, stop = b"x" * length, 0
+    while (start := shapes.find(run, stop)) >= 0:
+        stop = shapes.find(b" ", start + length)
+        yield start, stop
