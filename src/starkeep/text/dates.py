@@ -138,6 +138,8 @@ def _read_all(text: str, cues: set[str], now: datetime) -> Iterator[Mention]:
 
 
 def _read(rule: Rule, text: str, now: datetime) -> Iterator[Mention]:
+    if rule.hint and not compiled(rule.hint).search(text):
+        return
     for match in compiled(rule.pattern).finditer(text):
         with suppress(*IMPOSSIBLE):
             yield from rule.read(match, now)

@@ -127,7 +127,10 @@ RULES = (
         _read_months,
     ),
     Rule(
-        "日 号", rf"(?:{_FIRST}(?P<month>{_NUMBER}) ?|{_WHICH})月 ?{_DAYS}(?![线楼志])", _read_days
+        "日 号",
+        rf"(?:{_FIRST}(?P<month>{_NUMBER}) ?|{_WHICH})月 ?{_DAYS}(?![线楼志])",
+        _read_days,
+        hint=f"月 ?[{_NUMERALS}]",
     ),
     # 5月20, with nothing after the day to say that it is one.
     Rule(
@@ -160,6 +163,7 @@ RULES = (
         rf"(?:{_WHICH}|(?<![每{_NUMERALS}])(?<!每个)){_WEEK}{_WEEKDAY}"
         rf"(?:[到至~-]{_WEEK}(?P<last>[一二三四五六日天]))?",
         _read_weekdays,
+        hint="[周期拜][一二三四五六日天1-7]",
     ),
     relative("昨", r"昨天?(?:晚上?|夜里?)", lambda _, now: calendar.night_before(now)),
     relative(
@@ -169,6 +173,7 @@ RULES = (
         lambda match, now: calendar.containing(
             now, _UNITS.get(match[2], "day"), _OFFSETS[match[1]]
         ),
+        hint="[昨今明前后去][天年日早晚]",
     ),
     relative(
         "周 期 拜 月 季",
@@ -176,16 +181,21 @@ RULES = (
         lambda match, now: calendar.containing(
             now, _UNITS[match["unit"]], _OFFSETS[match["which"]]
         ),
+        hint="[上下这本]一?个?[周星礼月季]",
     ),
     relative("末", r"(?<!每)(?<!每个)周末", lambda _, now: calendar.latest_weekend(now)),
     relative(
-        "前", rf"{_FIRST}{_COUNT}(?<![\d一二三四五六七八九十](?=[月日])){_UNIT}多?[以之]?前", _ago
+        "前",
+        rf"{_FIRST}{_COUNT}(?<![\d一二三四五六七八九十](?=[月日])){_UNIT}多?[以之]?前",
+        _ago,
+        hint="前(?<=[钟时天日周期拜月度年多以之]前)",
     ),
     relative(
         "近 去 这 前",
         rf"(?:最近|过去|(?<![将接附])近|这(?=[两几半])|(?<![提目之以])前(?=[两几]))"
         rf"的?这? ?{_COUNT}{_UNIT}",
         lambda match, now: calendar.trailing(now, _UNITS[match["unit"]], _count(match)),
+        hint=f"[近去这前]的?这? ?[{_NUMERALS}半好几]",
     ),
 )
 

@@ -40,6 +40,8 @@ class Rule(NamedTuple):
     """The pattern runs only on text that has one of these words or Chinese characters."""
     pattern: str
     read: Callable[[Match, datetime], Iterable[Mention]]
+    hint: str = ""
+    """A cheap pattern that every match holds, for a rule whose cues are common characters."""
 
 
 class Modifier(NamedTuple):
@@ -56,9 +58,11 @@ def fixed(span: Span, interval: Interval) -> Mention:
     return Mention(span, lambda _: interval, start.year, whole_year, from_now=not whole_year)
 
 
-def relative(cues: str, pattern: str, read: Callable[[Match, datetime], Interval]) -> Rule:
+def relative(
+    cues: str, pattern: str, read: Callable[[Match, datetime], Interval], hint: str = ""
+) -> Rule:
     """A rule for an expression that needs no year from elsewhere."""
-    return Rule(cues, pattern, lambda match, now: [fixed(match.span(), read(match, now))])
+    return Rule(cues, pattern, lambda match, now: [fixed(match.span(), read(match, now))], hint)
 
 
 def months(span: Span, first: int, count: int = 1, year: int | None = None) -> Mention:

@@ -14,6 +14,7 @@ from starkeep.text.terms import normalise, term_set
 from starkeep.text.values import sorts_in
 
 # Above request words, which `query` gives almost no rarity.
+_CACHED_CHARS = 1000
 _TELLING = 0.02
 # A value this rare, or a subject this specific, is not shared by chance.
 _DISTINCTIVE = 0.6
@@ -31,11 +32,19 @@ _OWN = Pattern(r"(?i)\bmy\b|我")
 
 def telling_words(text: str) -> dict[int, float]:
     """The rarity of each whole word that can name a subject."""
+    return _read_telling(text) if len(text) > _CACHED_CHARS else dict(_cached_telling(text))
+
+
+def _read_telling(text: str) -> dict[int, float]:
     return {
         term.id: term.rarity
         for term in terms_of(normalise(text))
         if term.rarity > _TELLING and not term.part
     }
+
+
+# A save compares one text with several others, and would segment it anew for each.
+_cached_telling = lru_cache(maxsize=512)(_read_telling)
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,8 @@ _HUMP = re.compile(r"[A-Z]?[a-z]+(?:\+\+|#)?|[A-Z]+(?![a-z])(?:\+\+|#)?|\d+")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _NUMBER = re.compile(r"\d+[.:]\d+")
 _LONGEST_COMPOUND = 200
+# With these gone most Chinese text is already normal, which `unicodedata` sees ten times faster.
+_WIDE_MARKS = [(mark, unicodedata.normalize("NFKC", mark)) for mark in "，：；！？（）～…℃"]
 
 _english = Stemmer.Stemmer("english", 0)
 _russian = Stemmer.Stemmer("russian", 0)
@@ -39,7 +41,11 @@ _russian = Stemmer.Stemmer("russian", 0)
 
 def normalise(text: str) -> str:
     """Fold widths and ligatures. Case stays, as it marks the parts of an identifier."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).replace("’", "'")
+    if text.isascii():
+        return text
+    for wide, plain in _WIDE_MARKS:
+        text = text.replace(wide, plain)
+    return unicodedata.normalize("NFKC", text).replace("’", "'")
 
 
 def fold(text: str) -> str:
