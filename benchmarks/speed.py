@@ -121,7 +121,6 @@ def report(store: Store) -> bool:
     for label, field, target, met in rows:
         one, other = getattr(ours, field), getattr(theirs, field)
         digits = 2 if one < 100 else 0
-        print(
-            f"{label:42}{one:10.{digits}f}{other:10.{digits}f}{one / other:8.2f}  {target}{'' if met else ' MISSED'}"
-        )
+        figures = f"{one:10.{digits}f}{other:10.{digits}f}{one / other:8.2f}"
+        print(f"{label:42}{figures}  {target}{'' if met else ' MISSED'}")
     return all(met for *_, met in rows)

@@ -38,6 +38,8 @@ messages = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).
         ("replace Redis with Valkey", "", "Valkey", "Redis"),
         ("actually, let's go with Postgres", "", "Postgres", ""),
         ("scratch that, Redis", "", "Redis", ""),
+        ("Scratch that, Kysely it is.", "", "Kysely", ""),
+        ("make it 60 actually", "", "60", ""),
         ("Scratch that. Use Redis.", "", "Redis", ""),
         ("go back to RabbitMQ", "", "RabbitMQ", ""),
         ("we moved from Jenkins to GitHub Actions", "", "GitHub Actions", "Jenkins"),
@@ -149,7 +151,7 @@ def test_negation_is_of_the_main_claim(text, expected):
 
 @table(
     yes="续费域名证书失败|还没续费|续费推迟到下周|正在续费"
-    "|could not renew|not done yet|still renewing",
+    "|could not renew|not done yet|still renewing|renewing it needs root",
     no="域名证书续费完成|renewed the certificate|fixed the failing test",
 )
 def test_failed_postponed_and_ongoing_work_is_unfinished(text, expected):

@@ -204,6 +204,9 @@ def test_ordinary_text_is_unchanged(text):
         ("a <private>b <private>c</private> d</private> e", "a [private] e"),
         ("İ你好<private>never closed\nb", "İ你好[private]"),
         ("a </private> b", "a </private> b"),
+        ("the `<private>` tag hides text", "the `<private>` tag hides text"),
+        ("the `<private>` tag: <private>b", "the `<private>` tag: [private]"),
+        ("a `<private>`b`</private>` c", "a `[private]` c"),
     ],
 )
 def test_private_passages_go(text, expected):

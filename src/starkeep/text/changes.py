@@ -237,7 +237,7 @@ _NAMED_TOPIC = Pattern(
     r"(?:的话|方面|这块)?[,:] ?\Z"
 )
 _BARE_VALUE = Pattern(
-    r"(?P<new>[\w.+#/-]{1,30}(?: [\w.+#/-]{1,30})?)(?: please| then| ?吧)?[.。!]?\Z"
+    r"(?P<new>[\w.+#/-]{1,30}(?: (?!it is)[\w.+#/-]{1,30})?)(?: please| then| it is| ?吧)?[.。!]?\Z"
 )
 _WITHDRAWAL = Pattern(
     r"scratch that|second thought|correction|change of plan|changed my mind|i meant|更正|纠正|说错"
@@ -307,7 +307,7 @@ _SUBJECT_TAIL = Pattern(
 _VALUE_FILLER = Pattern(r"(?:了|是|用(?!户)|使用|using |use |actually | ){0,3}")
 _VALUE_TAIL = Pattern(
     r"(?: (?:please|pls|now|then|again|instead|too|for now|from now on|going forward|after all"
-    r"|any ?more"
+    r"|any ?more|actually"
     r"|today|yesterday|last (?:week|month|year)|thanks)|好了|就行|就好|即可|算了|比较好"
     r"|[吧了啦啊哈呀哦]|[ .~]){1,5}\Z"
 )

@@ -19,6 +19,7 @@ _UNFINISHED = Pattern(
     r"(?:needs?|have|has|going|about|plan|forgot) to"
     r"|will|should|must|tried|trying|almost|nearly|partly|partially|half(?:way)?|started|later"
     r"|tomorrow|next (?:week|month)|timed out|aborted|cancell?ed|rejected|rolled back|unfinished)\b"
+    r"|\b(?:needs|requires)\b"
     r"|\b(?:expired|overdue|crashed|broken?|\d+ (?:out )?of \d+|except)\b|过期|到期|逾期|超时了"
     r"|挂了|部分|除了"
     r"|失败|未(?!来)|没(?!问题|错)|无法|不了|不成|不行|不能|不通|报错|出错|推迟|延期|延后|搁置|暂缓"

@@ -92,7 +92,10 @@ def _replace(text: str, spans: list[Span], marker: str) -> str:
 
 def _private_passages(lowered: str) -> Iterator[Span]:
     depth = start = 0
+    is_ever_closed = "</private" in lowered
     for tag in compiled(r"<(/?)private(?:\s[^<>]{0,200})?>").finditer(lowered):
+        if not is_ever_closed and lowered[tag.start() - 1 : tag.end() + 1] == "`<private>`":
+            continue  # The tag is being talked about, and must not take the rest of the text.
         if not tag[1]:
             start = start if depth else tag.start()
             depth += 1
