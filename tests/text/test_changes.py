@@ -39,6 +39,8 @@ messages = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).
         ("actually, let's go with Postgres", "", "Postgres", ""),
         ("scratch that, Redis", "", "Redis", ""),
         ("Scratch that, Kysely it is.", "", "Kysely", ""),
+        ("We're moving the site to Vercel.", "site", "Vercel", ""),
+        ("主题色不要蓝色了，改绿色", "主题色", "绿色", "蓝色"),
         ("make it 60 actually", "", "60", ""),
         ("Scratch that. Use Redis.", "", "Redis", ""),
         ("go back to RabbitMQ", "", "RabbitMQ", ""),

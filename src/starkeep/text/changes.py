@@ -130,6 +130,11 @@ _FORMS = (
         rf"(?: back| over)? to {_NEW}",
     ),
     _Form("mov", rf"{_WE}mov(?:e|ing) (?!the \w+ \d){_SUBJECT}(?: back)? to {_PLAIN_VALUE}"),
+    _Form(
+        "moving",
+        rf"we(?:'re| are) moving (?=the |our ){_SUBJECT}(?: back| over)? to {_NEW}",
+        is_state=True,
+    ),
     _Form("instead", rf"{_WE}set {_SUBJECT} to {_NEW}(?= instead)"),
     _Form(
         "dropped ditched",
@@ -191,6 +196,9 @@ _FORMS = (
         rf"{_ANY_SUBJECT}(?:不再|不|别再?|不要再?){_USE_ZH} ?"
         rf"(?P<old>{_LATIN}|{_WORDS}{{1,12}}?(?=了))"
         rf"(?: ?了[, ]?|[, ])(?:我们)?(?:现在|还是|就|直接)?(?:{_SWITCH_ZH}|{_USE_ZH}|换){_NEW}",
+    ),
+    _Form(
+        "不要", rf"{_ANY_SUBJECT}不要(?P<old>{COLOUR})了[, ]?(?:{_SWITCH_ZH}|[改换]){_PLAIN_VALUE}"
     ),
     _Form("不用了", rf"(?P<old>{_LATIN}) ?不用了[, ]?(?:{_SWITCH_ZH}|{_USE_ZH}|换){_NEW}"),
     _Form(

@@ -56,7 +56,9 @@ _OF_THE_MOMENT = Pattern(
     r"|这(?!个?项目)|那[个种样]|第[一二三]|方案|前者|后者|你的|但|可是|今天|暂时|报错|的时候"
 )
 _STATE = Pattern(
-    r"(?:not|so|too|very|really|still|being|all|an? (?:mess|bit)|\w+(?:ing|ed)|broken|frozen|slow"
+    # A participle has a vowel before its ending, unlike Zed, Fred and Ming.
+    r"(?:[^\Waeiouy]*[aeiouy]\w*(?:ing|ed)|red"
+    r"|not|so|too|very|really|still|being|all|an? (?:mess|bit)|broken|frozen|slow"
     r"|stuck|dead|down|off|open|full|blank|empty|weird|fine|ok|in|on fire|out|up|laggy|tomorrow)\b"
     r"|不|坏|卡|空|黑|错|乱|开着|最新|明天"
 )
@@ -84,6 +86,7 @@ _THIS_PROJECT = Pattern(
 _ABOUT_PERSON = Pattern(
     rf"\bmy (?:{_TRAIT}|e-?mail(?: address)?|laptop|wife|husband|partner|son|daughter|dog|cat)"
     r"(?: of choice)?(?: is| are|'s| runs)\b"
+    rf"|\bi(?:'ve| have)? (?:switched|changed) my {_TRAIT} (?:from \S+ )?to\b"
     rf"|\b(?:call|address) me\b|\bi go by\b|\bi {_OFTEN} {_WORK}\b|\bi (?:only )?speak\b"
     r"|\bi (?:\w+ly |much |don'?t |do not )?(?:prefer|like|love|hate|dislike|live in|work "
     r"(?:as|at|in utc))\b"

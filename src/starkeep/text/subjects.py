@@ -13,8 +13,8 @@ from starkeep.text.synonyms import synonyms
 from starkeep.text.terms import normalise, term_set
 from starkeep.text.values import sorts_in
 
-# Above request words, which `query` gives almost no rarity.
 _CACHED_CHARS = 1000
+# Above request words, which `query` gives almost no rarity.
 _TELLING = 0.02
 # A value this rare, or a subject this specific, is not shared by chance.
 _DISTINCTIVE = 0.6
