@@ -8,6 +8,7 @@ When = datetime | date | str
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 DAY_MICROS = 86_400_000_000
+ALL_TIME = (-(2**62), 2**62)
 _MICROSECOND = timedelta(microseconds=1)
 
 

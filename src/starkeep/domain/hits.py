@@ -61,7 +61,19 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
+class Notice:
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
 class Context:
     text: str = ""
     """Empty when there is nothing to add."""
     hits: list[Hit] = field(default_factory=list)
+    """Those of its recall block."""
+    receipt: str = ""
+    warnings: tuple[Notice, ...] = ()
+    """For the person, not the model."""
+    stopped: bool = False
+    """The session is fenced, and the person has not chosen to go on."""

@@ -28,14 +28,16 @@ LAYERS = {
     "data": "数据",
 }
 SCOPES = ("session", "task", "workspace", "selected", "global")
-STATUSES = ("active", "superseded", "merged", "forgotten")
+STATUSES = ("active", "superseded", "merged", "archived", "forgotten", "quarantined")
 # In rising order of precedence when todos merge.
 TODO_STATES = ("open", "parked", "done")
+QUALIFIERS = ("self_report", "reported", "uncertain", "denied", "hypothetical", "joke", "plan")
 SOURCES = ("manual", "auto", "tool", "ui")
 
 MAX_TEXT_CHARS = 100_000
 MAX_TITLE_CHARS = 200
 MAX_TAGS = 32
+MAX_CLAIMS = 30
 MAX_TAG_CHARS = 64
 
 CONFLICTS = "conflicts"
@@ -62,6 +64,38 @@ class Quote:
     stop: int
     withdrawn: bool = False
     """It supported text that the memory no longer has."""
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """What a memory asserts, in a form that can be compared."""
+
+    subject: str
+    predicate: str
+    value: str
+    qualifier: str = "self_report"
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+
+    def check(self) -> None:
+        check_choice("qualifier", self.qualifier, QUALIFIERS)
+        parts = (self.subject, self.predicate, self.value)
+        if not all(0 < len(part.strip()) <= MAX_TITLE_CHARS for part in parts):
+            raise InvalidInputError(
+                f"A claim needs a subject, a predicate and a value, each of up to "
+                f"{MAX_TITLE_CHARS} characters."
+            )
+        _check_period(self.valid_from, self.valid_to)
+
+
+def _check_period(start: datetime | None, stop: datetime | None) -> None:
+    if start and stop and stop <= start:
+        raise InvalidInputError("A validity period must end after it starts.")
+
+
+def _holds_at(record: "Claim | Memory", now: datetime) -> bool:
+    started = record.valid_from is None or record.valid_from <= now
+    return started and (record.valid_to is None or now < record.valid_to)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -92,6 +126,13 @@ class Memory:
     """A model said or wrote it."""
     revision: int = 1
     quotes: tuple[Quote, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+    task: str = ""
+    """The task that its session was bound to when it was saved."""
+    broadcast: bool = False
+    """Whether running sessions are told when it changes."""
     hits: int = 0
     last_hit_at: datetime | None = None
     activation: float = 0.0
@@ -108,12 +149,16 @@ class Memory:
         check_share("A weight", self.weight)
         if self.todo:
             check_choice("todo state", self.todo, TODO_STATES)
+        _check_period(self.valid_from, self.valid_to)
+        for claim in self.claims:
+            claim.check()
         if not self.text.strip():
             raise InvalidInputError("A memory needs some text.")
         for what, size, limit in (
             ("characters of text", len(self.text), MAX_TEXT_CHARS),
             ("characters of title", len(self.title), MAX_TITLE_CHARS),
             ("tags", len(self.tags), MAX_TAGS),
+            ("claims", len(self.claims), MAX_CLAIMS),
             ("characters in a tag", max(map(len, self.tags), default=0), MAX_TAG_CHARS),
         ):
             if size > limit:
@@ -121,6 +166,16 @@ class Memory:
         if self.scope in ("session", "task", "selected") and not self.targets:
             whom = "the workspaces" if self.scope == "selected" else f"the {self.scope}"
             raise InvalidInputError(f"Scope {self.scope!r} needs {whom} that it is for.")
+
+    def is_valid(self, now: datetime) -> bool:
+        claimed = not self.claims or any(_holds_at(claim, now) for claim in self.claims)
+        return claimed and _holds_at(self, now)
+
+    @property
+    def is_standing(self) -> bool:
+        """Whether every session is given it at its start: a pin, or the person's own rule."""
+        is_rule = self.kind == "rule" and self.layer == "core" and not self.unverified
+        return self.pinned or is_rule
 
     def values(self) -> dict[str, Any]:
         """A memory's own fields, without those that a subclass adds."""

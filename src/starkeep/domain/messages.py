@@ -9,6 +9,9 @@ from starkeep.domain.errors import InvalidInputError
 USER = "user"
 ASSISTANT = "assistant"
 TOOL = "tool"
+# Holds what the owner wrote outside any chat, such as an acceptance note, as evidence.
+OWNER_SESSION = "@owner"
+MESSAGE_STATUSES = ("active", "archived", "forgotten", "revoked", "erased")
 
 MAX_NAME_CHARS = 500
 
@@ -22,6 +25,12 @@ def check_name(what: str, value: object) -> str:
     if not value.isprintable() and any(c == "\0" or "\ud800" <= c <= "\udfff" for c in value):
         raise InvalidInputError(f"{what} is not valid Unicode text: {value!r}.")
     return value
+
+
+def check_session(name: object) -> str:
+    if name == OWNER_SESSION:
+        raise InvalidInputError(f"The session id {OWNER_SESSION} is reserved. Use another.")
+    return check_name("A session's id", name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +51,10 @@ class Message:
 
     def __post_init__(self) -> None:
         check_name("A message's id", self.id)
-        check_name("A message's session", self.session)
+        check_session(self.session)
         check_name("A message's speaker", self.speaker)
+        if self.speaker.lower() in (USER, ASSISTANT, TOOL):
+            object.__setattr__(self, "speaker", self.speaker.lower())
         if self.tool:
             check_name("A message's tool", self.tool)
         if not isinstance(self.text, str):
@@ -90,6 +101,8 @@ class StoredMessage:
     tool: str = ""
     failed: bool = False
     status: str = "active"
+    scope: str = "workspace"
+    """`session` for what was said behind a fence."""
 
 
 @dataclass(frozen=True, slots=True)

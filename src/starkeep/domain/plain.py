@@ -1,5 +1,6 @@
 """Records to and from the plain values of JSON."""
 
+import json
 import math
 from dataclasses import MISSING, fields, is_dataclass
 from datetime import datetime
@@ -33,10 +34,21 @@ def from_plain(record_type: type[Record], plain: Any) -> Record:
     return record
 
 
+def to_json(record: Any) -> str:
+    return json.dumps(to_plain(record), ensure_ascii=False, separators=(",", ":"))
+
+
+def from_json(record_type: type[Record], text: str) -> Record:
+    return from_plain(record_type, json.loads(text))
+
+
 @cache
 def _fields(record_type: type) -> list[tuple[str, Any, bool]]:
     hints = get_type_hints(record_type)
-    return [(f.name, hints[f.name], f.default is MISSING) for f in fields(record_type)]
+    return [
+        (f.name, hints[f.name], f.default is f.default_factory is MISSING)
+        for f in fields(record_type)
+    ]
 
 
 def _convert(wanted: Any, value: Any, name: str) -> Any:
@@ -52,8 +64,10 @@ def _convert(wanted: Any, value: Any, name: str) -> Any:
     elif get_origin(wanted) is UnionType:
         present = next(option for option in get_args(wanted) if option is not NoneType)
         return None if value is None else _convert(present, value, name)
-    elif get_origin(wanted) is tuple and isinstance(value, list):
-        return tuple(_convert(get_args(wanted)[0], item, name) for item in value)
+    elif get_origin(wanted) in (tuple, list) and isinstance(value, list | tuple):
+        return get_origin(wanted)(_convert(get_args(wanted)[0], item, name) for item in value)
+    elif get_origin(wanted) is dict and isinstance(value, dict):
+        return {key: _convert(get_args(wanted)[1], item, name) for key, item in value.items()}
     elif isinstance(wanted, type) and is_dataclass(wanted) and isinstance(value, dict):
         given = {}
         for key, hint, required in _fields(wanted):

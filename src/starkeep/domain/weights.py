@@ -1,18 +1,41 @@
 """The six weights that order relevant hits."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from starkeep.domain.errors import SettingError
+from starkeep.domain.policy import check_ranges
+
+SLIDERS = ("words", "meaning", "task", "importance", "recency", "pinned")
+_RANGES = {"half_life_days": (1, 36_500), "redundancy": (0, 1)} | dict.fromkeys(SLIDERS, (0, 100))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Weights:
-    """Each multiplies a hit's relevance, so none but the words can make a hit relevant."""
+    """The sliders sum to 100. Each multiplies a hit's relevance, so none can create any."""
 
-    words: float = 55
-    meaning: float = 20
+    words: float = 55.0
+    meaning: float = 20.0
     """Given to the words while there are no embeddings."""
-    task: float = 10
-    importance: float = 5
-    recency: float = 5
-    pinned: float = 5
-    half_life_days: float = 60
+    task: float = 10.0
+    importance: float = 5.0
+    recency: float = 5.0
+    pinned: float = 5.0
+    half_life_days: float = 60.0
     redundancy: float = 0.15
+    revision: int = 0
+
+    def check(self) -> None:
+        check_ranges(self, _RANGES)
+        if not math.isclose(total := sum(getattr(self, s) for s in SLIDERS), 100, abs_tol=0.01):
+            raise SettingError(f"The six weights must sum to 100, not {total:g}.")
+
+    def balanced(self, moved: set[str]) -> "Weights":
+        """With the sliders that were not moved rescaled in proportion, to sum to 100 again."""
+        rest = {name: getattr(self, name) for name in SLIDERS if name not in moved}
+        room = max(0, 100 - sum(getattr(self, name) for name in SLIDERS if name in moved))
+        had = sum(rest.values())
+        shares = {name: value / had if had else 1 / len(rest) for name, value in rest.items()}
+        rescaled: dict[str, Any] = {name: round(room * share, 4) for name, share in shares.items()}
+        return replace(self, **rescaled)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from starkeep.domain.memories import Memory
+from starkeep.domain.messages import StoredMessage
 
 EVERYONE = ""
 NO_ONE = "-"
@@ -49,6 +50,10 @@ class Reader:
     sealed: bool = False
     session: str = ""
     task: str = ""
+    owner: bool = True
+    """False for a session's model, which has no way to what it may not recall."""
+    now: datetime | None = None
+    """With a time, only what is valid then can be read."""
 
     @property
     def reaches(self) -> list[str]:
@@ -56,16 +61,29 @@ class Reader:
         return [EVERYONE, f"session:{self.session}", f"task:{self.task}"]
 
     def may_read(self, memory: Memory) -> bool:
-        return self.may_manage(memory) and reach(memory) in self.reaches
+        in_time = self.now is None or memory.is_valid(self.now)
+        return in_time and self._is_near(memory) and reach(memory) in self.reaches
 
     def may_manage(self, memory: Memory) -> bool:
-        """Whether the owner, standing in this workspace, sees it: in any status and any session."""
+        """The owner, standing in this workspace, sees a memory in any status and any session."""
+        return self._is_near(memory) if self.owner else self.may_read(memory)
+
+    def may_hear(self, message: StoredMessage) -> bool:
+        return message.workspace_id == self.workspace_id and message_reach(message) in self.reaches
+
+    def _is_near(self, memory: Memory) -> bool:
         at_home = memory.workspace_id == self.workspace_id
         if memory.scope == "global":
             return at_home or not self.sealed
         if memory.scope == "selected":
             return self.workspace_id in memory.targets and (at_home or not self.sealed)
         return at_home
+
+
+def message_reach(message: StoredMessage) -> str:
+    if message.status != "active":
+        return NO_ONE
+    return f"session:{message.session}" if message.scope == "session" else EVERYONE
 
 
 def reach(memory: Memory) -> str:

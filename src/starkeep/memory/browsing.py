@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from starkeep.domain import decay
+from starkeep.domain.clock import ALL_TIME
 from starkeep.domain.memories import Memory, Revision
-from starkeep.domain.messages import SessionSummary, StoredMessage
+from starkeep.domain.messages import USER, SessionSummary, StoredMessage
 from starkeep.domain.workspaces import Reader
 from starkeep.memory.lookup import find
-from starkeep.recall.withheld import Withheld
+from starkeep.recall.withheld import as_shown
 from starkeep.store import links, memories, messages, sessions
 from starkeep.store.database import Database
 from starkeep.text.passages import excerpt
+from starkeep.text.prose import is_small_talk
 
 _REQUEST_CHARS = 200
+_OPENING_MESSAGES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +88,8 @@ def show(db: Database, reader: Reader, given: str, now: datetime) -> MemoryDetai
         tuple(
             Evidence(m.id, m.message_id, m.session, m.speaker, m.time, m.text[q.start : q.stop])
             for q in memory.quotes
-            if not q.withdrawn and (m := quoted[q.message])
+            # A shared memory does not share the conversation that it came from.
+            if not q.withdrawn and (m := quoted[q.message]).workspace_id == reader.workspace_id
         ),
         _history(db, reader, memory),
     )
@@ -109,17 +113,22 @@ def listed(db: Database, reader: Reader | None, equal: dict[str, str]) -> Iterat
 
 
 def recent(db: Database, reader: Reader, limit: int) -> list[SessionSummary]:
-    found = sessions.recent(db, reader.workspace_id, limit)
-    keys = [key for key, _ in found if key]
-    firsts, withheld = messages.at(db, keys), Withheld(db, reader, keys)
-    return [
-        replace(
-            summary, first_request=excerpt(withheld.text(key, firsts[key]), (0, _REQUEST_CHARS))
-        )
-        if key
-        else summary
-        for key, summary in found
-    ]
+    found = []
+    for number, summary in sessions.recent(db, reader.workspace_id, limit):
+        _, request = first_request(db, reader, number, ALL_TIME)
+        found.append(replace(summary, first_request=excerpt(request, (0, _REQUEST_CHARS))))
+    return found
+
+
+def first_request(
+    db: Database, reader: Reader, session: int, times: tuple[int, int]
+) -> tuple[str, str]:
+    """The id and text of the first thing of substance that the person said there."""
+    said = messages.by_speaker(db, session, USER, _OPENING_MESSAGES, last=False, times=times)
+    for key, text in as_shown(db, reader, said).items():
+        if text.strip("\0 ") and not is_small_talk(text):
+            return said[key].id, excerpt(text)
+    return "", ""
 
 
 def stats(db: Database, reader: Reader | None, workspace_ids: list[str], now: datetime) -> Stats:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from starkeep.domain.errors import InvalidInputError
-from starkeep.domain.memories import Memory
+from starkeep.domain.memories import Claim, Memory
 from starkeep.domain.messages import TOOL
 from starkeep.text.host_text import strip_host_text
 from starkeep.text.redaction import drop_binary, redact
@@ -59,5 +59,18 @@ def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
 
 def clean_memory(memory: Memory) -> Memory:
     return replace(
-        memory, text=clean(memory.text), title=clean(memory.title), tags=clean_tags(memory.tags)
+        memory,
+        text=clean(memory.text),
+        title=clean(memory.title),
+        tags=clean_tags(memory.tags),
+        claims=tuple(map(_clean_claim, memory.claims)),
+    )
+
+
+def _clean_claim(claim: Claim) -> Claim:
+    # The predicate says whether the value is a secret: "password", "hunter2".
+    named = f"{claim.predicate}: {claim.value}"
+    value = claim.value if clean(named) == named else "[redacted]"
+    return replace(
+        claim, subject=clean(claim.subject), predicate=clean(claim.predicate), value=clean(value)
     )

@@ -1,10 +1,11 @@
 """How a new memory stands to those already stored: correcting, contradicting or merely related."""
 
-from starkeep.domain.memories import Link, Memory
+from starkeep.domain.memories import Claim, Link, Memory
 from starkeep.memory.writing import Writing
 from starkeep.recall.memories import match_memories
 from starkeep.recall.search import Search
 from starkeep.recall.survey import Filters
+from starkeep.store.memories import topic
 from starkeep.text.alternatives import relatives
 from starkeep.text.outcomes import is_negated
 from starkeep.text.prose import clauses
@@ -37,7 +38,8 @@ def corrects(new: Memory, old: Memory) -> bool:
 
 def may_replace(new: Memory, old: Memory) -> bool:
     """Replacing unasked must lose no other fact, and no project may speak for the others."""
-    if old.scope in ("global", "selected") and new.scope != "global":
+    # A memory imported from no workspace is at home in each.
+    if old.scope in ("global", "selected") and new.scope != "global" and old.workspace_id:
         return False
     if len(old.text) > _COMPARED_CHARS:
         return False
@@ -117,3 +119,19 @@ def title_survives(old: Memory, new: Memory) -> bool:
     }
     words = telling_words(old.title).keys()
     return words.isdisjoint(dropped | given_up) and not words.isdisjoint(term_set(new.text))
+
+
+def claims_disagree(one: Memory, other: Memory) -> bool:
+    """The same subject and predicate with different values, at some same time."""
+    return any(
+        topic(ours) == topic(theirs)
+        and fold(ours.value) != fold(theirs.value)
+        and not _ends_before(ours, theirs)
+        and not _ends_before(theirs, ours)
+        for ours in one.claims
+        for theirs in other.claims
+    )
+
+
+def _ends_before(one: Claim, other: Claim) -> bool:
+    return bool(one.valid_to and other.valid_from and one.valid_to <= other.valid_from)

@@ -11,7 +11,7 @@ SHORTEST_PREFIX = 8
 
 
 def find(db: Database, reader: Reader, given: str) -> Memory | tuple[int, StoredMessage]:
-    """A memory in any status, or a message with its key, if the owner can see it from here."""
+    """A memory in any status, or a message with its key, if the reader can see it from here."""
     record_id = check_name("An id", given).strip()
     memory = memories.get(db, record_id)
     if not memory and len(record_id) >= SHORTEST_PREFIX:
@@ -21,7 +21,9 @@ def find(db: Database, reader: Reader, given: str) -> Memory | tuple[int, Stored
     if memory and reader.may_manage(memory):
         return memory
     for key, message in messages.by_ids(db, [record_id]).items():
-        if message.workspace_id == reader.workspace_id:
+        if reader.may_hear(message) or (
+            reader.owner and message.workspace_id == reader.workspace_id
+        ):
             return key, message
     raise NotFoundError(f"Nothing in this workspace has the id {given!r}.")
 

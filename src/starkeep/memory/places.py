@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 
 from starkeep.domain.errors import InvalidInputError
@@ -35,6 +35,14 @@ class Place:
     clones: tuple[str, ...] = ()
     """The checkouts of the local clones that led here, which may outlive their source."""
 
+    head: str = field(default="", compare=False)
+    """The path of this worktree's HEAD file."""
+
+    @property
+    def branch(self) -> str:
+        """Checked out now; empty outside git and on a detached HEAD."""
+        return _read(Path(self.head)).partition("refs/heads/")[2] if self.head else ""
+
     @property
     def folder(self) -> str:
         return FOLDER + os.path.normcase(self.path)
@@ -64,7 +72,7 @@ def locate(folder: str | os.PathLike[str], depth: int = 0) -> Place:
         if root == home != path:
             break
         if git := _git_folder(root):
-            return _repository(git, root, depth)
+            return replace(_repository(git, root, depth), head=str(_own_git_folder(root) / "HEAD"))
     return Place(str(path))
 
 
@@ -82,10 +90,16 @@ def _read(file: Path) -> str:
         return ""
 
 
+def _own_git_folder(root: Path) -> Path:
+    pointer = _read(root / ".git")
+    return root / (
+        pointer.removeprefix("gitdir:").strip() if pointer.startswith("gitdir:") else ".git"
+    )
+
+
 def _git_folder(root: Path) -> Path | None:
-    git = root / ".git"
-    if (pointer := _read(git)).startswith("gitdir:"):
-        git = root / pointer.removeprefix("gitdir:").strip()
+    """The one that all of a repository's worktrees share."""
+    git = _own_git_folder(root)
     return Path(os.path.realpath(git / _read(git / "commondir"))) if _read(git / "HEAD") else None
 
 

@@ -10,13 +10,15 @@ from starkeep.domain.clock import moment, to_micros
 from starkeep.domain.errors import EventConflictError, InvalidInputError
 from starkeep.domain.ids import derived_id, digest
 from starkeep.domain.messages import Message, SessionDetails, StoredMessage
+from starkeep.domain.policy import Policy
 from starkeep.domain.workspaces import OffPeriod
+from starkeep.memory import promotion
 from starkeep.memory.capture import capture, statements_in
 from starkeep.memory.cleaning import clean, clean_label, clean_message, cut
 from starkeep.memory.writing import Writing
 from starkeep.recall import layout
 from starkeep.recall.shelving import Analysed, analyse_message, place_message
-from starkeep.store import changes, exclusions, messages, passages, sessions
+from starkeep.store import changes, exclusions, messages, passages, sessions, settings, states
 from starkeep.store.database import Database
 from starkeep.text.statements import Statement
 
@@ -146,6 +148,7 @@ def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
     """An import skips a message whose id is taken by other text; anyone else gets an error."""
     db, workspace_id = writing.db, writing.reader.workspace_id
     off = exclusions.off_periods(db, workspace_id)
+    policy = settings.current(db, workspace_id, Policy)
     ids = [m.id or derived_id("e", workspace_id, m.session, m.message_id) for m, _, _ in batch]
     # Merging and importing move messages, so an id can be held outside its own session.
     held = messages.hashes_by_id(db, ids)
@@ -160,10 +163,11 @@ def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
             by_session[item.message.session].append((own_id, item))
 
     stored: dict[int, StoredMessage] = {}
-    placed, telling = [], []
+    placed, telling, served = [], [], {}
     for name, items in by_session.items():
         cursor = sessions.ensure(db, workspace_id, name)
         first = cursor.positions
+        state = served[name] = states.get(db, workspace_id, name).state
         known = messages.hashes(db, cursor.number, [item.message.message_id for _, item in items])
         for own_id, (message, parts, statements) in items:
             if message.message_id in known:
@@ -172,11 +176,17 @@ def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
             known[message.message_id] = message.hash
             cursor.note(cursor.positions + 1, to_micros(message.time))
             key = messages.key_of(cursor.number, cursor.positions)
-            stored[key] = message = replace(message, id=own_id, workspace_id=workspace_id)
+            # What is said behind a fence stays there.
+            scope = "session" if state.fence and statements is not None else message.scope
+            message = replace(message, id=own_id, workspace_id=workspace_id, scope=scope)
+            stored[key] = message
             placed += place_message(cursor, key, message, parts)
             decides = any(part.flags & layout.DECIDES for part in parts)
-            if statements or (decides and statements is not None):
-                telling.append((key, message, statements or [], decides))
+            promoted = (
+                not writing.import_id and not statements and promotion.is_wanted(policy, message)
+            )
+            if statements is not None and not state.fence and (statements or decides or promoted):
+                telling.append((key, message, statements, decides, promoted))
         if cursor.positions > first:
             sessions.advance(db, cursor)
             changes.log(
@@ -186,11 +196,11 @@ def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
     if placed:
         passages.append(db, layout.message_shelf(workspace_id), placed)
     tally.messages += len(stored)
-    for key, message, statements, decides in sorted(telling, key=lambda told: told[1].time):
-        reader = replace(writing.reader, session=message.session)
-        tally.memories += capture(
-            replace(writing, reader=reader), key, message, statements, decides
-        )
+    for key, message, statements, decides, promoted in sorted(telling, key=lambda t: t[1].time):
+        reader = replace(writing.reader, session=message.session, task=served[message.session].task)
+        said = replace(writing, reader=reader)
+        created = capture(said, key, message, statements, decides)
+        tally.memories += created or (promoted and promotion.promote_by_policy(said, message))
 
 
 def _reason_to_drop(message: StoredMessage, off: list[OffPeriod]) -> str:
@@ -215,7 +225,7 @@ def _conflict(message: StoredMessage) -> EventConflictError:
 
 
 def describe(writing: Writing, details: SessionDetails) -> None:
-    """A session with no stored message leaves no trace."""
+    """A session that the store does not know leaves no trace."""
     cursor = sessions.find(writing.db, writing.reader.workspace_id, details.name)
     if cursor is None:
         return

@@ -1,21 +1,43 @@
 """Saving a memory: as a repeat, a revision, a correction or something new."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from starkeep.domain.errors import InvalidInputError, NotFoundError, RevisionConflictError
+from starkeep.domain.clock import moment
+from starkeep.domain.errors import InvalidInputError, NotFoundError, check_revision
 from starkeep.domain.ids import new_id
-from starkeep.domain.memories import CONFLICTS, Link, Memory, Quote, Saved
+from starkeep.domain.memories import CONFLICTS, Claim, Link, Memory, Quote, Saved
 from starkeep.domain.messages import check_name
-from starkeep.memory import kinship, todos
+from starkeep.domain.plain import from_plain, to_plain
+from starkeep.memory import kinship, todos, trust
 from starkeep.memory.cleaning import clean_memory, clean_tags
 from starkeep.memory.lookup import current_memory
+from starkeep.memory.notes import owner_note
 from starkeep.memory.writing import Writing
 from starkeep.store import links, memories, workspaces
 from starkeep.store.memories import fingerprint
 from starkeep.text.personal import holds_everywhere
 
-_INHERITED = ("title", "kind", "layer", "tags", "weight", "pinned", "todo", "scope", "targets")
+_INHERITED = (
+    "title",
+    "kind",
+    "layer",
+    "tags",
+    "weight",
+    "pinned",
+    "todo",
+    "scope",
+    "targets",
+    "broadcast",
+)
+_CONVERSIONS: dict[str, Callable[[Any], Any]] = {
+    "pinned": bool,
+    "broadcast": bool,
+    "claims": lambda claims: tuple(from_plain(Claim, to_plain(claim)) for claim in claims),
+    "valid_from": moment,
+    "valid_to": moment,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +57,16 @@ class Draft:
 def given(**values: Any) -> dict[str, Any]:
     """The fields that a caller chose, as a memory holds them."""
     chosen = {name: value for name, value in values.items() if value is not None}
-    if unknown := chosen.keys() - {"text", *_INHERITED}:
+    if unknown := chosen.keys() - {"text", "claims", "valid_from", "valid_to", *_INHERITED}:
         raise InvalidInputError(f"A memory has no field {min(unknown)!r} that can be set.")
     if "tags" in chosen:
         chosen["tags"] = clean_tags(chosen["tags"])
     if "targets" in chosen:
         targets = [chosen["targets"]] if isinstance(chosen["targets"], str) else chosen["targets"]
         chosen["targets"] = tuple(dict.fromkeys(check_name("A target", t) for t in targets))
-    return chosen | ({"pinned": bool(chosen["pinned"])} if "pinned" in chosen else {})
+    for name, convert in _CONVERSIONS.items():
+        chosen |= {name: convert(chosen[name])} if name in chosen else {}
+    return chosen
 
 
 def save(writing: Writing, draft: Draft) -> Saved:
@@ -62,12 +86,15 @@ def save(writing: Writing, draft: Draft) -> Saved:
             outcome["replaced"] = (old.id,)
     elif not old and (same := _same_title(writing, memory, draft)):
         given = {name: value for name, value in draft.given.items() if name != "title"}
-        memory = edit(writing, same, given | {"text": memory.text}, quotes=draft.quotes)
+        given |= {"text": memory.text, "unverified": memory.unverified}
+        memory = edit(writing, same, given, quotes=draft.quotes)
         outcome = {"created": False}
     else:
         others = kinship.neighbours(writing, memory)
         memory, outcome = _create(writing, memory, draft, old, others)
         todo = todo or todos.finished_by(memory, others)
+    if rivals := _flag_rival_claims(writing, memory):
+        outcome["conflicts"] = tuple(dict.fromkeys(outcome.get("conflicts", ()) + rivals))
     if todo:
         todo = current_memory(writing.db, writing.reader, todo.id)
         todos.close(writing, todo, memory, asked=draft.closes is not None)
@@ -84,6 +111,7 @@ def compose(writing: Writing, draft: Draft) -> Memory:
         updated_at=writing.now,
         workspace_id=writing.reader.workspace_id,
         quotes=draft.quotes,
+        task=writing.reader.task,
     )
     memory = _settled(writing, replace(memory, **draft.guessed | draft.given), draft.given)
     if "scope" not in draft.guessed | draft.given and holds_everywhere(memory.text):
@@ -117,19 +145,41 @@ def edit(
     quotes: tuple[Quote, ...] = (),
 ) -> Memory:
     """Change the given fields and no others."""
-    if expected_revision not in (None, memory.revision):
-        raise RevisionConflictError(
-            f"{memory.id} is at revision {memory.revision}, not {expected_revision}. Read it again."
-        )
+    check_revision(memory.id, memory.revision, expected_revision)
     edited = _settled(writing, replace(memory, **given), given)
     if edited.text != memory.text:
         # Old evidence is never credited with new words.
         withdrawn = tuple(replace(quote, withdrawn=True) for quote in memory.quotes)
+        if memory.quotes and not quotes and writing.reader.owner:
+            note = owner_note(writing, "edit", edited.text)
+            quotes = (Quote(note.id, 0, len(note.text)),)
         edited = replace(edited, quotes=withdrawn + quotes, updated_at=writing.now)
+        edited = replace(edited, claims=given.get("claims", ()))
         edited = replace(edited, unverified=given.get("unverified", False))
     if edited.scope != memory.scope and edited.scope != "global":
         edited = replace(edited, workspace_id=writing.reader.workspace_id)
-    return writing.revise(memory, "edited", **edited.values())
+    edited = writing.revise(memory, _action(memory, edited), **edited.values())
+    _flag_rival_claims(writing, edited)
+    return edited
+
+
+def _action(before: Memory, after: Memory) -> str:
+    """Sessions that saw the memory are told of these four."""
+    if after.text != before.text:
+        return "edited"
+    if after.pinned != before.pinned:
+        return "pinned" if after.pinned else "unpinned"
+    return "closed" if after.todo == "done" != before.todo else "updated"
+
+
+def _flag_rival_claims(writing: Writing, memory: Memory) -> tuple[str, ...]:
+    others = (
+        _current(writing, memories.claiming(writing.db, memory.claims)) if memory.claims else []
+    )
+    rivals = [o for o in others if o.id != memory.id and kinship.claims_disagree(memory, o)]
+    for rival in rivals:
+        writing.link(Link(memory.id, rival.id, CONFLICTS, 0.9))
+    return tuple(rival.id for rival in rivals)
 
 
 def supersede(writing: Writing, old: Memory, new: Memory) -> None:
@@ -169,6 +219,8 @@ def _same_title(writing: Writing, memory: Memory, draft: Draft) -> Memory | None
 
 
 def _repeat(writing: Writing, stored: Memory, memory: Memory, draft: Draft) -> Memory:
+    if memory.unverified and trust.is_protected(stored):
+        return stored
     given: dict[str, Any] = draft.given | {
         "tags": clean_tags(stored.tags + memory.tags),
         "quotes": tuple(dict.fromkeys(stored.quotes + draft.quotes)),
@@ -189,6 +241,7 @@ def _create(
     if (
         draft.overrules
         and len(corrected) == 1
+        and (writing.reader.owner or not trust.is_protected(corrected[0]))
         and kinship.may_replace(memory, corrected[0])
         and ("scope" not in draft.given or _same_scope(corrected[0], memory))
     ):
@@ -206,7 +259,8 @@ def _create(
     if old:
         supersede(writing, old, memory)
     # Logs are not always read in order, so the correction may be here first.
-    later = [m for m in others if m.updated_at > memory.updated_at and kinship.corrects(m, memory)]
+    newer = [m for m in others if m.updated_at > memory.updated_at and not m.unverified]
+    later = [m for m in newer if kinship.corrects(m, memory)]
     if len(later) == 1 and kinship.may_replace(later[0], memory):
         memory = writing.revise(memory, "superseded", status="superseded", successor=later[0].id)
         return memory, {}

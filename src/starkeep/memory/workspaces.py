@@ -13,7 +13,7 @@ from starkeep.memory.places import CHECKOUT, REMOTE, Place, is_copy
 from starkeep.memory.writing import Writing, every_memory
 from starkeep.recall import layout
 from starkeep.recall.shelving import reshelve_messages
-from starkeep.store import changes, exclusions, passages, workspaces
+from starkeep.store import changes, exclusions, passages, states, tasks, workspaces
 from starkeep.store.database import Database
 
 
@@ -66,13 +66,21 @@ def reader_in(workspace: WorkspaceRecord | None, session: str = "") -> Reader:
     return Reader(workspace.id, workspace.sealed, session) if workspace else Reader(NOWHERE)
 
 
+def session_reader(
+    db: Database, workspace: WorkspaceRecord | None, session: str, *, owner: bool
+) -> Reader:
+    reader = reader_in(workspace, session)
+    task = states.get(db, reader.workspace_id, session).state.task if session else ""
+    return replace(reader, task=task, owner=owner)
+
+
 def other_readers(db: Database, reader: Reader) -> list[Reader]:
     """For a search of every workspace. A sealed one is searched only from inside."""
     others = (w for w in workspaces.everything(db) if w.id != reader.workspace_id and not w.sealed)
     return [reader_in(workspace) for workspace in others]
 
 
-def _own(writing: Writing) -> WorkspaceRecord:
+def own_workspace(writing: Writing) -> WorkspaceRecord:
     workspace = workspaces.get(writing.db, writing.reader.workspace_id)
     assert workspace is not None
     return workspace
@@ -80,11 +88,11 @@ def _own(writing: Writing) -> WorkspaceRecord:
 
 def rename(writing: Writing, name: str) -> None:
     name = clean(check_name("A workspace's name", name)).strip()
-    workspaces.put(writing.db, replace(_own(writing), name=name), "renamed")
+    workspaces.put(writing.db, replace(own_workspace(writing), name=name), "renamed")
 
 
 def attach(writing: Writing, place: Place) -> None:
-    db, workspace = writing.db, _own(writing)
+    db, workspace = writing.db, own_workspace(writing)
     other = recognise(db, place)
     if other and other.id != workspace.id:
         raise InvalidInputError(
@@ -95,7 +103,7 @@ def attach(writing: Writing, place: Place) -> None:
 
 
 def merge(writing: Writing, gone: WorkspaceRecord | None) -> None:
-    kept = _own(writing)
+    kept = own_workspace(writing)
     if gone is None:
         raise NotFoundError(
             "Nothing is stored for the workspace to merge. Attach its folder instead."
@@ -105,6 +113,8 @@ def merge(writing: Writing, gone: WorkspaceRecord | None) -> None:
     if kept.sealed != gone.sealed:
         raise InvalidInputError("One of the two is sealed. Seal or unseal both first.")
     db = writing.db
+    for task in tasks.of_workspace(db, gone.id, closed=True):
+        tasks.put(db, replace(task, workspace_id=kept.id))
     workspaces.absorb(db, kept.id, gone.id)
     for memory in every_memory(db):
         if gone.id in (memory.workspace_id, *memory.targets):
@@ -121,7 +131,7 @@ def merge(writing: Writing, gone: WorkspaceRecord | None) -> None:
 
 def seal(writing: Writing, sealed: bool) -> None:
     """Sealing also takes back whatever the workspace had shared."""
-    workspace = _own(writing)
+    workspace = own_workspace(writing)
     workspaces.put(
         writing.db, replace(workspace, sealed=sealed), "sealed" if sealed else "unsealed"
     )

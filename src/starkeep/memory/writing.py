@@ -8,6 +8,7 @@ from typing import Any
 from starkeep.domain.errors import NotFoundError
 from starkeep.domain.memories import Link, Memory, Revision
 from starkeep.domain.workspaces import Reader
+from starkeep.memory import exposure, trust
 from starkeep.memory.cleaning import clean, clean_memory
 from starkeep.recall.library import Library
 from starkeep.recall.shelving import shelve_memory
@@ -23,6 +24,8 @@ class Writing:
     reader: Reader
     now: datetime
     import_id: str | None = None
+    requested: bool = False
+    """For a model's call, whether the person asked for it."""
 
     @property
     def db(self) -> Database:
@@ -45,11 +48,18 @@ class Writing:
             updated_at=memory.updated_at.astimezone(UTC),
         )
         memory.check()
+        if not self.reader.owner:
+            trust.check_model_write(before, memory, self.requested)
         memories.put(self.db, memory)
         for revision in (*history, Revision(action, self.now, memory)):
             memories.add_revision(self.db, revision, self.import_id)
         shelve_memory(self.db, memory, before)
-        changes.log(self.db, memory.workspace_id, "memory", memory.id, action, memory.revision)
+        if before:
+            exposure.after_change(self.db, before, memory)
+        # The log names the session within the workspace that it names.
+        session = self.reader.session
+        home = self.reader.workspace_id if session else memory.workspace_id
+        changes.log(self.db, home, "memory", memory.id, action, memory.revision, session)
         return memory
 
     def revise(self, memory: Memory, action: str, **changed: Any) -> Memory:

@@ -15,7 +15,7 @@ from starkeep.recall.library import Library
 from starkeep.recall.memories import passes_filters, unmatched
 from starkeep.recall.search import Search
 from starkeep.recall.survey import Filters
-from starkeep.store import memories, sessions
+from starkeep.store import memories, sessions, settings
 from starkeep.text.query import terms_of
 from starkeep.text.terms import normalise
 
@@ -36,11 +36,12 @@ def ask(
     limit: int,
     now: datetime,
     filters: Filters,
-    file: str,
+    file: str = "",
+    weights: Weights | None = None,
 ) -> list[Hit]:
-    """Search as each reader, and merge the hits."""
+    """Search as each reader, by its workspace's weights unless given others, and merge the hits."""
     check_limit(limit)
-    found = [_ask(library, reader, query, limit, now, filters, file) for reader in readers]
+    found = [_ask(library, reader, query, limit, now, filters, file, weights) for reader in readers]
     unique: dict[str, Hit] = {}
     for hit in heapq.merge(*found, key=lambda hit: -hit.score):
         unique.setdefault(hit.id, hit)
@@ -55,13 +56,16 @@ def _ask(
     now: datetime,
     filters: Filters,
     file: str,
+    weights: Weights | None,
 ) -> list[Hit]:
     if file:
         filters = replace(filters, about=_about_file(library, reader, file))
         query = query.strip() or file
     search = Search.begin(library, reader, query, now, filters)
     if query.strip():
-        return search.hits(limit, Weights())
+        return search.hits(
+            limit, weights or settings.current(library.db, reader.workspace_id, Weights)
+        )
     latest = memories.latest(library.db, reader.workspace_id, {"status": "active"})
     shown = (memory for memory in latest if passes_filters(memory, search.survey))
     candidates = [unmatched(m, search.survey) for m in islice(shown, min(limit, SHOWN_FOR_BLANK))]

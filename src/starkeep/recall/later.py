@@ -60,12 +60,15 @@ def _mark_corrections(sequel: Sequel, hits: list[Candidate]) -> None:
     for hit in noted.values():
         for link in hit.links:
             rival = noted.get(link.other(hit.record.id))
-            if link.kind == CONFLICTS and rival and rival.order > hit.order:
+            newer = rival and rival.order > hit.order and rival.memory
+            if link.kind == CONFLICTS and newer and not newer.unverified:
                 hit.later = hit.later or rival
     if not noted or not sequel.known:
         return
     for old in memories.predecessors(sequel.db, list(noted)):
         current = noted[old.successor]
+        if current.memory and current.memory.unverified:
+            continue
         words, now = telling_words(old.text[:400]), term_set(current.passage)
         given_up, kept = words.keys() - now, words.keys() & now
         for hit in sequel.known.values() if old.status == "superseded" else ():

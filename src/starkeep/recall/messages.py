@@ -79,7 +79,7 @@ def load_messages(db: Database, pool: Pool, keys: Array, survey: Survey) -> list
                 *(message, 0.0, message.text, (start, stop), pool.terms(row), fields[index]),
                 *(no_credit, key, message_key, flags, asked),
             )
-            if message and message.status == "active"
+            if message and survey.reader.may_hear(message)
             else None
         )
     return found

@@ -30,12 +30,12 @@ def relevant(candidates: list[Candidate]) -> list[Candidate]:
     ]
 
 
-def weigh(candidate: Candidate, weights: Weights, task: str, now: datetime) -> None:
+def weigh(candidate: Candidate, weights: Weights, of_task: bool, now: datetime) -> None:
     memory = candidate.memory
     age = abs(now - candidate.time) / timedelta(days=weights.half_life_days)
     shares = {
         "words": weights.words + weights.meaning,
-        "task": weights.task * bool(memory and task and task in memory.targets),
+        "task": weights.task * of_task,
         "importance": weights.importance
         * (decay.accessibility(memory, now) if memory else _MESSAGE_IMPORTANCE),
         "recency": weights.recency * math.pow(0.5, age),

@@ -1,6 +1,6 @@
 """The one path from a query to ranked hits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from starkeep.domain.errors import InvalidInputError
@@ -18,7 +18,8 @@ from starkeep.recall.quoting import reconcile
 from starkeep.recall.shelf import Shelf
 from starkeep.recall.survey import Filters, Survey
 from starkeep.recall.turns import gather_turns
-from starkeep.store import links
+from starkeep.store import links, states
+from starkeep.store.sessions import SESSION_SHIFT
 from starkeep.text.query import read_query
 
 # Extra candidates, to take the places of those that repeat a better one.
@@ -45,6 +46,7 @@ class Search:
             noted.remove(layout.SHARED_SHELF)
         only_memories = filters.kind or filters.layer or filters.only_memories
         shelves = library.shelves(noted if only_memories else [said, *noted])
+        reader = replace(reader, now=now)
         survey = Survey(read_query(text, now), list(shelves.values()), reader, filters, now)
         return cls(library, survey, shelves.get(said), [shelves[n] for n in noted if n in shelves])
 
@@ -65,8 +67,16 @@ class Search:
                 if len(said) >= limit:
                     break
         candidates = ordering.relevant([*noted.values(), *said])
+        task = survey.reader.task
+        task_sessions = states.numbers_of_task(db, task) if task else []
         for candidate in candidates:
-            ordering.weigh(candidate, weights, survey.reader.task, survey.now)
+            memory = candidate.memory
+            of_task = (
+                task and task in (memory.task, *memory.targets)
+                if memory
+                else candidate.key >> SESSION_SHIFT in task_sessions
+            )
+            ordering.weigh(candidate, weights, bool(of_task), survey.now)
         picked = ordering.pick(candidates, weights.redundancy, limit)
         touching = links.touching(db, [c.record.id for c in picked if c.memory])
         for candidate in picked:

@@ -7,7 +7,7 @@ from starkeep.domain.clock import to_micros
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import Memory
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
-from starkeep.domain.workspaces import EVERYONE, NO_ONE, reach
+from starkeep.domain.workspaces import message_reach, reach
 from starkeep.recall import layout
 from starkeep.store import messages, passages, sessions
 from starkeep.store.database import Database
@@ -77,7 +77,7 @@ def place_message(
     return [
         Passage(
             layout.passage_key(cursor.number, cursor.turns, index),
-            EVERYONE if message.status == "active" else NO_ONE,
+            message_reach(message),
             None,
             layout.pack_traits(
                 *(time, position, cursor.asked, part.start, part.stop, part.size_bytes),

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import numpy as np
 
-from starkeep.domain.clock import to_micros
+from starkeep.domain.clock import ALL_TIME, to_micros
 from starkeep.domain.workspaces import Reader
 from starkeep.recall.index import Request
 from starkeep.recall.pool import Array
@@ -19,7 +19,6 @@ MAX_GATHER_TERMS = 24
 # That bounds the time spent in the index, however large it is.
 CHOOSING_POSTINGS = 10_000
 ORDERING_POSTINGS = 60_000
-EARLIEST, LATEST = -(2**62), 2**62
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +29,8 @@ class Filters:
     only_memories: bool = False
     about: tuple[int, ...] = ()
     """Terms and labels, one of which a hit must have."""
-    own_session: int | None = None
-    """A session whose messages the asker already has."""
+    own: range = range(0)
+    """The keys of the messages that the asker said itself and still has."""
 
 
 class Survey:
@@ -90,7 +89,7 @@ class Survey:
         times: tuple[int, int] | None = None,
     ) -> Request:
         if self.filters.before:
-            start, stop = times or (EARLIEST, LATEST)
+            start, stop = times or ALL_TIME
             times = (start, max(start, min(stop, to_micros(self.filters.before))))
         about = (self.filters.about,) if self.filters.about else ()
         return Request(weights, required + about, times)

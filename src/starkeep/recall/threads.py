@@ -2,14 +2,13 @@
 
 from itertools import islice, pairwise
 
-from starkeep.domain.clock import to_micros
+from starkeep.domain.clock import ALL_TIME, to_micros
 from starkeep.domain.messages import ASSISTANT
 from starkeep.recall import layout
 from starkeep.recall.candidate import Candidate
 from starkeep.recall.layout import DECISION_LABEL
 from starkeep.recall.sequel import Sequel
 from starkeep.recall.shelf import Shelf
-from starkeep.recall.survey import LATEST
 from starkeep.store import messages
 from starkeep.store.sessions import SESSION_SHIFT
 from starkeep.text.changes import states_choice
@@ -48,7 +47,9 @@ class Thread:
 def mark_changes(sequel: Sequel, hits: list[Candidate]) -> None:
     shelf = sequel.shelf
     searchable = shelf is not None and shelf.frequencies([DECISION_LABEL])[0] > 0
-    decisions = [hit for hit in hits if hit.memory and read_decisions(hit.passage)]
+    # Only the person can change their word.
+    noted = [hit for hit in hits if hit.memory and not hit.memory.unverified]
+    decisions = [hit for hit in noted if read_decisions(hit.passage)]
     if not searchable and not decisions:
         return
     decisions += [hit for hit in hits if hit.flags & layout.DECIDES]
@@ -86,7 +87,7 @@ def _gather(
     weights |= {term.id: 3 for term in sequel.survey.terms[:_ANCHOR_TERMS] if term.rarity}
     since = min(to_micros(thread.members[0].time) for thread in threads)
     request = sequel.survey.request(
-        weights, (DECISION_LABEL,), tuple(weights), times=(since, LATEST)
+        weights, (DECISION_LABEL,), tuple(weights), times=(since, ALL_TIME[1])
     )
     rows = shelf.gather(request, GATHERED, sequel.survey.reader.reaches)
     return [candidate for candidate in sequel.load(rows) if candidate not in had]

@@ -76,6 +76,11 @@ def _starts(groups: Array) -> Array:
     return np.concatenate([[True], groups[1:] != groups[:-1]]).nonzero()[0]
 
 
+def _padded(rows: Array) -> Array:
+    """With a last row of zeros, which stands for a neighbour that does not exist."""
+    return np.concatenate([rows, np.zeros((1, *rows.shape[1:]), rows.dtype)])
+
+
 def _scaled(values: Array) -> Array:
     scaled: Array = values / (values.max() or 1)
     return scaled
@@ -98,15 +103,14 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float) -> Turns | None:
     strength = np.maximum.reduceat(strength, starts) if len(worth) else strength[best]
     turns, count = keys >> PART_BITS, len(keys)
 
-    # Row `count` stands for a neighbour that does not exist.
     wanted = turns + _STEPS[:, None]
     rows = turns.searchsorted(wanted)
     rows[turns.take(rows, mode="clip") != wanted] = count
     before2, before, after, after2 = rows
-    padded = np.concatenate([strength, np.zeros((1, len(worth)))])
-    padded_own = np.append(own, 0)
+    padded = _padded(strength)
+    padded_own = _padded(own)
     flags = traits["flags"]
-    padded_flags = np.append(flags, 0)
+    padded_flags = _padded(flags)
     window = np.maximum(strength, np.maximum(0.8 * padded[before], 0.6 * padded[after]))
     wide = np.maximum(window, 0.6 * np.maximum(padded[before2], padded[after2]))
 
@@ -140,8 +144,8 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float) -> Turns | None:
     }
 
     # With no word of its own, a turn is a hit only as the other side of an exchange that has one.
-    matches = np.append((fields[1] & survey.leads).any(axis=1), False)
-    speakers = np.append(traits["speaker"], 0)
+    matches = _padded((fields[1] & survey.leads).any(axis=1))
+    speakers = _padded(traits["speaker"])
     has_content = traits["whole_bytes"] >= _MERE_ACKNOWLEDGEMENT_BYTES
     responds = matches[before] & (speakers[before] != speakers[:-1])
     responds &= has_content | (padded_flags[before] & layout.ENDS_ASKING > 0)
@@ -150,8 +154,9 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float) -> Turns | None:
     eligible = matches[:-1] | responds | prompts | during | (fields[0] & survey.leads).any(axis=1)
     if survey.filters.before:
         eligible &= traits["time"] < to_micros(survey.filters.before)
-    if survey.filters.own_session:
-        eligible &= keys >> SESSION_SHIFT != survey.filters.own_session
+    if own_keys := survey.filters.own:
+        message_keys = keys >> SESSION_SHIFT << SESSION_SHIFT | traits["position"]
+        eligible &= (message_keys < own_keys.start) | (message_keys >= own_keys.stop)
     if not eligible.any():
         return None
     source = keys.take(np.where(responds, before, after), mode="clip")

@@ -1,16 +1,19 @@
-"""A quoted span is recallable only where and while its memory is, and so is the reply to it."""
+"""A fact that has left recall must not return by another road.
+
+With it go the spans that it quoted, that turn's reply, and its echoes in the sessions that saw it.
+"""
 
 from collections import defaultdict
 from typing import NamedTuple
 
 from starkeep.domain.memories import Memory
-from starkeep.domain.messages import ASSISTANT, StoredMessage
+from starkeep.domain.messages import ASSISTANT, TOOL, StoredMessage
 from starkeep.domain.workspaces import Reader
-from starkeep.store import memories, messages
+from starkeep.store import memories, messages, receipts
 from starkeep.store.database import Database
-from starkeep.text.passages import Span, sentence_spans, without_spans
-from starkeep.text.subjects import telling_words
-from starkeep.text.terms import term_set
+from starkeep.store.sessions import SESSION_SHIFT
+from starkeep.text.echoes import echo_spans, reply_spans
+from starkeep.text.passages import Span, without_spans
 
 
 class Quoted(NamedTuple):
@@ -19,40 +22,44 @@ class Quoted(NamedTuple):
 
 
 class Withheld:
-    """What the memories that quote some messages mean for showing those messages to one reader."""
+    """What one reader may be shown of some messages."""
 
     def __init__(self, db: Database, reader: Reader, message_keys: list[int]) -> None:
         self._db = db
         self.current: dict[int, list[Quoted]] = defaultdict(list)
         self.hidden: dict[int, list[Span]] = defaultdict(list)
+        self._withdrawn = receipts.withdrawals(db, list({k >> SESSION_SHIFT for k in message_keys}))
         quotes = memories.quoting(db, message_keys)
         owners = memories.by_ids(db, [quote.memory_id for quote in quotes])
+        owned: dict[int, set[Span]] = defaultdict(set)
         for quote in quotes:
             memory, span = owners[quote.memory_id], (quote.start, quote.stop)
             if reader.may_read(memory) and not quote.withdrawn:
                 self.current[quote.message].append(Quoted(memory, span))
+                # Words that a current memory says too are still in recall. A model's mere citation
+                # of them does not keep them there.
+                owned[quote.message] |= set() if memory.unverified else {span}
             else:
                 self.hidden[quote.message].append(span)
-        for key in self.hidden.keys() & self.current.keys():
-            # Words that a current memory quotes too are still in recall.
-            kept = {quoted.span for quoted in self.current[key]}
-            self.hidden[key] = [span for span in self.hidden[key] if span not in kept]
+        for key in self.hidden.keys() & owned.keys():
+            self.hidden[key] = [span for span in self.hidden[key] if span not in owned[key]]
 
     def text(self, key: int, message: StoredMessage, asked: int = 0) -> str:
         """The message with what is withheld blanked. `asked` is the message that it replies to."""
-        spans = self.hidden.get(key, [])
+        spans = list(self.hidden.get(key, ()))
         if message.speaker == ASSISTANT and self.hidden.get(asked):
             request = messages.at(self._db, [asked])[asked].text
             for start, stop in self.hidden[asked]:
-                spans = spans + echoes(message.text, request[start:stop])
+                spans += reply_spans(message.text, request[start:stop])
+        withdrawn = self._withdrawn.get(key >> SESSION_SHIFT)
+        if withdrawn and message.speaker in (ASSISTANT, TOOL):
+            spans += echo_spans(message.text, withdrawn)
         return without_spans(message.text, spans)
 
 
-def echoes(reply: str, fact: str) -> list[Span]:
-    """The reply's sentences that repeat any of the fact's subject or value."""
-    words = telling_words(fact).keys()
-    return [
-        (start, stop)
-        for start, stop in sentence_spans(reply)
-        if not words.isdisjoint(term_set(reply[start:stop]))
-    ]
+def as_shown(db: Database, reader: Reader, said: dict[int, StoredMessage]) -> dict[int, str]:
+    """The blanked text of those that the reader may hear, for messages that come by no search."""
+    heard = {key: message for key, message in said.items() if reader.may_hear(message)}
+    asked = {key: messages.asked(db, key) for key, m in heard.items() if m.speaker == ASSISTANT}
+    withheld = Withheld(db, reader, [*heard, *filter(None, asked.values())])
+    return {key: withheld.text(key, message, asked.get(key, 0)) for key, message in heard.items()}

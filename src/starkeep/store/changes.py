@@ -15,22 +15,53 @@ class Change(NamedTuple):
     object_id: str
     action: str
     revision: int
+    session: str
 
 
 def log(
-    db: Database, workspace_id: str, type: str, object_id: str, action: str, revision: int = 0
+    db: Database,
+    workspace_id: str,
+    type: str,
+    object_id: str,
+    action: str,
+    revision: int = 0,
+    session: str = "",
 ) -> None:
     db.run(
-        "INSERT INTO changes (time, workspace_id, type, object_id, action, revision)"
-        " VALUES (?, ?, ?, ?, ?, ?)",
-        *(to_micros(moment()), workspace_id, type, object_id, action, revision),
+        "INSERT INTO changes (time, workspace_id, type, object_id, action, revision, session)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        *(to_micros(moment()), workspace_id, type, object_id, action, revision, session),
     )
+
+
+def _select(db: Database, where: str, *parameters: object) -> list[Change]:
+    columns = ", ".join(f"c.{name}" for name in Change._fields)
+    rows = db.rows(f"SELECT {columns} FROM changes c WHERE {where}", *parameters)
+    return [Change(row[0], from_micros(row[1]), *row[2:]) for row in rows]
 
 
 def since(db: Database, sequence: int, limit: int = 1000) -> list[Change]:
-    rows = db.rows(
-        "SELECT sequence, time, workspace_id, type, object_id, action, revision FROM changes"
-        " WHERE sequence > ? ORDER BY sequence LIMIT ?",
-        *(sequence, limit),
+    return _select(db, "sequence > ? ORDER BY sequence LIMIT ?", sequence, limit)
+
+
+def head(db: Database) -> int:
+    return int(db.value("SELECT COALESCE(MAX(sequence), 0) FROM changes"))
+
+
+def of_interest(db: Database, sequence: int, session: int) -> list[Change]:
+    """Later changes to what a session has seen, and to whatever sessions are told of unasked."""
+    return _select(
+        db,
+        "sequence > ? AND type IN ('memory', 'message')"
+        " AND action NOT IN ('used', 'linked', 'unlinked')"
+        " AND (EXISTS (SELECT 1 FROM exposures e WHERE e.session = ? AND e.object_id = c.object_id)"
+        " OR EXISTS (SELECT 1 FROM memories m WHERE m.id = c.object_id"
+        " AND (broadcast = 1 OR standing = 1 OR todo = 'open'))) ORDER BY sequence",
+        *(sequence, session),
     )
-    return [Change(row[0], from_micros(row[1]), *row[2:]) for row in rows]
+
+
+def any_edit_since(db: Database, sequence: int) -> bool:
+    """Whether anything but talk and use has happened."""
+    where = "sequence > ? AND action NOT IN ('recorded', 'described', 'used') LIMIT 1"
+    return bool(_select(db, where, sequence))

@@ -174,7 +174,10 @@ class Database:
                 ended.close()
         try:
             connection = sqlite3.connect(
-                self.path, self._lock_timeout_s, isolation_level=None, check_same_thread=False
+                self.path,
+                timeout=self._lock_timeout_s,
+                isolation_level=None,
+                check_same_thread=False,
             )
             self._connections[threading.current_thread()] = connection
             # In WAL mode anything less than FULL can lose acknowledged commits at a power cut.

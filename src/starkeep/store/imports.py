@@ -10,7 +10,7 @@ def note_workspace(db: Database, import_id: str, workspace_id: str) -> None:
 
 def unused_workspaces(db: Database, import_id: str) -> list[str]:
     """Those that the import created, in which nothing is stored and nothing was set since."""
-    holders = ("sessions", "memories", "tombstones", "off_periods")
+    holders = ("sessions", "memories", "tombstones", "off_periods", "tasks", "settings")
     return db.column(
         "SELECT id FROM workspaces w WHERE id IN (SELECT workspace_id FROM changes"
         " WHERE type = 'import' AND object_id = ? AND action = 'created')"

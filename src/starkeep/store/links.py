@@ -32,6 +32,10 @@ def everything(db: Database) -> list[Link]:
     return _links(db.rows(f"{_SELECT} ORDER BY source, target"))
 
 
+def of_kind(db: Database, kind: str) -> list[Link]:
+    return _links(db.rows(f"{_SELECT} WHERE kind = ? ORDER BY source, target", kind))
+
+
 def insert(db: Database, link: Link, import_id: str | None) -> None:
     db.run(
         "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)",

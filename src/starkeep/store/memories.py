@@ -9,17 +9,20 @@ from typing import NamedTuple
 
 from starkeep.domain.clock import from_micros, to_micros
 from starkeep.domain.ids import digest
-from starkeep.domain.memories import Memory, Quote, Revision
-from starkeep.domain.plain import from_plain, to_plain
-from starkeep.store.database import Database
+from starkeep.domain.memories import Claim, Memory, Quote, Revision
+from starkeep.domain.plain import from_json, from_plain, to_json
+from starkeep.store.database import Database, Row
 from starkeep.text.terms import fold
 
-_COLUMNS = (
+_PLAIN = (
     "id workspace_id scope status successor kind layer weight todo source revision hits activation"
-    " strength title text targets tags pinned unverified created_at updated_at last_hit_at"
+    " strength title text task"
 ).split()
-_PLAIN = _COLUMNS[:16]
-_WRITTEN = [*_COLUMNS, "text_print", "title_print"]
+_FLAGS = ["pinned", "unverified", "broadcast"]
+_TIMES = ["created_at", "updated_at", "last_hit_at", "valid_from", "valid_to"]
+_LISTS = ["targets", "tags", "claims"]
+_COLUMNS = [*_PLAIN, *_FLAGS, *_TIMES, *_LISTS]
+_WRITTEN = [*_COLUMNS, "standing", "text_print", "title_print"]
 _UPSERT = (
     f"INSERT INTO memories ({', '.join(_WRITTEN)}) VALUES ({', '.join('?' * len(_WRITTEN))})"
     f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in _WRITTEN[1:])}"
@@ -27,6 +30,8 @@ _UPSERT = (
 _PAGE = 200
 # Wider than any reader's scope; `Reader` has the last word.
 _NEAR = "(workspace_id = ? OR scope IN ('selected', 'global'))"
+# The same, for when another condition has a far smaller index.
+_NEAR_UNINDEXED = "(workspace_id || '' = ? OR scope || '' IN ('selected', 'global'))"
 
 
 class Quoted(NamedTuple):
@@ -52,24 +57,23 @@ def _select(db: Database, where: str, *parameters: object) -> list[Memory]:
             [row[0] for row in rows],
         ):
             quotes[memory_id].append(Quote(message, start, stop, bool(withdrawn)))
-    return [
-        Memory(
-            **dict(zip(_PLAIN, plain, strict=True)),
-            targets=_strings(targets),
-            tags=_strings(tags),
-            pinned=bool(pinned),
-            unverified=bool(unverified),
-            created_at=from_micros(created_at),
-            updated_at=from_micros(updated_at),
-            last_hit_at=None if last_hit_at is None else from_micros(last_hit_at),
-            quotes=tuple(quotes.get(plain[0], ())),
-        )
-        for *plain, targets, tags, pinned, unverified, created_at, updated_at, last_hit_at in rows
-    ]
+    return [_memory(row, tuple(quotes.get(row[0], ()))) for row in rows]
 
 
-def _strings(stored: str) -> tuple[str, ...]:
-    return () if stored == "[]" else tuple(json.loads(stored))
+def _memory(row: Row, quotes: tuple[Quote, ...]) -> Memory:
+    values = dict(zip(_COLUMNS, row, strict=True))
+    for name in _FLAGS:
+        values[name] = bool(values[name])
+    for name in _TIMES:
+        values[name] = None if values[name] is None else from_micros(values[name])
+    for name in _LISTS:
+        values[name] = () if values[name] == "[]" else tuple(json.loads(values[name]))
+    values["claims"] = tuple(from_plain(Claim, claim) for claim in values["claims"])
+    return Memory(**values, quotes=quotes)
+
+
+def topic(claim: Claim) -> str:
+    return fingerprint(f"{claim.subject}\n{claim.predicate}")
 
 
 def get(db: Database, memory_id: str) -> Memory | None:
@@ -99,8 +103,26 @@ def predecessors(db: Database, ids: list[str]) -> list[Memory]:
 
 
 def todos(db: Database, workspace_id: str) -> list[Memory]:
-    where = f"todo = 'open' AND status = 'active' AND {_NEAR} ORDER BY created_at, id"
+    where = f"todo = 'open' AND status = 'active' AND {_NEAR_UNINDEXED} ORDER BY created_at, id"
     return _select(db, where, workspace_id)
+
+
+def standing(db: Database, workspace_id: str) -> list[Memory]:
+    """Pins and rules, the weightiest first."""
+    return _select(
+        db,
+        f"standing = 1 AND {_NEAR_UNINDEXED} ORDER BY weight DESC, updated_at DESC, id",
+        workspace_id,
+    )
+
+
+def narrow_among(db: Database, ids: list[str]) -> list[Memory]:
+    return _select(db, "id = ANY(?) AND scope IN ('session', 'task')", ids) if ids else []
+
+
+def claiming(db: Database, claims: tuple[Claim, ...]) -> list[Memory]:
+    where = "id IN (SELECT memory_id FROM claims WHERE topic = ANY(?)) ORDER BY created_at, id"
+    return _select(db, where, [topic(claim) for claim in claims])
 
 
 def latest(db: Database, workspace_id: str | None, equal: dict[str, str]) -> Iterator[Memory]:
@@ -126,17 +148,16 @@ def put(db: Database, memory: Memory) -> None:
     db.run(
         _UPSERT,
         *(getattr(memory, column) for column in _PLAIN),
-        json.dumps(memory.targets, ensure_ascii=False),
-        json.dumps(memory.tags, ensure_ascii=False),
-        int(memory.pinned),
-        int(memory.unverified),
-        to_micros(memory.created_at),
-        to_micros(memory.updated_at),
-        memory.last_hit_at and to_micros(memory.last_hit_at),
+        *(int(getattr(memory, name)) for name in _FLAGS),
+        *(time and to_micros(time) for time in (getattr(memory, name) for name in _TIMES)),
+        *(to_json(getattr(memory, name)) for name in _LISTS),
+        int(memory.is_standing and memory.status == "active"),
         fingerprint(memory.text),
         fingerprint(memory.title),
     )
-    db.run("DELETE FROM quotes WHERE memory_id = ?", memory.id)
+    for table in ("quotes", "claims"):
+        db.run(f"DELETE FROM {table} WHERE memory_id = ?", memory.id)
+    db.run_many("INSERT INTO claims VALUES (?, ?)", {(topic(c), memory.id) for c in memory.claims})
     db.run_many(
         "INSERT INTO quotes SELECT ?, ?, key, ?, ?, ? FROM messages WHERE id = ?",
         [
@@ -164,7 +185,7 @@ def add_revision(db: Database, revision: Revision, import_id: str | None) -> Non
         *(revision.memory.id, revision.memory.revision, revision.action, to_micros(revision.time)),
         import_id,
         # Quotes only accumulate, so the memory's own list is their history.
-        json.dumps(to_plain(replace(revision.memory, quotes=())), ensure_ascii=False),
+        to_json(replace(revision.memory, quotes=())),
     )
 
 
@@ -174,7 +195,7 @@ def revisions(db: Database, memory_id: str) -> list[Revision]:
         memory_id,
     )
     return [
-        Revision(action, from_micros(time), from_plain(Memory, json.loads(snapshot)))
+        Revision(action, from_micros(time), from_json(Memory, snapshot))
         for action, time, snapshot in rows
     ]
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from starkeep.domain.clock import from_micros, to_micros
-from starkeep.domain.messages import StoredMessage
+from starkeep.domain.messages import OWNER_SESSION, StoredMessage
 from starkeep.store.database import Database, Row
 from starkeep.store.sessions import SESSION_SHIFT
 
 _SELECT = (
     "SELECT key, id, workspace_id, name, message_id, speaker, text, time, hash, length, tool,"
-    " failed, status FROM messages JOIN sessions ON number = session"
+    " failed, status, scope FROM messages JOIN sessions ON number = session"
 )
 _PAGE = 1000
 
@@ -22,22 +22,22 @@ def _by_key(rows: list[Row]) -> dict[int, StoredMessage]:
     return {
         key: StoredMessage(
             *(id, workspace_id, session, message_id, speaker, text, from_micros(time)),
-            *(hash, length, tool, bool(failed), status),
+            *(hash, length, tool, bool(failed), status, scope),
         )
         for (
             key, id, workspace_id, session, message_id, speaker, text, time,
-            hash, length, tool, failed, status,
+            hash, length, tool, failed, status, scope,
         ) in rows
     }  # fmt: skip
 
 
 def insert(db: Database, messages: dict[int, StoredMessage], import_id: str | None) -> None:
     db.run_many(
-        "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             (
                 *(key, m.id, key >> SESSION_SHIFT, m.message_id, m.speaker, to_micros(m.time)),
-                *(m.hash, m.length, m.tool, int(m.failed), m.status, import_id, m.text),
+                *(m.hash, m.length, m.tool, int(m.failed), m.status, m.scope, import_id, m.text),
             )
             for key, m in messages.items()
         ),
@@ -78,6 +78,45 @@ def before(db: Database, key: int, limit: int, *, tools: bool = False) -> dict[i
             f"{_SELECT} WHERE key < ? AND key > ? AND status = 'active'"
             " AND (speaker <> 'tool' OR ? = 1) ORDER BY key DESC LIMIT ?",
             *(key, key_of(key >> SESSION_SHIFT, 0), int(tools), limit),
+        )
+    )
+
+
+def asked(db: Database, key: int) -> int:
+    """The key of the person's message that began this one's turn, or zero."""
+    found = db.value(
+        "SELECT key FROM messages WHERE key < ? AND key > ?"
+        " AND speaker NOT IN ('assistant', 'tool') ORDER BY key DESC LIMIT 1",
+        *(key, key_of(key >> SESSION_SHIFT, 0)),
+    )
+    return int(found or 0)
+
+
+def by_speaker(
+    db: Database, session: int, speaker: str, limit: int, *, last: bool, times: tuple[int, int]
+) -> dict[int, StoredMessage]:
+    """The first or last active messages of one speaker in a session, within a period."""
+    return _by_key(
+        db.rows(
+            f"{_SELECT} WHERE key > ? AND key < ? AND speaker = ? AND status = 'active'"
+            f" AND time >= ? AND time < ? ORDER BY key {'DESC' if last else 'ASC'} LIMIT ?",
+            *(key_of(session, 0), key_of(session + 1, 0), speaker, *times, limit),
+        )
+    )
+
+
+def latest_tool_output(db: Database, workspace_id: str, limit: int) -> dict[int, StoredMessage]:
+    where = "workspace_id = ? AND speaker = 'tool' AND status = 'active' AND name <> ?"
+    sql = f"{_SELECT} WHERE {where} ORDER BY time DESC, key DESC LIMIT ?"
+    return _by_key(db.rows(sql, workspace_id, OWNER_SESSION, limit))
+
+
+def count_heard(db: Database, workspace_id: str, session: str) -> int:
+    return int(
+        db.value(
+            "SELECT COUNT(*) FROM messages JOIN sessions ON number = session WHERE workspace_id = ?"
+            " AND status = 'active' AND (scope = 'workspace' OR name = ?)",
+            *(workspace_id, session),
         )
     )
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from starkeep.domain.clock import from_micros
-from starkeep.domain.messages import ASSISTANT, TOOL, SessionDetails, SessionSummary
+from starkeep.domain.clock import ALL_TIME, from_micros
+from starkeep.domain.messages import OWNER_SESSION, SessionDetails, SessionSummary
 from starkeep.store.database import Database
 
 SESSION_SHIFT = 32
@@ -90,35 +90,37 @@ def changed_files(db: Database, workspace_id: str) -> list[tuple[int, str]]:
     return [(number, path) for number, path in rows]
 
 
-def recent(db: Database, workspace_id: str, limit: int) -> list[tuple[int | None, SessionSummary]]:
-    """The latest sessions, each with the key of its first request, which is left to the caller."""
-    span = f"key BETWEEN number << {SESSION_SHIFT} AND (number + 1) << {SESSION_SHIFT}"
+def recent(
+    db: Database, workspace_id: str, limit: int, times: tuple[int, int] = ALL_TIME
+) -> list[tuple[int, SessionSummary]]:
+    """The latest sessions within a period, by number, without their first requests."""
     rows = db.rows(
-        f"SELECT number, name, host, branch, started_at, ended_at,"
-        f" (SELECT COUNT(*) FROM messages WHERE session = number),"
-        f" (SELECT MIN(key) FROM messages WHERE {span} AND status = 'active'"
-        f"  AND speaker NOT IN (?, ?))"
-        f" FROM sessions WHERE workspace_id = ? AND ended_at IS NOT NULL"
-        f" ORDER BY ended_at DESC, number DESC LIMIT ?",
-        *(ASSISTANT, TOOL, workspace_id, limit),
+        "SELECT number, name, host, branch, started_at, ended_at, positions FROM sessions"
+        " WHERE workspace_id = ? AND ended_at >= ? AND started_at < ? AND name <> ?"
+        " ORDER BY ended_at DESC, number DESC LIMIT ?",
+        *(workspace_id, *times, OWNER_SESSION, limit),
     )
     return [
         (
-            first,
+            number,
             SessionSummary(
                 *(name, workspace_id, host, branch, from_micros(start), from_micros(end)),
                 *(count, "", files(db, number)),
             ),
         )
-        for number, name, host, branch, start, end, count, first in rows
+        for number, name, host, branch, start, end, count in rows
     ]
+
+
+def branch(db: Database, number: int) -> str:
+    return str(db.value("SELECT branch FROM sessions WHERE number = ?", number) or "")
 
 
 def count(db: Database, workspace_ids: list[str]) -> tuple[int, int]:
     """How many sessions and messages the workspaces hold."""
     [(sessions, messages)] = db.rows(
         "SELECT COUNT(*), COALESCE(SUM((SELECT COUNT(*) FROM messages WHERE session = number)), 0)"
-        " FROM sessions WHERE workspace_id = ANY(?)",
-        workspace_ids,
+        " FROM sessions WHERE workspace_id = ANY(?) AND ended_at IS NOT NULL AND name <> ?",
+        *(workspace_ids, OWNER_SESSION),
     )
     return sessions, messages

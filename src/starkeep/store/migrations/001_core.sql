@@ -48,6 +48,7 @@ CREATE TABLE messages (
     tool TEXT NOT NULL,
     failed INTEGER NOT NULL,
     status TEXT NOT NULL,
+    scope TEXT NOT NULL,
     import_id TEXT,
     text TEXT NOT NULL,
     UNIQUE (session, message_id)
@@ -75,6 +76,12 @@ CREATE TABLE memories (
     last_hit_at BIGINT,
     activation DOUBLE PRECISION NOT NULL,
     strength DOUBLE PRECISION NOT NULL,
+    claims TEXT NOT NULL,
+    valid_from BIGINT,
+    valid_to BIGINT,
+    task TEXT NOT NULL,
+    broadcast INTEGER NOT NULL,
+    standing INTEGER NOT NULL,
     text_print TEXT NOT NULL,
     title_print TEXT NOT NULL,
     title TEXT NOT NULL,
@@ -85,6 +92,7 @@ CREATE INDEX memories_by_text ON memories (text_print);
 CREATE INDEX memories_by_title ON memories (title_print) WHERE title_print <> '';
 CREATE INDEX memories_by_successor ON memories (successor) WHERE successor <> '';
 CREATE INDEX memories_shared ON memories (updated_at) WHERE scope IN ('selected', 'global');
+CREATE INDEX memories_standing ON memories (workspace_id) WHERE standing = 1;
 CREATE INDEX memories_open ON memories (workspace_id) WHERE todo = 'open';
 
 CREATE TABLE memory_revisions (
@@ -142,7 +150,9 @@ CREATE TABLE changes (
     type TEXT NOT NULL,
     object_id TEXT NOT NULL,
     action TEXT NOT NULL,
-    revision BIGINT NOT NULL
+    revision BIGINT NOT NULL,
+    -- The session that made the change, if one did.
+    session TEXT NOT NULL
 );
 
 -- The rest is derived from the above. A shelf is an append-only list of passages with one index.

@@ -1,0 +1,53 @@
+"""Receipts: what a session was given."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from starkeep.domain.hits import Context
+from starkeep.domain.sessions import Told
+
+# The epoch of something that was only named or cut short, and so can still be given whole.
+GLIMPSED = -1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Receipt:
+    id: str
+    time: datetime
+    turn: str
+    epoch: int
+    size_bytes: int
+    given: tuple[str, ...] = ()
+    """Ids of the memories and messages shown."""
+    glimpsed: tuple[str, ...] = ()
+    tool: str = ""
+    """Empty for a turn's context, which has the rest of these fields."""
+    context: Context | None = None
+    prompt: str = ""
+    """A hash, by which a retry is known."""
+    position: int = 0
+    """Of the session's last message at the time."""
+    sequence: int = 0
+    """The head of the change log at the time."""
+    told_before: Told | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FactPrint:
+    """One sentence of a fact, as term ids."""
+
+    words: tuple[int, ...]
+    rarities: tuple[float, ...]
+    marks: tuple[int, ...] = ()
+    """For a corrected fact, the words given up; an echo has one."""
+    coined: tuple[int, ...] = ()
+    """Words that are in no dictionary; any of them makes an echo."""
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawal:
+    object_id: str
+    print: str
+    sentences: tuple[FactPrint, ...]
+    replacement: tuple[int, ...] = ()
+    """The correction's new words. A sentence that has them is no echo of the old."""

@@ -1,0 +1,135 @@
+"""Evidence: quotes checked against their messages, and messages read page by page."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from starkeep.domain.clock import ALL_TIME
+from starkeep.domain.errors import ForbiddenError, InvalidEvidenceError, InvalidInputError
+from starkeep.domain.memories import Memory, Quote
+from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
+from starkeep.domain.policy import Policy
+from starkeep.domain.workspaces import Reader
+from starkeep.memory.cleaning import clean
+from starkeep.memory.lookup import find
+from starkeep.recall.withheld import as_shown
+from starkeep.store import messages, receipts, sessions, settings, states
+from starkeep.store.database import Database
+from starkeep.store.sessions import SESSION_SHIFT
+from starkeep.text.passages import excerpt
+from starkeep.text.prose import own_sentences
+from starkeep.text.requests import asks_to, named_subject
+from starkeep.text.terms import term_set
+
+_SEARCHED_MESSAGES = 200
+# A request is acted on when it is made, not dug up from an hour ago.
+_RECENT_MESSAGES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    message: StoredMessage
+    quote: Quote
+
+    @property
+    def text(self) -> str:
+        return self.message.text[self.quote.start : self.quote.stop]
+
+    def whole_sentences(self) -> "Citation":
+        """Widened, so that "do not push to main" cannot be quoted as "push to main"."""
+        start, stop = self.quote.start, self.quote.stop
+        spans = [(a, b) for a, b in own_sentences(self.message.text) if a < stop and start < b]
+        outside = self.text
+        for a, b in spans:
+            outside = outside.replace(self.message.text[max(a, start) : min(b, stop)], "", 1)
+        if self.message.speaker != USER or not spans or any(c.isalpha() for c in outside):
+            raise InvalidEvidenceError(
+                "Quote a sentence that the person wrote themself, not code or pasted text."
+            )
+        return Citation(self.message, replace(self.quote, start=spans[0][0], stop=spans[-1][1]))
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    id: str
+    session: str
+    speaker: str
+    time: datetime
+    status: str
+    hash: str
+    """SHA-256 of the whole redacted message."""
+    text: str
+    offset: int
+    next_offset: int | None
+    total_chars: int
+    truncated: bool
+    """Only the start of the message was kept."""
+    unverified: bool
+
+
+def cite(
+    db: Database, reader: Reader, quote: str, message_id: str = "", depth: int = _SEARCHED_MESSAGES
+) -> Citation:
+    """Find exact words of the person: in the message named, or their latest in this session."""
+    wanted = clean(quote).strip()
+    cursor = sessions.find(db, reader.workspace_id, reader.session)
+    if message_id:
+        said = _named(db, reader, cursor.number if cursor else 0, message_id)
+    elif cursor:
+        said = messages.by_speaker(db, cursor.number, USER, depth, last=True, times=ALL_TIME)
+    else:
+        said = {}
+    holding = {k: m for k, m in said.items() if m.speaker == USER and wanted and wanted in m.text}
+    for key, shown in as_shown(db, reader, holding).items():
+        if (start := shown.find(wanted)) >= 0:
+            return Citation(said[key], Quote(said[key].id, start, start + len(wanted)))
+    where = "that message" if message_id else "this session"
+    raise InvalidEvidenceError(
+        f"The person did not say {wanted[:80]!r} in {where}. Quote their words exactly."
+    )
+
+
+def _named(db: Database, reader: Reader, session: int, given: str) -> dict[int, StoredMessage]:
+    found = messages.by_ids(db, [given]) or messages.by_message_id(db, session, given)
+    allowed = {session, *states.numbers_of_task(db, reader.task)}
+    if not found or any(key >> SESSION_SHIFT not in allowed for key in found):
+        raise ForbiddenError("Cite only messages of this session, or of its task's sessions.")
+    return found
+
+
+def is_requested(
+    db: Database, reader: Reader, quote: str, action: str, targets: list[Memory]
+) -> bool:
+    """Whether the quote is the person, just now, asking for this action on these memories."""
+    if not quote:
+        return False
+    sentence = cite(db, reader, quote, depth=_RECENT_MESSAGES).whole_sentences().text
+    subject = named_subject(sentence)
+    served = states.get(db, reader.workspace_id, reader.session)
+    seen = receipts.exposures(db, served.number, [memory.id for memory in targets])
+    return asks_to(action, sentence) and all(
+        memory.id in sentence
+        or subject & term_set(f"{memory.title} {memory.text}")
+        # "Forget that" can only mean something that the session has been shown.
+        or (not subject and memory.id in seen)
+        for memory in targets
+    )
+
+
+def read(db: Database, reader: Reader, message_id: str, offset: int, most_chars: int = 0) -> Page:
+    """The owner reads a message as stored; a model, without what is withheld."""
+    found = find(db, reader, message_id)
+    if isinstance(found, Memory):
+        raise InvalidInputError(f"{found.id} is a memory, and this needs a message.")
+    key, message = found
+    chars = settings.current(db, reader.workspace_id, Policy).source_chars
+    chars = min(chars, most_chars or chars)
+    text = message.text if reader.owner else as_shown(db, reader, {key: message})[key]
+    if type(offset) is not int or not 0 <= offset <= len(text):
+        raise InvalidInputError(f"The offset must be from 0 to {len(text):,}.")
+    stop = offset + chars
+    return Page(
+        *(message.id, message.session, message.speaker, message.time, message.status, message.hash),
+        *(excerpt(text[offset:stop]), offset, stop if stop < len(text) else None, len(text)),
+        truncated=message.length > len(text),
+        unverified=message.speaker in (ASSISTANT, TOOL),
+    )

@@ -1,0 +1,39 @@
+"""Making a memory of a whole message: by the owner's hand, or by the workspace's policy."""
+
+from starkeep.domain.errors import InvalidInputError
+from starkeep.domain.memories import MAX_TEXT_CHARS, Memory, Quote, Saved
+from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
+from starkeep.domain.policy import Policy
+from starkeep.memory.lookup import find
+from starkeep.memory.saving import Draft, save
+from starkeep.memory.writing import Writing
+from starkeep.text.prose import is_small_talk
+
+
+def promote(writing: Writing, message_id: str) -> Saved:
+    found = find(writing.db, writing.reader, message_id)
+    if isinstance(found, Memory):
+        raise InvalidInputError(f"{found.id} is a memory already.")
+    if found[1].status != "active":
+        raise InvalidInputError(f"{found[1].id} is {found[1].status}.")
+    return _save(writing, found[1], "manual")
+
+
+def is_wanted(policy: Policy, message: StoredMessage) -> bool:
+    if message.speaker == TOOL:
+        return policy.promotes(message.tool, message.failed, message.length)
+    wanted = message.speaker == USER and policy.user_memory_mode == "all"
+    return wanted and not is_small_talk(message.text)
+
+
+def promote_by_policy(writing: Writing, message: StoredMessage) -> bool:
+    """Returns whether a memory is new."""
+    return _save(writing, message, "auto").created
+
+
+def _save(writing: Writing, message: StoredMessage, source: str) -> Saved:
+    text = message.text[:MAX_TEXT_CHARS]
+    unverified = message.speaker in (ASSISTANT, TOOL)
+    guessed = {"source": source, "scope": "workspace", "unverified": unverified}
+    quotes = (Quote(message.id, 0, len(text)),)
+    return save(writing, Draft(text, {}, guessed, quotes, overrules=False))
