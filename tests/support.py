@@ -18,3 +18,8 @@ def chat(session, *turns, start=NOW):
 
 def texts(hits):
     return [hit.text for hit in hits]
+
+
+def recall_block(context):
+    """A context's text without its standing block."""
+    return "".join(context.text.partition("<starkeep-recall>")[1:])

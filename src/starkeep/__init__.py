@@ -9,13 +9,26 @@ if TYPE_CHECKING:
     from starkeep.api.workspace import Workspace
     from starkeep.domain.errors import StarkeepError
     from starkeep.domain.hits import Context, Hit
-    from starkeep.domain.memories import Memory
+    from starkeep.domain.memories import Claim, Memory
     from starkeep.domain.messages import Message
+    from starkeep.domain.tasks import Task
 
-__all__ = ["Context", "Hit", "Keep", "Memory", "Message", "Session", "StarkeepError", "Workspace"]
+__all__ = [
+    "Claim",
+    "Context",
+    "Hit",
+    "Keep",
+    "Memory",
+    "Message",
+    "Session",
+    "StarkeepError",
+    "Task",
+    "Workspace",
+]
 
 # Loaded on first use, so that an entry point can set up the process before NumPy starts.
 _HOMES = {
+    "Claim": "domain.memories",
     "Context": "domain.hits",
     "Hit": "domain.hits",
     "Keep": "api.keep",
@@ -23,6 +36,7 @@ _HOMES = {
     "Message": "domain.messages",
     "Session": "api.session",
     "StarkeepError": "domain.errors",
+    "Task": "domain.tasks",
     "Workspace": "api.workspace",
 }
 

@@ -48,7 +48,7 @@ def test_our_own_block_fed_back_saves_nothing(shop):
     shop.remember(fact, now=NOW)
     for number in range(20):
         block = shop.session(f"s{number}").context(prompt, now=NOW).text
-        assert block.count("<starkeep") == 1
+        assert block.count("<starkeep-recall>") == 1
         reply = ("assistant", f"As noted before, invoices are rounded half-up ({number}).")
         shop.record(chat(f"s{number}", f"{prompt}\n{block}", reply))
     assert texts(shop.memories()) == [fact]

@@ -10,7 +10,7 @@ from starkeep import Message, StarkeepError
 from starkeep.domain.errors import EventConflictError, InvalidInputError
 from starkeep.memory.recording import BATCH_MESSAGES
 from tests.store.support import chatter, exported
-from tests.support import NOW, chat, texts
+from tests.support import chat, texts
 
 
 def stored(keep):
@@ -94,7 +94,6 @@ def test_a_session_gathers_its_details(shop):
 def test_reads_and_refused_writes_create_no_workspace(keep, shop, blog):
     shop.search("refunds", reinforce=True, everywhere=True)
     shop.preview("how are refunds stored?")
-    shop.session("monday").context("how are refunds stored?", NOW)
     shop.session("monday").describe(host="codex")
     assert (shop.memories(), shop.recent(), shop.record([]).added) == ([], [], 0)
     assert shop.stats().messages == 0

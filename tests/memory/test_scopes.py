@@ -1,11 +1,8 @@
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
-from starkeep.context.recall_block import recall_block
 from starkeep.domain.errors import NotFoundError
-from starkeep.domain.weights import Weights
 from tests.samples.nebula import ids
 from tests.support import NOW, chat, texts
 
@@ -41,10 +38,12 @@ def test_a_fact_and_its_quote_reach_only_the_scope(shop, blog, memory, scope, ex
     assert ["5433" in each.preview(QUERY).text for each in (shop, blog)] == expected[1:]
 
 
-def test_a_tasks_memory_reaches_a_reader_on_that_task(shop, memory):
-    shop.edit(memory.id, scope="task", targets=["t1"])
-    reader = replace(shop.reader("b"), task="t1")
-    assert memory.id in ids(recall_block(shop.library, reader, QUERY, NOW, Weights()).hits)
+def test_a_tasks_memory_reaches_the_sessions_on_that_task(shop, memory):
+    task = shop.tasks.new("Move staging")
+    shop.edit(memory.id, scope="task", targets=[task.id])
+    shop.tasks.bind(task.id, "b")
+    assert memory.id in ids(shop.session("b").context(QUERY, now=NOW).hits)
+    assert "5433" not in shop.session("c").context(QUERY, now=NOW).text
 
 
 def test_the_owner_can_widen_a_memory_that_was_given_away(shop, blog, memory):

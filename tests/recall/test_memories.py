@@ -126,7 +126,7 @@ def test_importance_recency_and_pins_make_nothing_relevant(shop):
     shop.remember("Never deploy on Fridays", weight=1, pin=True, now=NOW)
     shop.remember("Invoices are rounded half-up", weight=0, now=NOW - timedelta(days=900))
     assert texts(shop.search("invoices", now=NOW)) == ["Invoices are rounded half-up"]
-    assert shop.preview("sort a list of tuples in Haskell", now=NOW).text == ""
+    assert shop.preview("sort a list of tuples in Haskell", now=NOW).hits == []
 
 
 @pytest.mark.parametrize("edge", [{"weight": 0.9}, {"pin": True}, {"now": NOW}])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from starkeep import Keep, Message, StarkeepError
 from starkeep.recall import library
-from tests.support import NOW, chat, texts
+from tests.support import NOW, chat, recall_block, texts
 
 
 def ids(hits):
@@ -132,7 +132,7 @@ def test_a_bad_limit_is_refused(shop, limit):
 def test_any_text_is_a_valid_query(shop, query):
     shop.record(chat("s", "订单 2026 rounding", "Remember that refunds are stored in cents"))
     assert all(hit.why.summary for hit in shop.search(query))
-    assert len(shop.session("t").context(query).text.encode()) <= 2000
+    assert len(recall_block(shop.session("t").context(query)).encode()) <= 2000
 
 
 def varied(rng, count):

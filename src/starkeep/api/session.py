@@ -1,14 +1,27 @@
-"""One conversation."""
+"""One conversation, as its host serves it."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from starkeep.context.recall_block import recall_block
+from starkeep.api.tools.calling import call
+from starkeep.context import continuity, news, serving
+from starkeep.context.status import SessionStatus, status
 from starkeep.domain.clock import When, moment
 from starkeep.domain.hits import Context
-from starkeep.domain.messages import SessionDetails
-from starkeep.domain.weights import Weights
+from starkeep.domain.ids import new_id
+from starkeep.domain.messages import USER, Message, SessionDetails, check_name
+from starkeep.domain.receipts import Receipt
+from starkeep.domain.sessions import HeldInput
+from starkeep.domain.tasks import Task
 from starkeep.memory import recording
+from starkeep.memory.writing import Writing
+from starkeep.recall.asking import check_limit
+from starkeep.store import receipts, states, tasks
+from starkeep.store.changes import Change
+from starkeep.store.states import Served
+from starkeep.tasks.checkpoints import checkpoint_if_moved_on
 
 if TYPE_CHECKING:
     from starkeep.api.workspace import Workspace
@@ -18,14 +31,121 @@ class Session:
     def __init__(self, workspace: "Workspace", name: str) -> None:
         self.workspace = workspace
         self.name = name
+        self._db = workspace.library.db
 
-    def context(self, prompt: str, now: When | None = None) -> Context:
-        """What to add to this prompt. The session's own messages are not given back to it."""
-        reader = self.workspace.reader(self.name)
-        return recall_block(self.workspace.library, reader, prompt, moment(now), Weights())
+    def _writing(self, now: When | None = None) -> AbstractContextManager[Writing]:
+        return self.workspace.writing(now, self.name, create=True, owner=False)
+
+    def _served(self) -> Served:
+        return states.get(self._db, self.workspace.id, self.name)
+
+    def status(self) -> SessionStatus:
+        return status(self._db, self._served())
+
+    def task(self) -> Task | None:
+        return tasks.get(self._db, self._served().state.task)
+
+    def context(self, prompt: str = "", now: When | None = None, *, turn: str = "") -> Context:
+        """What to append to this prompt. With no prompt, only the standing block that is due.
+
+        A retried turn gets the same again. `turn` is the host's id for it.
+        """
+        at, reader = moment(now), self.workspace.reader(self.name, owner=False)
+        turn = turn and check_name("A turn's id", turn)
+        return serving.serve(
+            self.workspace.library, reader, partial(self._writing, at), prompt, turn, at
+        )
+
+    def turn(self, message_id: str, prompt: str, now: When | None = None) -> Context:
+        """A whole turn: record the prompt, then serve it. In a stopped session, hold it instead."""
+        if self._served().state.is_stopped:
+            self.hold(message_id, prompt, now)
+        else:
+            self.workspace.record([Message(message_id, self.name, USER, prompt, now)])
+        return self.context(prompt, now, turn=message_id)
+
+    def call(
+        self, tool: str, arguments: Mapping[str, Any] | None = None, now: When | None = None
+    ) -> dict[str, Any]:
+        """Run one of the model's tools. A refusal is a result too, with `ok` false."""
+        return call(self.workspace, partial(self._writing, moment(now)), tool, arguments)
+
+    def configure(
+        self,
+        *,
+        window_tokens: int | None = None,
+        output_tokens: int | None = None,
+        cap_bytes: int | None = None,
+        subscribed: bool | None = None,
+    ) -> None:
+        """Report the model's limits and the host's cap on injected text. Zero is for neither."""
+        sizes = {
+            "window_tokens": window_tokens,
+            "output_tokens": output_tokens,
+            "cap_bytes": cap_bytes,
+        }
+        with self._writing() as writing:
+            continuity.configure(writing, subscribed, **sizes)
 
     def describe(self, *, host: str = "", branch: str = "", files: Iterable[str] = ()) -> None:
         """Note where a recorded session ran, and the files that it changed."""
         paths = (files,) if isinstance(files, str) else tuple(files)
         with self.workspace.writing() as writing:
             recording.describe(writing, SessionDetails(self.name, host, branch=branch, files=paths))
+
+    def compact(self, now: When | None = None) -> None:
+        """The host is compacting: checkpoint the task, and give the standing block again next."""
+        with self._writing(now) as writing:
+            continuity.compact(writing, self.workspace.branch)
+
+    def end(self, now: When | None = None) -> None:
+        """Checkpoint the task. The session can still be resumed."""
+        with self._writing(now) as writing:
+            checkpoint_if_moved_on(writing, self.workspace.branch)
+
+    def fork(self, name: str) -> "Session":
+        with self._writing() as writing:
+            continuity.fork(writing, name)
+        return Session(self.workspace, name)
+
+    def holds(self, receipt_ids: Iterable[str]) -> None:
+        """Declare the receipts found in this session's history. An unknown one fences it."""
+        with self._writing() as writing:
+            continuity.hold_receipts(writing, list(receipt_ids))
+
+    def hand_off(self, name: str = "", now: When | None = None) -> "Session":
+        """A clean, new session on the same task."""
+        name = name or new_id("s")
+        with self._writing(now) as writing:
+            continuity.hand_off(writing, name, self.workspace.branch)
+        return Session(self.workspace, name)
+
+    def go_on(self) -> None:
+        """Lift a fenced session's stop. It still gets no memory."""
+        with self._writing() as writing:
+            continuity.go_on(writing)
+
+    def hold(self, message_id: str, text: str, now: When | None = None) -> None:
+        """Keep input that could not be delivered, for the person to resend."""
+        with self._writing(now) as writing:
+            continuity.hold(writing, message_id, text)
+
+    def held(self) -> list[HeldInput]:
+        return [
+            held for held in states.held(self._db, self.workspace.id) if held.session == self.name
+        ]
+
+    def release(self, message_id: str) -> None:
+        """Drop held input, once it is delivered or no longer wanted."""
+        with self._writing() as writing:
+            continuity.release(writing, message_id)
+
+    def receipts(self, limit: int = 20) -> list[Receipt]:
+        """Latest first."""
+        return receipts.latest(self._db, self._served().number, check_limit(limit))
+
+    def broadcasts(self, after: int = 0) -> list[Change]:
+        """Changes made elsewhere that it may hear of, after that place in the change log."""
+        return news.broadcasts(
+            self._db, self.workspace.reader(self.name, owner=False), self._served(), after
+        )

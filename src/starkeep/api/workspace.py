@@ -5,17 +5,31 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
+from starkeep.api.review import Review
 from starkeep.api.session import Session
-from starkeep.context.recall_block import recall_block
+from starkeep.api.settings import Settings
+from starkeep.api.tasks import Tasks
+from starkeep.context import serving
+from starkeep.context.status import SessionStatus, statuses
 from starkeep.domain.clock import When, moment
 from starkeep.domain.hits import Context, Hit
-from starkeep.domain.memories import Link, Memory, Saved, chosen
-from starkeep.domain.messages import Message, SessionSummary, StoredMessage, check_name
-from starkeep.domain.weights import Weights
+from starkeep.domain.memories import Claim, Link, Memory, Saved, chosen
+from starkeep.domain.messages import Message, SessionSummary, StoredMessage, check_session
 from starkeep.domain.workspaces import Reader, WorkspaceRecord
-from starkeep.forgetting.forget import set_forgotten
-from starkeep.memory import activity, browsing, merging, recording, saving, workspaces
+from starkeep.forgetting.forget import ACTIVE, ARCHIVED, FORGOTTEN, set_status
+from starkeep.forgetting.revoke import Revoked, revoke
+from starkeep.memory import (
+    activity,
+    browsing,
+    evidence,
+    merging,
+    promotion,
+    recording,
+    saving,
+    workspaces,
+)
 from starkeep.memory.browsing import MemoryDetails, Stats
+from starkeep.memory.evidence import Page
 from starkeep.memory.lookup import current_memory
 from starkeep.memory.places import Place, locate
 from starkeep.memory.recording import Tally
@@ -24,6 +38,7 @@ from starkeep.recall import layout
 from starkeep.recall.asking import ask, check_limit
 from starkeep.recall.library import BULK_TAIL, LONG_TAIL, Library
 from starkeep.recall.survey import Filters
+from starkeep.store import messages as stored_messages
 
 
 class Workspace:
@@ -46,11 +61,36 @@ class Workspace:
     def path(self) -> str:
         return self.where.path
 
-    def reader(self, session: str = "") -> Reader:
-        return workspaces.reader_in(self.stored(), session)
+    @property
+    def branch(self) -> str:
+        """The git branch that is checked out in its folder."""
+        return self.where.branch if isinstance(self.where, Place) else ""
+
+    @property
+    def is_on(self) -> bool:
+        return not serving.is_off(self.library.db, self.reader().workspace_id, moment())
+
+    @property
+    def tasks(self) -> Tasks:
+        return Tasks(self)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(self)
+
+    @property
+    def review(self) -> Review:
+        return Review(self)
+
+    def reader(self, session: str = "", *, owner: bool = True) -> Reader:
+        return workspaces.session_reader(self.library.db, self.stored(), session, owner=owner)
 
     def session(self, name: str) -> Session:
-        return Session(self, check_name("A session's id", name))
+        return Session(self, check_session(name))
+
+    def sessions(self) -> list[SessionStatus]:
+        """Every session that has been served, with its task, budget and fence."""
+        return statuses(self.library.db, self.reader().workspace_id)
 
     @contextmanager
     def writing(
@@ -59,15 +99,21 @@ class Workspace:
         session: str = "",
         *,
         create: bool = False,
+        owner: bool = True,
         tail: int = LONG_TAIL,
     ) -> Iterator[Writing]:
         """One transaction. Afterwards the indexes catch up, if they are far enough behind."""
         db = self.library.db
         with db.writing():
             record = workspaces.ensure(db, self.where) if create else self.stored()
-            reader = workspaces.reader_in(record, session)
+            reader = workspaces.session_reader(db, record, session, owner=owner)
             yield Writing(self.library, reader, moment(now))
         self.library.catch_up(layout.shelves_read_in(reader.workspace_id), tail)
+
+    def create(self) -> str:
+        """Make sure that the workspace exists, and return its id."""
+        with self.writing(create=True) as writing:
+            return writing.reader.workspace_id
 
     def record(self, messages: Iterable[Message]) -> Tally:
         """Keep what was said, and capture what it asks to be remembered. Repeats are harmless."""
@@ -93,6 +139,10 @@ class Workspace:
         todo: str | None = None,
         scope: str | None = None,
         targets: Iterable[str] | None = None,
+        broadcast: bool | None = None,
+        claims: Iterable[Claim] | None = None,
+        valid_from: When | None = None,
+        valid_to: When | None = None,
         replaces: str | None = None,
         closes: str | None = None,
         now: When | None = None,
@@ -100,7 +150,8 @@ class Workspace:
         """Save a memory. `replaces` corrects another, and `closes` marks a todo as done."""
         given = saving.given(
             title=title, kind=kind, layer=layer, tags=tags, weight=weight, pinned=pin,
-            todo=todo, scope=scope, targets=targets,
+            todo=todo, scope=scope, targets=targets, broadcast=broadcast, claims=claims,
+            valid_from=valid_from, valid_to=valid_to,
         )  # fmt: skip
         with self.writing(now, create=True) as writing:
             return saving.save(writing, saving.Draft(text, given, {}, (), replaces, closes))
@@ -115,7 +166,7 @@ class Workspace:
     ) -> Memory:
         """Change `text`, or any field that `remember` takes. The old revision stays in history."""
         changes["pinned"] = changes.pop("pin", None)
-        with self.writing(now, create="scope" in changes) as writing:
+        with self.writing(now, create=True) as writing:
             memory = current_memory(writing.db, writing.reader, memory_id)
             return saving.edit(writing, memory, saving.given(**changes), expected_revision)
 
@@ -148,11 +199,38 @@ class Workspace:
     def forget(self, *ids: str, now: When | None = None) -> list[str]:
         """Take memories or messages out of recall. Returns the ids of all that went."""
         with self.writing(now) as writing:
-            return set_forgotten(writing, list(ids), forgotten=True)
+            return set_status(writing, list(ids), FORGOTTEN)
+
+    def archive(self, *ids: str, now: When | None = None) -> list[str]:
+        """Like `forget`, but with no tombstone: an import may bring the same text again."""
+        with self.writing(now) as writing:
+            return set_status(writing, list(ids), ARCHIVED)
 
     def unforget(self, *ids: str) -> list[str]:
+        """Bring back what was forgotten or archived."""
         with self.writing() as writing:
-            return set_forgotten(writing, list(ids), forgotten=False)
+            return set_status(writing, list(ids), ACTIVE)
+
+    def revoke(self, record_id: str, *, now: When | None = None) -> Revoked:
+        """Disown a message: quarantine what cites it, and fence the sessions that saw it."""
+        with self.writing(now) as writing:
+            return revoke(writing, record_id)
+
+    def promote(self, message_id: str, *, now: When | None = None) -> Saved:
+        """Make a memory of a whole message, such as a tool's output."""
+        with self.writing(now) as writing:
+            return promotion.promote(writing, message_id)
+
+    def tool_outputs(self, limit: int = 200) -> list[StoredMessage]:
+        """The latest, for choosing what to promote."""
+        home = self.reader().workspace_id
+        return list(
+            stored_messages.latest_tool_output(self.library.db, home, check_limit(limit)).values()
+        )
+
+    def read(self, message_id: str, offset: int = 0) -> Page:
+        """One page of a message, with the hash of the whole."""
+        return evidence.read(self.library.db, self.reader(), message_id, offset)
 
     def search(
         self,
@@ -182,7 +260,7 @@ class Workspace:
 
     def preview(self, prompt: str, now: When | None = None) -> Context:
         """What a new session would be given for this prompt. Nothing is recorded."""
-        return recall_block(self.library, self.reader(), prompt, moment(now), Weights())
+        return serving.preview(self.library, self.reader(owner=False), prompt, moment(now))
 
     def show(self, record_id: str, *, now: When | None = None) -> MemoryDetails | StoredMessage:
         """A memory with its links, evidence and history, or a message."""

@@ -1,9 +1,11 @@
 """Stored text as it is shown to a model: quoted, dated data that cannot close its wrapper."""
 
 import re
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 
 from starkeep.domain.hits import Hit
+from starkeep.domain.memories import Memory
+from starkeep.text.passages import byte_size, clip
 
 # Our wrappers, the hosts' around them, and chat-template markers.
 _WRAPPER_TAG = re.compile(r"<(?=\s*/?\s*(?:starkeep|system|developer)|[|｜])", re.IGNORECASE)
@@ -21,7 +23,7 @@ def inline(text: str) -> str:
 
 def caption(hit: Hit, zone: tzinfo | None) -> str:
     """Where a hit comes from, and how far to trust it."""
-    marks = [hit.time.astimezone(zone).date().isoformat()]
+    marks = [day(hit.time, zone)]
     if hit.type == "message":
         marks.append(inline(hit.speaker))
     else:
@@ -35,3 +37,32 @@ def caption(hit: Hit, zone: tzinfo | None) -> str:
 
 def wrapped(tag: str, notice: str, parts: list[str]) -> str:
     return "\n".join([f"<starkeep-{tag}>", notice, *parts, f"</starkeep-{tag}>"])
+
+
+def memory_item(memory: Memory, zone: tzinfo | None, text: str | None = None) -> str:
+    """A memory whole, or by some other text such as its heading."""
+    marks = [day(memory.updated_at, zone), "note" if memory.kind == "other" else memory.kind]
+    marks += ["unverified"] * memory.unverified
+    shown = memory.text if text is None else text
+    title = f" {inline(memory.title)}" if memory.title and memory.title not in shown else ""
+    return f"[{', '.join(marks)}] {memory.id}{title}\n{quoted(shown)}"
+
+
+def day(time: datetime, zone: tzinfo | None) -> str:
+    return time.astimezone(zone).date().isoformat()
+
+
+def dated(time: datetime, now: datetime) -> str:
+    days = (now.date() - time.astimezone(now.tzinfo).date()).days
+    age = "today" if days <= 0 else "yesterday" if days == 1 else f"{days} days ago"
+    return f"{day(time, now.tzinfo)}, {age}"
+
+
+def start_of(text: str, max_bytes: int) -> str:
+    """On one line, cut if need be."""
+    text = " ".join(text.split(maxsplit=max_bytes))
+    return text if byte_size(text) <= max_bytes else clip(text, max_bytes - 3) + "…"
+
+
+def end_of(text: str, max_bytes: int) -> str:
+    return start_of(text[::-1], max_bytes)[::-1]

@@ -1,16 +1,17 @@
 """Starkeep's own export: versioned JSON Lines, one record a line, read back exactly."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from starkeep.domain.errors import InvalidInputError
-from starkeep.domain.memories import Link
+from starkeep.domain.memories import Link, Memory
 from starkeep.domain.messages import StoredMessage
 from starkeep.domain.plain import from_plain, to_plain
-from starkeep.domain.workspaces import OffPeriod, Reader, Tombstone
+from starkeep.domain.workspaces import OffPeriod, Reader, Tombstone, WorkspaceRecord
 from starkeep.formats.exported import (
     Checker,
     Exported,
@@ -43,13 +44,38 @@ def lines(
     db: Database, reader: Reader | None, equal: dict[str, str], now: datetime
 ) -> Iterator[str]:
     """The whole store, or one workspace's view. With `equal`, only memories with those values."""
-    count = 0
     with db.snapshot() as view:
-        header = {"format": FORMAT, "version": VERSION, "exported_at": to_plain(now)}
-        yield _line("header", header)
-        for name, plain in _records(view, reader, equal):
-            count += 1
-            yield _line(name, plain)
+        yield from _framed(_records(view, reader, equal), now)
+
+
+def memory_lines(
+    home: WorkspaceRecord, found: Iterable[Memory], joined: list[Link], now: datetime
+) -> Iterator[str]:
+    """Memories as they stand, with no history or quotes, and no word of any other workspace."""
+    bare = (
+        replace(
+            m,
+            quotes=(),
+            task="",
+            workspace_id=home.id,
+            targets=(home.id,) if m.scope == "selected" else m.targets,
+        )
+        for m in found
+    )
+    records = chain(
+        [("workspace", to_plain(home))],
+        (("memory", to_plain(m)) for m in bare),
+        (("link", to_plain(link)) for link in joined),
+    )
+    return _framed(records, now)
+
+
+def _framed(records: Iterable[tuple[str, dict[str, Any]]], now: datetime) -> Iterator[str]:
+    count = 0
+    yield _line("header", {"format": FORMAT, "version": VERSION, "exported_at": to_plain(now)})
+    for name, plain in records:
+        count += 1
+        yield _line(name, plain)
     # Without this a file cut at the end of a line would look whole.
     yield _line("end", {"records": count})
 

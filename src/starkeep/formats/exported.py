@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import Link, Memory, Revision, check_choice
-from starkeep.domain.messages import SessionDetails, StoredMessage, check_name
+from starkeep.domain.messages import MESSAGE_STATUSES, SessionDetails, StoredMessage, check_name
 from starkeep.domain.workspaces import OffPeriod, Tombstone, WorkspaceRecord
 from starkeep.memory.cleaning import clean_memory
 
@@ -76,7 +76,8 @@ class Checker:
         self._check_home(message.workspace_id)
         for name in ("session", "message_id", "speaker"):
             check_name(f"A message's {name}", getattr(message, name))
-        check_choice("status", message.status, ("active", "forgotten"))
+        check_choice("status", message.status, MESSAGE_STATUSES)
+        check_choice("scope", message.scope, ("workspace", "session"))
         self._lengths[message.id] = len(message.text)
 
     def _check_memory(self, memory: ExportedMemory) -> None:

@@ -1,0 +1,1 @@
+"""The model's tools. One definition serves every host."""

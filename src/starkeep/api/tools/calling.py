@@ -1,0 +1,214 @@
+"""Running a tool call within its turn's limits, with a receipt for what it showed."""
+
+import json
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+from starkeep.api.tools import files, memories, reading, tasks
+from starkeep.api.tools.call import Call, Result
+from starkeep.api.tools.definitions import PREFIX, TOOLS
+from starkeep.context.serving import is_off
+from starkeep.domain.errors import (
+    BudgetExhaustedError,
+    FencedError,
+    ForbiddenError,
+    NeedsRequestError,
+    NotFoundError,
+    StarkeepError,
+    StoreError,
+)
+from starkeep.domain.ids import derived_id, new_id
+from starkeep.domain.plain import to_json, to_plain
+from starkeep.domain.policy import Policy
+from starkeep.domain.receipts import Receipt
+from starkeep.domain.sessions import Proposal
+from starkeep.memory.cleaning import clean
+from starkeep.memory.exposure import note_receipt
+from starkeep.memory.sessions import change_state, served_in
+from starkeep.memory.writing import Writing
+from starkeep.store import proposals, settings
+from starkeep.store.states import Served
+
+if TYPE_CHECKING:
+    from starkeep.api.workspace import Workspace
+
+HANDLERS: dict[str, Callable[[Call], Result]] = {
+    "save": memories.save,
+    "link": memories.link,
+    "forget": memories.forget,
+    "pin": memories.pin,
+    "merge": memories.merge,
+    "search": reading.search,
+    "read": reading.read,
+    "stats": reading.stats,
+    "transcript": reading.transcript,
+    "export": files.export,
+    "import": files.import_file,
+    "task": tasks.task,
+    "task_update": tasks.task_update,
+    "checkpoint": tasks.checkpoint,
+}
+# A client that reports no turns would otherwise use its limits up for good.
+_PAUSE_BETWEEN_TURNS = timedelta(seconds=60)
+_SMALLEST_RESULT_BYTES = 400
+_MOST_PROPOSALS = 100
+
+
+def call(
+    workspace: "Workspace",
+    begin_writing: Callable[[], AbstractContextManager[Writing]],
+    tool: str,
+    arguments: object,
+) -> dict[str, Any]:
+    name = str(tool).removeprefix(PREFIX)
+    arguments = {} if arguments is None else arguments
+    try:
+        try:
+            with begin_writing() as writing:
+                return _run(writing, name, arguments, workspace.branch)
+        except StoreError:
+            raise
+        except StarkeepError as error:
+            # The call was rolled back whole. It still counts.
+            with begin_writing() as writing:
+                _count(writing, _is_write(name, arguments))
+                if isinstance(error, NeedsRequestError):
+                    return _propose(writing, name, TOOLS[name].checked(arguments), str(error))
+            raise
+    except StarkeepError as error:
+        return {"ok": False, "error": {"code": error.code, "message": str(error)}}
+
+
+def _is_write(name: str, arguments: object) -> bool:
+    # Looking at a task or taking one up changes no record.
+    action = arguments.get("action") if isinstance(arguments, Mapping) else None
+    return (
+        name in TOOLS
+        and TOOLS[name].writes
+        and (name != "task" or action in ("start", "constrain"))
+    )
+
+
+def _count(writing: Writing, is_write: bool) -> Served:
+    served = served_in(writing)
+    state = served.state
+    if (
+        not state.turn_number
+        and state.called_at
+        and writing.now - state.called_at > _PAUSE_BETWEEN_TURNS
+    ):
+        state = replace(state, calls=0, writes=0, spent_bytes=0)
+    counts = {
+        "calls": state.calls + 1,
+        "writes": state.writes + is_write,
+        "spent_bytes": state.spent_bytes,
+    }
+    return change_state(writing, served, "", called_at=writing.now, **counts)
+
+
+def _run(writing: Writing, name: str, arguments: object, branch: str) -> dict[str, Any]:
+    if name not in TOOLS:
+        raise NotFoundError(
+            f"There is no tool {name!r:.40}. Use: {', '.join(PREFIX + n for n in TOOLS)}."
+        )
+    is_write = _is_write(name, arguments)
+    served = _count(writing, is_write)
+    checked = TOOLS[name].checked(arguments)
+    only_contract = name == "task" and checked.get("action", "get") == "get"
+    room = _admit(writing, served, is_write, only_contract=only_contract)
+    writing = replace(writing, reader=replace(writing.reader, now=writing.now))
+    result = HANDLERS[name](Call(writing, checked, room, branch))
+    data, dropped = _fit(result, room)
+    served, size = served_in(writing), _size(data)
+    receipt = Receipt(
+        id=new_id("r"),
+        time=writing.now,
+        turn=served.state.turn,
+        epoch=served.state.epoch,
+        size_bytes=size,
+        given=tuple(i for i in result.given if i not in dropped),
+        glimpsed=tuple(i for i in result.glimpsed if i not in dropped),
+        tool=name,
+    )
+    note_receipt(writing.db, served.number, receipt)
+    change_state(writing, served, "", spent_bytes=served.state.spent_bytes + size)
+    return data | {"receipt": receipt.id}
+
+
+def _admit(writing: Writing, served: Served, is_write: bool, *, only_contract: bool) -> int:
+    """Raise unless the call may run. Returns the bytes left for its result."""
+    state = served.state
+    if is_off(writing.db, served.workspace_id, writing.now):
+        raise ForbiddenError("The user has turned memory off. Go on without it.")
+    if state.fence and not only_contract:
+        raise FencedError(
+            f"Memory is off here, because {state.fence}. Ask the user to hand off to a new session."
+        )
+    policy = settings.current(writing.db, served.workspace_id, Policy)
+    room = policy.budget(state).total - state.spent_bytes
+    for exceeded, what in (
+        (state.calls > policy.max_tool_calls, f"{policy.max_tool_calls} memory calls"),
+        (is_write and state.writes > policy.max_writes, f"{policy.max_writes} memory writes"),
+        (not is_write and room < _SMALLEST_RESULT_BYTES, "bytes for memory"),
+    ):
+        if exceeded:
+            raise BudgetExhaustedError(
+                f"This turn's {what} are used up. Go on with what you have; the next turn has more."
+            )
+    return room
+
+
+def _size(data: dict[str, Any]) -> int:
+    return len(to_json(data).encode())
+
+
+def _fit(result: Result, room: int) -> tuple[dict[str, Any], set[str]]:
+    """Whole items go, from the end. What a write did is always told."""
+    data: dict[str, Any] = {"ok": True, **to_plain(result.data)}
+    dropped = set()
+    while data.get(result.droppable) and _size(data) > room:
+        dropped.add(data[result.droppable].pop()["id"])
+        data["truncated"] = True
+    return data, dropped
+
+
+def _propose(writing: Writing, name: str, arguments: dict[str, Any], reason: str) -> dict[str, Any]:
+    reader = writing.reader
+    if len(proposals.of_workspace(writing.db, reader.workspace_id)) >= _MOST_PROPOSALS:
+        raise ForbiddenError(
+            f"{reason} Too many proposals wait already. Ask the user to run: starkeep review"
+        )
+    kept = to_json(
+        {
+            key: _cleaned(value)
+            for key, value in arguments.items()
+            if key not in ("quote", "message")
+        }
+    )
+    proposal_id = derived_id("p", reader.workspace_id, name, kept)
+    proposals.add(
+        writing.db,
+        Proposal(proposal_id, reader.workspace_id, reader.session, name, kept, reason, writing.now),
+    )
+    message = (
+        f"Nothing was changed. {reason} It waits for the user in `starkeep review`. If they asked "
+        "for it, call again with their request as `quote`."
+    )
+    return {"ok": False, "proposal": proposal_id, "error": {"code": "proposed", "message": message}}
+
+
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, list):
+        return [clean(item) for item in value]
+    return clean(value) if isinstance(value, str) else value
+
+
+def carry_out(workspace: "Workspace", writing: Writing, proposal: Proposal) -> dict[str, Any]:
+    """Run a proposal as the owner. What the model wrote stays labelled unverified."""
+    arguments = TOOLS[proposal.tool].checked(json.loads(proposal.arguments))
+    result = HANDLERS[proposal.tool](Call(writing, arguments, sys.maxsize, workspace.branch))
+    return _fit(result, sys.maxsize)[0]

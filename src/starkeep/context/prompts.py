@@ -1,0 +1,55 @@
+"""What kind of prompt it is, as far as recall cares."""
+
+import re
+from datetime import datetime
+from functools import cached_property
+
+from starkeep.domain.errors import InvalidInputError
+from starkeep.text.dates import Period, named_periods
+from starkeep.text.passages import without_spans
+from starkeep.text.prose import is_small_talk
+from starkeep.text.subjects import telling_words
+from starkeep.text.terms import term_set
+
+_TERSE_CHARS = 80
+_GO_ON = re.compile(
+    r"continu|resum|go on|carry on|keep going|pick up|le(?:ave|ft) off|where were|继续|接着", re.I
+)
+# Words that ask about earlier work without saying which.
+_ABOUT_WORK = term_set(
+    "resume carry pick left leave recap summarize summarise summary happen finish discuss progress "
+    "session task chat conversation again status far "
+    "干了 干啥 工作 任务 进度 总结 回顾 聊了 讨论 会话 对话 上次 刚才 活 事"
+)
+
+
+class Prompt:
+    def __init__(self, text: str, now: datetime) -> None:
+        if not isinstance(text, str):
+            raise InvalidInputError(f"A prompt is text, not {text!r:.60}.")
+        self.text, self.now = text, now
+
+    @cached_property
+    def is_idle(self) -> bool:
+        """Nothing, or nothing but "ok" and the like."""
+        return not self.text.strip() or is_small_talk(self.text)
+
+    @cached_property
+    def is_terse(self) -> bool:
+        """It names no subject: "fix it"."""
+        return len(self.text) <= _TERSE_CHARS and _names_nothing(self.text)
+
+    @property
+    def is_resuming(self) -> bool:
+        return self.is_terse and bool(_GO_ON.search(self.text))
+
+    @property
+    def only_periods(self) -> list[Period]:
+        """The times that it names, if it names nothing else: "what did we do yesterday?"."""
+        periods = named_periods(self.text, self.now) if len(self.text) <= _TERSE_CHARS else []
+        rest = without_spans(self.text, [period.span for period in periods])
+        return periods if periods and _names_nothing(rest) else []
+
+
+def _names_nothing(text: str) -> bool:
+    return telling_words(text).keys() <= _ABOUT_WORK

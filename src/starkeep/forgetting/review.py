@@ -1,0 +1,71 @@
+"""What waits for the owner: conflicts, proposals, stale items and held input."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from starkeep.domain.errors import InvalidInputError
+from starkeep.domain.memories import CONFLICTS, Link, Memory
+from starkeep.domain.sessions import HeldInput, Proposal
+from starkeep.domain.tasks import IDLE, Task
+from starkeep.domain.workspaces import Reader
+from starkeep.memory.browsing import listed
+from starkeep.memory.lookup import current_memory
+from starkeep.memory.saving import supersede
+from starkeep.memory.writing import Writing
+from starkeep.store import links, memories, proposals, states, tasks
+from starkeep.store.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    older: Memory
+    newer: Memory
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    conflicts: list[Conflict]
+    proposals: list[Proposal]
+    stale_tasks: list[Task]
+    stale_todos: list[Memory]
+    expired: list[Memory]
+    held: list[HeldInput]
+
+
+def waiting(db: Database, reader: Reader, now: datetime) -> Waiting:
+    home = reader.workspace_id
+    current = {memory.id: memory for memory in listed(db, reader, {"status": "active"})}
+    pairs = (
+        sorted((current[link.source], current[link.target]), key=lambda memory: memory.updated_at)
+        for link in links.of_kind(db, CONFLICTS)
+        if link.source in current and link.target in current
+    )
+    return Waiting(
+        conflicts=[Conflict(*pair) for pair in pairs],
+        proposals=proposals.of_workspace(db, home),
+        stale_tasks=[
+            t for t in tasks.of_workspace(db, home, closed=False) if now - t.updated_at > IDLE
+        ],
+        stale_todos=[m for m in current.values() if m.todo == "open" and now - m.updated_at > IDLE],
+        expired=[m for m in current.values() if not m.is_valid(now) and not _is_to_come(m, now)],
+        held=states.held(db, home),
+    )
+
+
+def _is_to_come(memory: Memory, now: datetime) -> bool:
+    starts = (memory.valid_from, *(claim.valid_from for claim in memory.claims))
+    return any(start and start > now for start in starts)
+
+
+def resolve(writing: Writing, kept_id: str, other_id: str, *, keep_both: bool) -> Memory:
+    """One supersedes the other, or both stay and are no longer flagged."""
+    kept, other = (current_memory(writing.db, writing.reader, i) for i in (kept_id, other_id))
+    link = links.between(writing.db, kept.id, other.id)
+    if not link or link.kind != CONFLICTS:
+        raise InvalidInputError(f"{kept.id} and {other.id} are not in conflict.")
+    writing.unlink(kept.id, other.id)
+    if keep_both:
+        writing.link(Link(kept.id, other.id, automatic=True))
+    else:
+        supersede(writing, other, kept)
+    return memories.get(writing.db, kept.id) or kept

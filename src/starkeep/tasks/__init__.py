@@ -1,0 +1,1 @@
+"""Tasks: the contract, progress, acceptance and binding."""

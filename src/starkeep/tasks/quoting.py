@@ -1,0 +1,46 @@
+"""From the chat, a model can open a task or tighten one, but only in the person's own sentences."""
+
+from starkeep.domain.errors import ForbiddenError
+from starkeep.domain.tasks import Cited, Task
+from starkeep.memory.evidence import cite
+from starkeep.memory.writing import Writing
+from starkeep.tasks import binding, revising
+
+_TITLE_CHARS = 80
+
+
+def start(writing: Writing, title: str, goal: str, constraints: list[str], branch: str) -> Task:
+    binding.check_free(writing)
+    aim, *limits = (_said(writing, quote) for quote in (goal, *constraints))
+    values = {
+        "title": title or aim.text[:_TITLE_CHARS],
+        "goal": aim.text,
+        "constraints": [limit.text for limit in limits],
+        "status": "active",
+        "branch": branch,
+    }
+    task = revising.create(writing, values, quoted=(aim, *limits))
+    binding.bind(writing, writing.reader.session, task)
+    return task
+
+
+def constrain(writing: Writing, task: Task, constraints: list[str]) -> Task:
+    if not task.is_open:
+        raise ForbiddenError("That task is closed. Only the owner reopens one.")
+    said = {cited.text: cited for cited in (_said(writing, quote) for quote in constraints)}
+    new = [cited for text, cited in said.items() if text not in task.constraints]
+    if not new:
+        return task
+    return revising.revise(
+        writing,
+        task,
+        "constrained",
+        constraints=task.constraints + tuple(cited.text for cited in new),
+        quoted=task.quoted + tuple(new),
+        updated_at=writing.now,
+    )
+
+
+def _said(writing: Writing, quote: str) -> Cited:
+    citation = cite(writing.db, writing.reader, quote).whole_sentences()
+    return Cited(revising.one_line(citation.text), citation.message.id)
