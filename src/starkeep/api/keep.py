@@ -11,6 +11,7 @@ from starkeep.api.workspace import Workspace
 from starkeep.domain.clock import When, moment
 from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.memories import chosen
+from starkeep.forgetting.erase import Erased
 from starkeep.forgetting.undo import undo_import
 from starkeep.memory import browsing, places, workspaces
 from starkeep.memory.browsing import Stats
@@ -125,6 +126,17 @@ class Keep:
 
         reader = workspace.reader() if workspace else None
         return archive.lines(self.library.db, reader, chosen(kind=kind, layer=layer), moment())
+
+    def note_copy(self, path: PathLike) -> None:
+        """Remember where an export or backup was put, so that erasing can name it."""
+
+    def erase_text(self, text: str, *, preview: bool = False) -> Erased:
+        """Remove a text from every record, in every workspace, that repeats it."""
+        raise NotImplementedError
+
+    def finish_erasing(self) -> Erased:
+        """Complete whatever erasing is pending."""
+        return Erased()
 
     def reindex(self, progress: Progress | None = None) -> None:
         """Rebuild every index from the store. Results stay the same."""

@@ -16,6 +16,7 @@ from starkeep.domain.hits import Context, Hit
 from starkeep.domain.memories import Claim, Link, Memory, Saved, chosen
 from starkeep.domain.messages import Message, SessionSummary, StoredMessage, check_session
 from starkeep.domain.workspaces import Reader, WorkspaceRecord
+from starkeep.forgetting.erase import Erased
 from starkeep.forgetting.forget import ACTIVE, ARCHIVED, FORGOTTEN, set_status
 from starkeep.forgetting.revoke import Revoked, revoke
 from starkeep.memory import (
@@ -215,6 +216,14 @@ class Workspace:
         """Disown a message: quarantine what cites it, and fence the sessions that saw it."""
         with self.writing(now) as writing:
             return revoke(writing, record_id)
+
+    def erase(self, *ids: str, preview: bool = False) -> Erased:
+        """Remove memories, messages or tasks, and their echoes, from every file in the home."""
+        raise NotImplementedError
+
+    def erase_workspace(self, *, preview: bool = False) -> Erased:
+        """Erase everything of this workspace, the global memories saved in it included."""
+        raise NotImplementedError
 
     def promote(self, message_id: str, *, now: When | None = None) -> Saved:
         """Make a memory of a whole message, such as a tool's output."""
