@@ -31,6 +31,7 @@ linter formatter 格式化: ruff flake8 pylint
 proxy server gateway 反向 代理 网关: nginx caddy traefik haproxy envoy
 ci pipeline 流水线: jenkins circleci travis buildkite
 cloud hosting 部署 托管: aws gcp azure aliyun vercel netlify heroku cloudflare
+object storage bucket 对象 存储: s3 minio gcs oss r2
 api protocol 接口 协议: grpc graphql trpc thrift
 payment provider 支付: stripe paypal adyen braintree
 editor ide 编辑器: vim neovim emacs helix vscode zed intellij pycharm

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from starkeep.text.alternatives import families_in
 from starkeep.text.cues import HAN, OPENERS, Cues, Pattern, fold, trim
 from starkeep.text.outcomes import is_negated, reports_done, reports_unfinished
 from starkeep.text.prose import is_question, own_sentences
-from starkeep.text.values import COLOUR, DAY, NUMBER
+from starkeep.text.values import COLOUR, DAY, NUMBER, sorts_in
 
 __all__ = [
     "Change",
@@ -38,20 +39,28 @@ _CHANGE_CUES = Cues(
     "replaced, replacing, swap, swapped, actually, scratch that, never mind, nevermind, nvm, "
     "thought, thoughts, back to, revert, reverted, correction, not, make it, make that, "
     "stop using, stopped using, drop, dropped, ditch, ditched, i meant, after all, forget, wait, "
+    "scrap, take that back, take it back, reflection, nah, "
     "sorry, nope, no use, no let, no lets, no it, no its, no the, no we, t use, dont use",
     "改 换 迁 切到 切回 转用 用回 调到 调成 调整 升级到 变成 变为 变更 算了 还是 现在 不再 不用 "
-    "别用 别再 不要用 不是 更正 纠正 说错 不对 错了 弃用 放弃 代替 替代 取代 推迟到 提前到",
+    "别用 别再 不要用 不是 更正 纠正 说错 不对 错了 弃用 放弃 代替 替代 取代 推迟到 提前到 "
+    "想了想 想了一下 反悔 有变 不算 收回 不不 等等",
 )
 _CHOICE_CUES = Cues(
     "use, using, go with, going with, went with, go for, stick, set, pick, picked, choose, "
-    "chose, decided, settled, keep, should be, make the",
-    "用 选 定 设 走",
+    "chose, decided, settled, keep, should be, make the, host, store, send",
+    "用 选 定 设 走 存到 部署在 部署到",
 )
 
+# These take a decision back. The other retractions may only hesitate.
+_TAKES_BACK = (
+    r"(?:(?:scratch|scrap) (?:that|it)|(?:on )?second thoughts?|on reflection|correction|i meant"
+    r"|(?:i(?:'ve| have)? )?changed my mind(?: again)?|change of plans?|i take (?:that|it) back)\b"
+    r"|算了吧?|(?:更正|纠正)(?:一下|(?=[,: ]))|我?说错了|我?又?(?:改主意|反悔)了|计划有变"
+    r"|刚才说?的不算|收回刚才的话"
+)
 _RETRACTION = (
-    r"(?:actually|(?:scratch|forget) (?:that|it)|never ?mind|nvm|on second thoughts?|correction"
-    r"|wait|(?:i )?changed my mind|change of plans?|i meant|no(?! need| longer)|nope|sorry)\b"
-    r"|算了吧?|(?:更正|纠正)(?:一下|(?=[,: ]))|我?说错了|不对|错了|等等|我?想了想|我?改主意了"
+    rf"{_TAKES_BACK}|(?:actually|forget (?:that|it)|never ?mind|nvm|wait|no(?! need| longer)|nope"
+    r"|nah|sorry)\b|不对|不不+|错了|等等|我?想了(?:想|一下)"
 )
 _REMEMBER = (
     r"(?:remember|note)(?: that)?\b|update(?=:)|from now on\b|记住|记一下|以后|今后|从现在起"
@@ -102,15 +111,28 @@ _TOPIC = rf"(?: for (?!now)(?P<topic>{_WORDS}{{1,60}}?))?"
 _PLAIN_VALUE = rf"(?P<new>(?:{COLOUR}|{DAY}|{NUMBER}){_WORDS}{{0,12}}?)"
 _LATIN = r"[a-z\d`][\w .+#`/-]{0,30}?"
 
+# Verbs that settle where or how a thing is done, unlike "look", "check" or "comment".
+_SETTLE = (
+    r"(?:host|deploy|store|run|build|write|send|serve|put|keep|stay|release|ship|launch|publish"
+    r"|bill|take|do|go|cache|sav|manag|handl|stor|mov|runn|putt|writ|serv|shipp)(?:e|es|s|ing)?"
+)
+_BY_WAY_OF = r"(?:on|onto|in|to|with|at|via|through|by|for(?= (?!now)))"
+_SETTLE_ZH = r"(?:部署|托管|发布|保存|存|放|跑|定|设|做)[在到成为]|交给|选择?|继续用"
+    r"|[走接放定拿上](?= ?[a-z])|走"
+
 
 class _Form:
     """One way to word a change. It is compiled only once a sentence holds one of `needs`."""
 
-    def __init__(self, needs: str, source: str, *, is_state: bool = False) -> None:
-        self.needs = needs.split()
+    def __init__(
+        self, needs: str, source: str, *, is_state: bool = False, of_named: bool = False
+    ) -> None:
+        self.needs = needs.split() or [""]
         self.pattern = Pattern(source + _END)
         # "X is now Y" and "it's X, not Y" are as often remarks as corrections.
         self.is_state = is_state
+        # The wording is as often an errand's, so the value must be a name, a number or the like.
+        self.of_named = of_named
 
 
 _FORMS = (
@@ -132,9 +154,10 @@ _FORMS = (
     _Form("mov", rf"{_WE}mov(?:e|ing) (?!the \w+ \d){_SUBJECT}(?: back)? to {_PLAIN_VALUE}"),
     _Form(
         "moving",
-        rf"we(?:'re| are) moving (?=the |our ){_SUBJECT}(?: back| over)? to {_NEW}",
+        rf"we(?:'re| are) moving (?!on |to ){_SUBJECT}(?: back| over)? to {_NEW}",
         is_state=True,
     ),
+    _Form("move", rf"{_WE}move {_SUBJECT}(?: back| over)? to {_NEW}", of_named=True),
     _Form("instead", rf"{_WE}set {_SUBJECT} to {_NEW}(?= instead)"),
     _Form(
         "dropped ditched",
@@ -234,6 +257,23 @@ _RETRACTED_FORMS = (
     _Form("set", rf"{_WE}set {_SUBJECT} to {_NEW}"),
     _Form("make", rf"{_WE}make (?=the ){_SUBJECT} {_PLAIN_VALUE}"),
     _Form("还是", rf"{_ANY_SUBJECT}还是 ?{_PLAIN_VALUE}"),
+    _Form("", rf"{_WE}{_SETTLE} (?:it |that )?{_BY_WAY_OF} {_NEW}", of_named=True),
+    _Form("", rf"{_WE}{_SETTLE} {_SUBJECT} {_BY_WAY_OF} {_NEW}", of_named=True),
+    _Form(
+        "",
+        rf"{_SUBJECT} (?:will )?(?:go(?:es)?|runs?|stays?|lives?) {_BY_WAY_OF} {_NEW}",
+        of_named=True,
+    ),
+    _Form(
+        "",
+        rf"(?=we|i\b|let){_WE}(?:take|want|prefer|pick|choose|do(?:ing)?|(?:rather )?have(?: it)?"
+        rf"|rather use) (?!to |an? |the |you |it\b){_NEW}{_FOR}",
+        of_named=True,
+    ),
+    _Form("is", rf"{_NEW} (?:it is|is (?:enough|the one))", of_named=True),
+    _Form("", rf"{_ANY_SUBJECT}(?:{_SETTLE_ZH}){_NEW}(?: ?[上里写])?", of_named=True),
+    _Form("就", rf"就? ?{_NEW} ?(?:就(?:够|行|好|可以)了?|(?<=[a-z] )了)", of_named=True),
+    _Form("", rf"(?P<new>{DAY})再?(?P<subject>发布|上线|交付|开会)", of_named=True),
     _Form("s are", rf"{_SUBJECT}{_IS} {_NEW}", is_state=True),
     _Form("用 换", rf"{_ANY_SUBJECT}(?:(?<!不){_USE_ZH}|换(?!个)){_NEW}"),
     _Form("是", rf"{_ANY_SUBJECT}(?<!不)(?:还是|应该是|是){_NEW}", is_state=True),
@@ -247,10 +287,7 @@ _NAMED_TOPIC = Pattern(
 _BARE_VALUE = Pattern(
     r"(?P<new>[\w.+#/-]{1,30}(?: (?!it is)[\w.+#/-]{1,30})?)(?: please| then| it is| ?吧)?[.。!]?\Z"
 )
-_WITHDRAWAL = Pattern(
-    r"scratch that|second thought|correction|change of plan|changed my mind|i meant|更正|纠正|说错"
-    r"|算了"
-)
+_WITHDRAWAL = Pattern(_TAKES_BACK)
 _CORRECTION = Pattern(r"correction|change of plan|更正|纠正")
 _GIVEN_UP = Pattern(rf",? ?(?:not |instead of |rather than |而?不是|不用|不要){_OLD}{_END}")
 _SUCCESSOR = Pattern(rf"[,;] ?{_WE}(?:{_USE}|it'?s|{_SWITCH} to) {_NEW}{_END}")
@@ -261,7 +298,7 @@ _UNREAL = Pattern(
     r"|how to|temporarily|(?:last|previous|old) (?:job|company)|for this \w+ only|this once)\b"
     r"|临时|上一?家公司"
     r"|如果|假如|假设|要是|万一|若|也许|可能|或许|考虑|要不|的话(?=[,。]?\Z)|是否|一旦|试过|每次"
-    r"|的时候|建议|计划|打算|期待|比如|例如"
+    r"|的时候|建议|计划(?!有变)|打算|期待|比如|例如"
 )
 _NO_SUBJECT = Pattern(
     r"n't\b|\b(?:dont|not|never|nothing|need|that \w+|since|because|said|says|who|and|to|i|you)\b|:"
@@ -301,6 +338,12 @@ _NO_VALUE = Pattern(
 _PLACE = Pattern(
     r"\b(?:branch|directory|folder|worktree|window|main|master)\Z|(?:分支|目录|窗口)\Z"
 )
+_IN_CODE = Pattern(
+    r"\w[./]\w*[a-z]|\b(?:lines?|top|bottom|end|file|function|class|module|loop|step|look|break|lunch"
+    r"|home|parallel|background|rest|tests?)\b|[\d一]+ ?行|文件|函数|[前后上下外里]面"
+    r"|一边|一遍|一下"
+)
+_PLAIN = Pattern(_PLAIN_VALUE)
 _NAME_LIKE = Pattern(r"[A-Z\d`_/]|\w\.\w")
 _LATIN_START = Pattern(r".{0,3}[A-Za-z\d]")
 _NO_NAMES = frozenset("sorry thanks stop continue nevermind nvm wait then undo revert skip".split())
@@ -326,9 +369,12 @@ _CHOICE = Pattern(
     rf"(?:should |always |only )?(?:{_USE}(?! cases?\b| of\b)|went with|pick(?:ed)?(?! up)"
     r"|cho(?:o)?se|decided on|settled on|set (?!up)\S.{0,60}? (?:to|at|=)|keep using) \S"
     rf"|{_WE}make the {_WORDS}{{1,40}} (?:{COLOUR}|\d)"
+    rf"|(?=we|let){_WE}(?:host|store) {_WORDS}{{1,40}} (?:on|in) \S"
+    rf"|{_WE}send \w+s (?:by|via|through) \S"
     rf"|.{{1,40}} should be \d|(?P<subject>{_WORDS}{{0,16}}?)"
     rf"(?:(?<![作应调引费信通常有好实适专复试占启禁停备耐利运享使采]){_USE_ZH}"
-    r"(?![不得了过完着心力时的品餐])|选用|选择|就选|选(?= ?[a-z\d])|定为|定在|就定|设置?[为成])"
+    r"(?![不得了过完着心力时的品餐])|选用|选择|就选|选(?= ?[a-z\d])"
+    r"|定为|定在|就定|设置?[为成]|(?<=\S\S)(?:存到|部署[在到])(?= ?[a-z]))"
     # What follows is a value, and not a whole request: "用 Java 写一个…".
     rf"(?!.{{0,20}}(?:写一?个|实现|一下|帮我)){_WORDS}{{2,30}}(?:[,;。!]|\Z)"
 )
@@ -441,7 +487,7 @@ def _read(sentence: str, folded: str, retraction: str) -> tuple[str, str, str] |
     previous = None
     for lead in _clauses(folded):
         at = lead.end()
-        retraction = lead["retraction"] or retraction
+        retraction = lead[0] if lead["retraction"] else retraction
         for form in _RETRACTED_FORMS if retraction else _FORMS:
             found = any(map(folded.__contains__, form.needs)) and form.pattern.match(folded, at)
             if not found:
@@ -450,6 +496,8 @@ def _read(sentence: str, folded: str, retraction: str) -> tuple[str, str, str] |
                 return None
             if pieces := _pieces(sentence, folded, found, is_state=form.is_state):
                 subject, new, old = pieces
+                if form.of_named and not _is_named(new, _WITHDRAWAL.search(retraction) is not None):
+                    continue
                 if not subject and previous is not None:
                     subject = _named_topic(sentence, folded[: lead.start()], previous)
                 return subject, new, old
@@ -459,6 +507,20 @@ def _read(sentence: str, folded: str, retraction: str) -> tuple[str, str, str] |
             return "", new, ""
         previous = at
     return None
+
+
+def _is_named(value: str, is_withdrawn: bool) -> bool:
+    """A known tool or a plain value; once a decision is taken back, any short name."""
+    if len(value.split()) > 3 or (_STATUS.match(fold(value)) and not sorts_in(value)):
+        return False
+    if _IN_CODE.search(fold(value)):
+        return False
+    is_short = value.isascii() or len(value) <= 4
+    return bool(families_in(value)) or (is_withdrawn and is_short) or _is_plain(value)
+
+
+def _is_plain(value: str) -> bool:
+    return _PLAIN.fullmatch(fold(value)) is not None
 
 
 def _named_topic(sentence: str, folded: str, at: int) -> str:
@@ -473,7 +535,7 @@ def _replacement(sentence: str, folded: str, at: int, retraction: str) -> str:
         is_word = " " not in new and not _STATUS.match(folded, at)
         if fold(new) not in _NO_NAMES and (is_word or _NAME_LIKE.search(new)):
             return new
-    return sentence[at:].rstrip(".。!！") if _CORRECTION.match(retraction) else ""
+    return sentence[at:].rstrip(".。!！") if _CORRECTION.search(retraction) else ""
 
 
 def _pieces(

@@ -11,7 +11,16 @@ from starkeep.text import lexicon
 from starkeep.text.dates import Period, asks_when, named_periods
 from starkeep.text.passages import join_spans
 from starkeep.text.prose import own_sentences
-from starkeep.text.terms import UNSPACED_RUN, compounds, forms, normalise, run_id, stem, word_id
+from starkeep.text.terms import (
+    UNSPACED_RUN,
+    acronym,
+    compounds,
+    forms,
+    normalise,
+    run_id,
+    stem,
+    word_id,
+)
 from starkeep.text.wordlists import FUNCTION_CHARACTERS, REQUEST_WORDS, STOP_WORDS_CHINESE
 
 # A request stands at the start or the end of what is pasted with it.
@@ -26,6 +35,7 @@ CHARACTER_WEIGHT = 0.3
 REQUEST_WEIGHT = 0.6
 DATE_WEIGHT = 0.4
 PASTED_WEIGHT = 0.5
+_ACRONYM_RARITY = 0.5
 
 _ASKS_ASSISTANT = re.compile(
     r"\byou(?:'ve| had| have| previously| once)? (?:said|told|gave|wrote|made|found|came up"
@@ -90,6 +100,11 @@ def read_query(text: str, now: datetime) -> Query:
         sentences.append(ids | add(done, stop, 1))
         done = stop
     add(done, len(text), PASTED_WEIGHT)
+    if not terms:
+        # Beside other words, capitals are more often emphasis: "do NOT deploy".
+        for form in (form for compound in compounds(text) for form in acronym(compound)):
+            terms[word_id(form)] = Term(word_id(form), form, 1.0, _ACRONYM_RARITY)
+        sentences = [set(terms) for _ in sentences]
     return Query(
         terms=list(terms.values()),
         sentences=sentences,

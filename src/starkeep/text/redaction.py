@@ -4,12 +4,14 @@ A substring search looks for cues, and a pattern runs only where one stands.
 There it either looks a bounded way or consumes what it reads, so time stays linear.
 """
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from functools import partial
 
 from starkeep.text.redaction_binary import base64_blocks, data_urls
 from starkeep.text.redaction_names import (
     Name,
+    find_login,
     find_named,
     find_named_afterwards,
     find_named_in_chinese,
@@ -49,7 +51,7 @@ def drop_binary(text: str) -> str:
 
 def _redact_once(text: str) -> str:
     lowered = one_byte_each(text).lower().decode()
-    if "<private" in lowered and (passages := list(_private_passages(lowered))):
+    if "<private" in lowered and (passages := list(_private_passages(text, lowered))):
         return _replace(text, passages, PRIVATE)
     spans = list(vendor_tokens(text))
     for haystack, finders in ((lowered, _FINDERS), (text, _CHINESE_FINDERS)):
@@ -90,21 +92,32 @@ def _replace(text: str, spans: list[Span], marker: str) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _private_passages(lowered: str) -> Iterator[Span]:
-    depth = start = 0
-    is_ever_closed = "</private" in lowered
+def _private_passages(text: str, lowered: str) -> Iterator[Span]:
+    """A tag that is never closed takes the rest of the text, unless it is code."""
+    opened: list[Span] = []
     for tag in compiled(r"<(/?)private(?:\s[^<>]{0,200})?>").finditer(lowered):
-        if not is_ever_closed and lowered[tag.start() - 1 : tag.end() + 1] == "`<private>`":
-            continue  # The tag is being talked about, and must not take the rest of the text.
         if not tag[1]:
-            start = start if depth else tag.start()
-            depth += 1
-        elif depth:
-            depth -= 1
-            if not depth:
-                yield start, tag.end()
-    if depth:
-        yield start, len(lowered)
+            opened.append(tag.span())
+        elif opened:
+            yield opened.pop()[0], tag.end()
+    fences = [fence.start() for fence in compiled("```").finditer(text)] if opened else []
+    for start, stop in opened:
+        if not _is_code(text, start, stop, is_fenced=bisect(fences, start) % 2 == 1):
+            yield start, len(text)
+            return
+
+
+def _is_code(text: str, start: int, stop: int, *, is_fenced: bool) -> bool:
+    """As in `List<Private>` and `<Private />`, or the tag itself in backticks."""
+    tag, before = text[start:stop], text[max(0, start - 1) : start]
+    if tag.endswith("/>") or (before == "`" == text[stop : stop + 1]):
+        return True
+    is_glued = compiled(r"[A-Za-z0-9_]").match(before) is not None
+    ends_type = compiled(r"[`,;)\]>]|\(\)|\[\]|::| ?[={]").match(text, stop) is not None
+    if tag.startswith("<private"):
+        return is_glued and ends_type
+    has_more = compiled(r"[=,]| extends ").search(tag) is not None
+    return is_glued or ends_type or has_more or is_fenced or text.endswith("::", 0, start)
 
 
 def _first_of(*finders: Finder) -> Finder:
@@ -128,6 +141,7 @@ _FINDERS: dict[str, Finder] = {
     **dict.fromkeys(
         "pass pw psk secret token key credential bearer sig sessionid".split(), find_named
     ),
+    **dict.fromkeys(("login", "logon", "cred", "account", "user"), find_login),
     "password": find_named_afterwards,
     "auth": _first_of(partial(secret_in, AUTHORIZATION), find_named),
     "cookie": partial(secret_in, COOKIE),
@@ -157,9 +171,11 @@ _CUE_CONDITIONS = {
     "pin": r"(?<![a-z]pin)(?![abd-z])",
     "hook": r"(?=[sb/])",
     ":aa": r"(?<=\d{6}:aa)",
+    "user": r"(?=(?:name)?(?: ?/ ?| and )pass)",
     "@": r"(?=[\w\[$<{/])",
 }
 _CHINESE_FINDERS = {
     **_in_chinese(Name.PASSWORD, "密码 密碼 口令".split()),
     **_in_chinese(Name.TOKEN, "密钥 秘钥 私钥 金鑰 密鑰 令牌 凭证 凭据 授权码".split()),
+    **dict.fromkeys("账号 帐号 帳號 账户 账密 登录 登入 用户名".split(), find_login),
 }

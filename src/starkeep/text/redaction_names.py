@@ -223,3 +223,30 @@ def find_named_afterwards(text: str, index: int) -> Span | None:
         return None
     start = link.start() - len(run) + run.index(value)
     return start, start + len(value)
+
+
+_LOGIN = (
+    r"(?i:(?:log[io]ns?|cred(?:ential)?s|account|user(?:name)?(?: ?/ ?| and )pass(?:word)?)"
+    r"(?: (?:details|info))?(?: (?:for|of|on|to)(?: [^\s,;:]{1,40}){1,4}?)?"
+    r"(?: (?:is|are|was|as|with)(?: now)?:? | ?[:=] ?)"
+    r"|(?:账号|帐号|帳號|账户|账密|登录|登入|用户名)"
+    r"(?:[^\x00-\x2e\x30-\x7f。，]{0,6}?[是为：:] ?| ))"
+    # Without spaces, a slash is more often a path's.
+    r"[`\"']?[\w.@+-]{1,64}[`\"']?(?: [/|] | ?／ ?|(?P<tight>[/:]))"
+)
+_CLOUD_REGION = r"[a-z]{2}(?:-[a-z]+)+-?\d"
+
+
+def find_login(text: str, index: int) -> Span | None:
+    """The second of a pair, as in "the login is admin / X"."""
+    link = compiled(_LOGIN).match(text, index)
+    span = link and read_value(text, link.end(), limit=JUDGED_CHARS)
+    if not link or not span:
+        return None
+    value = text[span[0] : span[1]]
+    if is_stand_in(value) or (link["tight"] and ("/" in value or is_wordy(value))):
+        return None
+    if compiled(_CLOUD_REGION).fullmatch(value):
+        return None
+    is_secret = _is_opaque(value, Name.PASSWORD, quoted=span[0] > link.end(), linked=False)
+    return read_value(text, link.end()) if is_secret else None

@@ -108,8 +108,8 @@ _ASKS_TO_RECALL = Pattern(r"(?:when|how|what|where|why|who|if|whether|me|about)\
 _RECOLLECTION = Pattern(
     r"(?:the |that |our )?(?:\w+ )?(?:time|day|bug|thing|issue|one|error|problem|script|chat|guy)"
     r" (?:we|i|you|when|where|from|that)\b"
-    r"|[了的吗没]|(?:密码|我|账号|登录状态|用户名)[」 ]?"
-    r"(?:功能|选项|按钮|复选框|勾选|这个|的?逻辑|不|没|失效|[。.!]?\Z)"
+    r"|[了的吗没]|(?:密码|我|账号|登录状态|用户名)[」 ]?(?:的|这个|那个)?"
+    r"(?:功能|选项|按钮|[复多单]?选框|开关|勾选|这个|的?逻辑|不|没|失效|[。.!]?\Z)"
     r"|(?:i|you) (?:just |already )?(?:asked|told|said|promised)\b"
     r"|上次|那次|当时|之前|以前|小时候|一下(?:这|那)|用户(?:的|上次)"
 )
@@ -122,6 +122,11 @@ _CLAUSE_ZH = Pattern(
     r"我|咱|.{1,40}?(?:是|用(?!户)|在|要|都|叫|为|必须|不能|只能|走|放|改成|换成)|不要|别"
 )
 _FACT_ZH = Pattern(r"我(?:们|的|喜欢|习惯|不|对)|.{1,40}?(?:是|只能|不支持|必须)")
+# "测试环境要连 VPN" says what something needs; "把…" and "加上…" are errands.
+_NEED_ZH = Pattern(
+    r"(?![把将给帮先再还也要加改写跑删去]|更新|提交|检查|运行|安装|处理|修)"
+    r"[^,]{2,16}?(?:(?<![重主摘纪概必想])要(?![求点素])|得先|依赖|不能|不可以|跑在|部署在)[^,]{2}"
+)
 
 _HENCEFORTH = (
     r"from (?:now|here|today) on(?:wards?| out)?|(?:going|moving) forward(?! with| to| is)"
@@ -431,7 +436,7 @@ class _Reader:
                 return False
             elif _LASTING.search(body):
                 kind = "rule"
-            elif marker["errand"] or not _FACT_ZH.match(body) or marker["errand_zh"] == "记得":
+            elif marker["errand"] or marker["errand_zh"] == "记得" or not _states_fact(body):
                 return False
         elif not self._is_worth_keeping(marker.groupdict(), body, at):
             return False
@@ -524,6 +529,10 @@ class _Reader:
         kind = kind or next((name for name, sign in _KINDS if sign.search(folded)), "fact")
         everywhere = kind != "todo" and holds_everywhere(f"{heading} {self.text[start:stop]}")
         self.found.append(Statement(start, stop, kept, cue, kind, everywhere))
+
+
+def _states_fact(folded: str) -> bool:
+    return bool(_FACT_ZH.match(folded) or _NEED_ZH.match(folded))
 
 
 def _ends_as_question(folded: str) -> bool:

@@ -28,6 +28,7 @@ _LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])++"
 _WORD = rf"{_LETTERS}(?:'{_LETTERS})?(?:(?<=[A-Za-z])(?:\+\+|#(?!\w))\d*)?"
 _COMPOUND = re.compile(rf"{_WORD}(?:(?:[._/\\@:-]|__|::){_WORD})*")
 _JOINER = re.compile(r"[._/\\@:-]+")
+_HYPHENATED = re.compile(r"[A-Za-z]+-[A-Za-z]+")
 _HUMP = re.compile(r"[A-Z]?[a-z]+(?:\+\+|#)?|[A-Z]+(?![a-z])(?:\+\+|#)?|\d+")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _NUMBER = re.compile(r"\d+[.:]\d+")
@@ -89,13 +90,25 @@ def forms(compound: str) -> dict[str, str]:
         path = compound.replace("\\", "/")
         name = path.rpartition("/")[2]
         for whole in (path, name, name.rpartition(".")[0]):
-            if _JOINER.search(whole):
+            if _HYPHENATED.fullmatch(whole):
+                # People write "back-off" and "backoff" alike.
+                found[stem(whole.replace("-", ""))] = whole
+            elif _JOINER.search(whole):
                 found[whole.casefold()] = whole
     for word in words:
         for piece in (word, *_humps(word)):
             found.setdefault(stem(piece), piece)
     found.pop("", None)
     return found
+
+
+def acronym(compound: str) -> dict[str, str]:
+    """The form of a word that has no other: in capitals, "IT" and "US" are no stop words."""
+    return {compound: compound} if len(compound) > 1 and compound.isupper() else {}
+
+
+def _indexed_forms(compound: str) -> dict[str, str]:
+    return forms(compound) or acronym(compound)
 
 
 def _humps(word: str) -> list[str]:
@@ -110,7 +123,7 @@ class _ChunkTerms(dict[str, bytes]):
     """Words repeat, so most of a message is analysed by dictionary look-ups alone."""
 
     def __missing__(self, chunk: str) -> bytes:
-        stems = (form for compound in compounds(chunk) for form in forms(compound))
+        stems = (form for compound in compounds(chunk) for form in _indexed_forms(compound))
         packed = b"".join(word_id(form).to_bytes(TERM_BYTES, "little") for form in stems)
         if len(self) >= 100_000:
             self.clear()
@@ -149,6 +162,6 @@ def locate(text: str) -> Iterator[tuple[int, int, int]]:
             for stop in range(start + 1, min(start + 2, run.end()) + 1):
                 yield run_id(text[start:stop]), start, stop
     for compound in _COMPOUND.finditer(UNSPACED_RUN.sub(lambda run: " " * len(run[0]), text)):
-        for form, piece in forms(compound[0][:_LONGEST_COMPOUND]).items():
+        for form, piece in _indexed_forms(compound[0][:_LONGEST_COMPOUND]).items():
             start = compound.start() + max(compound[0].find(piece), 0)
             yield word_id(form), start, start + len(piece)
