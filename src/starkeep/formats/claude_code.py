@@ -45,6 +45,17 @@ _COMMAND_PART = re.compile(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL
 _PASTE_TAG = re.compile(r"</?pasted_content(?: [^<>]*)?>")
 # Early versions set no flag on a summary.
 _SUMMARY_OPENING = "This session is being continued from a previous conversation"
+_REJECTION = re.compile(
+    r"The user doesn't want to proceed with this tool use\.[^\n]{0,200}"
+    r"To tell you how to proceed, the user said:\s(?!\s*The user wants to clarify)"
+    r"(.*?)(?:\n\nNote: The user's next message .*)?",
+    re.DOTALL,
+)
+# The host words the start of these tools' errors, so no command, page or server can.
+_GUARDED_TOOLS = (
+    *_WRITING_TOOLS,
+    *"AskUserQuestion Bash EnterPlanMode ExitPlanMode Glob Grep PowerShell Read".split(),
+)
 
 
 def recognises(source: Source) -> bool:
@@ -99,7 +110,7 @@ class _Log(Transcript):
         text = joined_text(content)
         results = [block for block in as_records(content) if block.get("type") == "tool_result"]
         for result in results:
-            yield from self._result(result)
+            yield from self._result(record, result)
         if record.get("isCompactSummary") or text.startswith(_SUMMARY_OPENING):
             yield from self.summary(uuid, text)
         elif _is_human(record):
@@ -112,7 +123,7 @@ class _Log(Transcript):
                 self.calls[as_text(block.get("id"))] = call
         return self.assistant(uuid, joined_text(content))
 
-    def _result(self, result: Record) -> Iterator[Item]:
+    def _result(self, record: Record, result: Record) -> Iterator[Item]:
         # One record can hold several results, so each goes by the id of its call.
         call_id = as_text(result.get("tool_use_id"))
         call = self.calls.pop(call_id, None)
@@ -121,9 +132,31 @@ class _Log(Transcript):
             return
         failed = result.get("is_error") is True
         text = joined_text(result.get("content") or "")
+        if failed and (typed := _typed_on_rejecting(record, call, text)):
+            yield from self.output(call_id, call, "Rejected by the user.", failed=True)
+            yield from self.user(f"{call_id}-said", typed)
+            return
         yield from self.output(call_id, call, text, failed=failed)
+        # A model can fill in `answers` itself.
+        if call.tool == "AskUserQuestion" and not failed and not call.arguments.get("answers"):
+            answers = as_record(as_record(record.get("toolUseResult")).get("answers"))
+            for number, (question, answer) in enumerate(answers.items(), 1):
+                yield from self.assistant(f"{call_id}-question-{number}", as_text(question))
+                yield from self.user(f"{call_id}-answer-{number}", as_text(answer))
         if call.tool in _WRITING_TOOLS and not failed:
             yield from self.changed(map(call.arguments.get, ("file_path", "notebook_path")))
+
+
+def _typed_on_rejecting(record: Record, call: Call, error: str) -> str:
+    """What the person typed when they turned a call down."""
+    if denial := record.get("toolDenialKind"):
+        is_genuine = denial == "user-rejected"
+    else:
+        has_run = isinstance(record.get("toolUseResult"), dict | list)
+        is_early = as_text(record.get("version")).startswith(("0.", "1."))
+        is_genuine = call.tool in _GUARDED_TOOLS and not has_run and not is_early
+    found = is_genuine and _REJECTION.fullmatch(error)
+    return found[1] if found else ""
 
 
 def _is_human(record: Record) -> bool:
