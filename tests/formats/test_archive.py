@@ -29,6 +29,13 @@ def export(keep, shop, tmp_path):
     new = shop.remember("Frost alert at 1 C", replaces=old.id)
     shop.link(new.id, shop.remember("多行\n中文", tags=["标签"], pin=True).id)
     shop.forget(shop.remember("Otters float").id)
+    task = shop.tasks.new("Ship refunds", constraints=["Never round up"], acceptance=["CI passes"])
+    shop.tasks.bind(task.id, "monday")
+    shop.tasks.accept(task.id)
+    shop.session("monday").context("walruses")
+    shop.session("monday").call("forget", {"id": new.id})
+    shop.settings.set_policy(recall_bytes=1500)
+    shop.settings.set_weights(words=60)
     shop.switch(on=False, now=NOW - timedelta(days=9))
     shop.switch(on=True, now=NOW - timedelta(days=8))
     return save_export(keep, tmp_path / "export.jsonl")
@@ -43,14 +50,21 @@ def test_a_large_store_survives_a_round_trip(keep, other, export, tmp_path):
                 tags=[f"tag{n}"],
                 pin=n % 50 == 0,
                 scope="workspace" if n % 4 else "global",
+                valid_to=NOW + timedelta(days=900 + n) if n % 9 == 0 else None,
             )
+    for home in homes:
+        home.tasks.new("迁移\n数据库", goal="第一行\n第二行", constraints=["不要停机"])
+        done = home.tasks.new("Rotate logs", acceptance=["Disk under 50%"])
+        home.tasks.accept(done.id, note="Seen on staging")
+        home.tasks.update(done.id, status="completed")
     homes[0].search("crate3", reinforce=True)
     homes[2].seal()
     report = other.import_files(save_export(keep, export))
-    assert (report.memories, report.skipped) == (1205, 0)
+    assert (report.memories, report.tasks, report.skipped) == (1205, 7, 0)
     assert exported(other) == exported(keep)
     again = other.import_files(export)
-    assert (again.added, again.updated, again.links) == (0, 0, 0)
+    assert (again.added, again.updated, again.links, again.others) == (0, 0, 0, 0)
+    assert exported(other) == exported(keep)
     copy = other.workspace(homes[1].path)
     assert texts(copy.search("crate7")) == texts(homes[1].search("crate7"))
     assert other.problems() == []
@@ -73,7 +87,7 @@ def test_one_workspace_exports_what_it_can_read(keep, other, shop, blog, export)
     blog.remember("Answer in Chinese", scope="global")
     other.import_files(save_export(keep, export, workspace=shop))
     assert "Markdown" not in export.read_text("utf-8")
-    assert other.workspace(shop.path).memories() == shop.memories()
+    assert texts(other.workspace(shop.path).memories()) == texts(shop.memories())
 
 
 def test_a_copy_cut_anywhere_changes_nothing(other, export):
@@ -107,6 +121,20 @@ def test_a_copy_cut_anywhere_changes_nothing(other, export):
         ("memory", {"scope": "session"}),
         ("memory", {"workspace_id": "w_other"}),
         ("memory", {"quotes": [{"message": "e_1", "start": 9, "stop": 2}]}),
+        ("header", {"exported_at": 5}),
+        ("task", {"status": "done"}),
+        ("task", {"status": "completed", "accepted": []}),
+        ("task", {"title": " "}),
+        ("task", {"constraints": ["x" * 9000]}),
+        ("task", {"revision": 1}),
+        ("task", {"id": "t_other"}),
+        ("state", {"task": "t_other"}),
+        ("state", {"parent": "monday"}),
+        ("state", {"cap_bytes": -1}),
+        ("proposal", {"tool": "erase"}),
+        ("proposal", {"arguments": "["}),
+        ("settings", {"policies": [{"revision": 1, "max_writes": 99}]}),
+        ("settings", {"weights": [{"revision": 1, "words": 1}]}),
         ("link", {"weight": -1}),
         ("tombstone", {"time": None}),
         ("off_period", {"stop": "2001-01-01"}),

@@ -1,18 +1,39 @@
 """Taking in records that come with ids of their own, from an export or a predecessor's store."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
+from starkeep.domain.clock import EPOCH
 from starkeep.domain.memories import Link, Memory, Quote
+from starkeep.domain.messages import StoredMessage
 from starkeep.domain.workspaces import WorkspaceRecord
+from starkeep.forgetting.forget import set_status
+from starkeep.forgetting.revoke import SAW_REVOKED, revoke
 from starkeep.formats.exported import ExportedMemory, ExportedWorkspace
-from starkeep.memory import recording
+from starkeep.memory import exposure
 from starkeep.memory.cleaning import clean, clean_memory
-from starkeep.memory.places import CHECKOUT, REMOTE
-from starkeep.memory.recording import ALREADY_STORED, SAID_WHILE_OFF, Prepared, Tally
+from starkeep.memory.places import CHECKOUT, REMOTE, locate_logged
+from starkeep.memory.recording import ALREADY_STORED, SAID_WHILE_OFF, Tally
+from starkeep.memory.workspaces import reader_in
 from starkeep.memory.writing import Writing
-from starkeep.store import exclusions, imports, links, memories, messages, sessions, workspaces
+from starkeep.store import (
+    changes,
+    exclusions,
+    exporting,
+    imports,
+    links,
+    memories,
+    messages,
+    states,
+    workspaces,
+)
 from starkeep.store.database import Database
 
+# An import can take a message or a memory further out of recall, and never brings it back.
+_DEPTH = {"archived": 1, "forgotten": 2, "revoked": 3, "quarantined": 3, "erased": 3}
+_FOR_GOOD = 3
+_DECISIONS = ["active", "unbound", "imported", "approved", "rejected"]
 FORGOTTEN = "forgotten here"
 
 
@@ -23,6 +44,12 @@ class Adoption:
     into: str = ""
     """The workspace that the owner chose for everything."""
     workspaces: dict[str, WorkspaceRecord] = field(default_factory=dict)
+    exported_at: datetime = EPOCH
+    overruled: dict[str, tuple[str, bool]] = field(default_factory=dict)
+    """What the file holds as current and this store has given up: its text, and if for good."""
+    _taken_out: dict[str, str] = field(default_factory=dict)
+    """The reverse: stored messages, and the status that the file gives them."""
+    _decided: dict[tuple[str, str], datetime] | None = None
     _messages: dict[str, str] = field(default_factory=dict)
     _memories: dict[str, str] = field(default_factory=dict)
     _claimed: set[str] = field(default_factory=set)
@@ -32,51 +59,121 @@ class Adoption:
         known = self.workspaces.get(workspace_id)
         return known.id if known else workspace_id
 
+    def id_here(self, record_id: str) -> str:
+        return self._messages.get(record_id) or self._memories.get(record_id, record_id)
+
+    def last_done(self, db: Database, object_id: str, action: str) -> datetime | None:
+        """When this store last did that, as far as the change log says."""
+        if self._decided is None:
+            self._decided = exporting.last_logged(db, _DECISIONS)
+        return self._decided.get((object_id, action))
+
+    def is_restored(self, db: Database, message_id: str) -> bool:
+        """Whether the owner brought the message back here after the export was made."""
+        return (self.last_done(db, message_id, "active") or EPOCH) > self.exported_at
+
     def workspace(self, writing: Writing, item: ExportedWorkspace) -> None:
         db = writing.db
-        known = workspaces.by_keys(db, list(item.keys))
-        home = workspaces.get(db, self.into or item.id) or _same_project(db, item, known)
+        keys = list(locate_logged(item.path, "").keys if item.keys is None else item.keys)
+        known = workspaces.by_keys(db, keys)
+        home = workspaces.get(db, self.into or item.id) or _same_project(db, keys, known)
+        is_new = home is None
         if home is None:
             home = WorkspaceRecord(item.id, clean(item.name), item.path, item.sealed)
             workspaces.put(db, home, "created")
             imports.note_workspace(db, writing.import_id or "", home.id)
-        if not self.into:
-            workspaces.attach(db, home.id, [key for key in item.keys if key not in known])
+        if not self.into and (is_new or item.keys):
+            workspaces.attach(db, home.id, [key for key in keys if key not in known])
         self.workspaces[item.id] = home
 
-    def record(self, writing: Writing, batch: list[Prepared], tally: Tally) -> None:
-        """Record messages, noting those that this store already has under another id."""
-        db, own = writing.db, [item.message for item in batch if item.message.id]
-        recording.record(writing, batch, tally)
-        stored = messages.hashes_by_id(db, [message.id for message in own])
-        for message in own:
-            if message.id not in stored and (
-                cursor := sessions.find(db, writing.reader.workspace_id, message.session)
-            ):
-                for twin in messages.by_message_id(db, cursor.number, message.message_id).values():
-                    if twin.hash == message.hash:
-                        self._messages[message.id] = twin.id
+    def missing(
+        self, db: Database, home: str, said: list[StoredMessage], tally: Tally
+    ) -> list[StoredMessage]:
+        """Those that the store lacks. Asked first, as cleaning and analysing are the slow part."""
+        by_id = exporting.marks_by_id(db, [message.id for message in said])
+        by_session = defaultdict(list)
+        for message in said:
+            by_session[message.session].append(message)
+        lacking = []
+        for name, own in by_session.items():
+            served = states.get(db, home, name)
+            unmatched = [message.message_id for message in own if message.id not in by_id]
+            twins = exporting.marks_in_session(db, served.number, unmatched)
+            for message in own:
+                mark = by_id.get(message.id) or twins.get(message.message_id)
+                if mark and (mark[1] == message.hash or "erased" in (mark[2], message.status)):
+                    self._meet(message, mark[0], mark[2], tally)
+                else:
+                    # What is said behind a fence stays there.
+                    lacking.append(
+                        replace(message, scope="session") if served.state.fence else message
+                    )
+        return lacking
+
+    def _meet(self, message: StoredMessage, own_id: str, status: str, tally: Tally) -> None:
+        if own_id != message.id:
+            self._messages[message.id] = own_id
+        here, there = _DEPTH.get(status, 0), _DEPTH.get(message.status, 0)
+        if there > here:
+            self._taken_out[own_id] = message.status
+            return
+        if here > there:
+            self.overruled[own_id] = (message.text, here == _FOR_GOOD)
+        tally.reasons[FORGOTTEN if here > there else ALREADY_STORED] += 1
+
+    def take_out(self, writing: Writing, tally: Tally) -> None:
+        """Last of all, or the revisions that this makes would pass for newer than the file's."""
+        db = writing.db
+        for message in messages.by_ids(db, list(self._taken_out)).values():
+            status = self._taken_out[message.id]
+            at_home = replace(
+                writing, reader=reader_in(workspaces.get(db, message.workspace_id)), import_id=None
+            )
+            if _DEPTH[status] == _FOR_GOOD:
+                revoke(at_home, message.id)
+            elif not self.is_restored(db, message.id):
+                set_status(at_home, [message.id], status)
+            else:
+                tally.reasons["restored here since"] += 1
+                continue
+            tally.updated += 1
 
     def memory(self, writing: Writing, item: Memory, tally: Tally) -> None:
-        db = writing.db
+        db, whole = writing.db, isinstance(item, ExportedMemory)
+        stored = memories.get(db, item.id)
+        if stored and whole and stored.status == item.status and _is_older(item, stored):
+            self._claimed.add(stored.id)
+            tally.reasons[ALREADY_STORED] += 1
+            return
         memory = clean_memory(self._placed(item))
         home = self.workspaces.get(item.workspace_id)
         if home and home.sealed and memory.scope in ("global", "selected"):
             memory = replace(memory, scope="workspace", targets=())
-        stored = memories.get(db, memory.id) or self._twin(db, memory)
-        self._memories[item.id] = stored.id if stored else memory.id
-        self._claimed.add(self._memories[item.id])
+        stored = stored or self._twin(db, memory)
+        self._memories[item.id] = own_id = stored.id if stored else memory.id
+        self._claimed.add(own_id)
+        here, there = _DEPTH.get(stored.status if stored else "", 0), _DEPTH.get(memory.status, 0)
         buried = exclusions.buried_at(db, memory.workspace_id, memories.fingerprint(memory.text))
-        if stored and stored.status == "forgotten" != memory.status:
+        is_buried = buried and memory.status == "active" and memory.updated_at <= buried
+        is_new_text = not stored or stored.text != memory.text
+        lost = [
+            self.overruled[q.message][1]
+            for q in memory.quotes
+            if q.message in self.overruled and not q.withdrawn
+        ]
+        rests_on_lost = any(lost) or (lost and memory.source in ("auto", "tool"))
+        if here > max(there, 1) or (is_new_text and there < 2 and (is_buried or rests_on_lost)):
+            self.overruled[own_id] = (memory.text, here == _FOR_GOOD or any(lost))
             tally.reasons[FORGOTTEN] += 1
+        elif stored and there == _FOR_GOOD > here:
+            exposure.fence(db, exposure.witnesses_of(db, stored), SAW_REVOKED)
+            replace(writing, import_id=None).revise(stored, "quarantined", status="quarantined")
+            tally.updated += 1
         elif stored and stored.id != memory.id and stored.created_at != memory.created_at:
             # Each store was told the same thing, so neither is a revision of the other.
             tally.reasons[ALREADY_STORED] += 1
         elif stored:
-            memory = replace(memory, id=stored.id)
-            self._update(writing, stored, memory, tally, whole=isinstance(item, ExportedMemory))
-        elif buried and memory.status == "active" and memory.updated_at <= buried:
-            tally.reasons[FORGOTTEN] += 1
+            self._update(writing, stored, replace(memory, id=stored.id), tally, whole=whole)
         elif memory.source == "auto" and any(
             period.covers(memory.created_at)
             for period in exclusions.off_periods(db, memory.workspace_id)
@@ -128,16 +225,24 @@ class Adoption:
     def _quote(self, quote: Quote) -> Quote:
         return replace(quote, message=self._messages.get(quote.message, quote.message))
 
-    @staticmethod
     def _update(
-        writing: Writing, stored: Memory, memory: Memory, tally: Tally, *, whole: bool
+        self, writing: Writing, stored: Memory, memory: Memory, tally: Tally, *, whole: bool
     ) -> None:
         if not whole:
             # A predecessor knows nothing of scopes, corrections or revisions, so ours stand.
             kept = ("scope", "targets", "workspace_id", "status", "successor", "revision")
             memory = replace(memory, **{name: getattr(stored, name) for name in kept})
-        is_older = (memory.updated_at, memory.revision) <= (stored.updated_at, stored.revision)
-        if is_older or replace(memory, revision=stored.revision, quotes=stored.quotes) == stored:
+        # An export of one workspace does not name the others.
+        if not memory.workspace_id:
+            memory = replace(memory, workspace_id=stored.workspace_id)
+        if memory.scope == stored.scope == "selected":
+            named = {*memory.targets, *(home.id for home in self.workspaces.values())}
+            unnamed = (target for target in stored.targets if target not in named)
+            memory = replace(memory, targets=(*memory.targets, *unnamed))
+        if (
+            _is_older(memory, stored)
+            or replace(memory, revision=stored.revision, quotes=stored.quotes) == stored
+        ):
             tally.reasons[ALREADY_STORED] += 1
             return
         memory = replace(
@@ -146,7 +251,14 @@ class Adoption:
         # With a lower number than the file's, the same file would win again over later edits.
         revision = max(stored.revision + 1, memory.revision)
         writing.put(replace(memory, revision=revision), "imported", stored)
+        if memory.text != stored.text:
+            # Sessions that saw the old text are corrected only after an edit.
+            changes.log(writing.db, memory.workspace_id, "memory", memory.id, "edited", revision)
         tally.updated += 1
+
+
+def _is_older(memory: Memory, stored: Memory) -> bool:
+    return (memory.updated_at, memory.revision) <= (stored.updated_at, stored.revision)
 
 
 def _is_alike(one: Memory, other: Memory) -> bool:
@@ -168,13 +280,13 @@ def _withdrawn(stored: Memory, memory: Memory) -> tuple[Quote, ...]:
 
 
 def _same_project(
-    db: Database, item: ExportedWorkspace, known: dict[str, WorkspaceRecord]
+    db: Database, keys: list[str], known: dict[str, WorkspaceRecord]
 ) -> WorkspaceRecord | None:
     """By remote; else by checkout or folder, unless the two have remotes that differ."""
     for key, home in known.items():
         if key.startswith(REMOTE):
             return home
-    has_remote = any(key.startswith(REMOTE) for key in item.keys)
+    has_remote = any(key.startswith(REMOTE) for key in keys)
     for _, home in sorted(known.items(), key=lambda pair: not pair[0].startswith(CHECKOUT)):
         if not (has_remote and any(k.startswith(REMOTE) for k in workspaces.keys_of(db, home.id))):
             return home

@@ -7,21 +7,25 @@ from datetime import datetime
 from itertools import chain
 from typing import Any
 
-from starkeep.domain.errors import InvalidInputError
+from starkeep.domain.errors import InvalidInputError, SettingError
 from starkeep.domain.memories import Link, Memory
 from starkeep.domain.messages import StoredMessage
 from starkeep.domain.plain import from_plain, to_plain
+from starkeep.domain.sessions import Proposal
 from starkeep.domain.workspaces import OffPeriod, Reader, Tombstone, WorkspaceRecord
+from starkeep.formats import exporting
 from starkeep.formats.exported import (
     Checker,
     Exported,
     ExportedMemory,
     ExportedSession,
+    ExportedSettings,
+    ExportedState,
+    ExportedTask,
     ExportedWorkspace,
+    Header,
 )
 from starkeep.formats.source import Source
-from starkeep.memory.writing import every_memory
-from starkeep.store import exclusions, links, memories, messages, sessions, workspaces
 from starkeep.store.database import Database
 
 NAME = "Starkeep export"
@@ -35,6 +39,10 @@ _TYPES: dict[str, type[Exported]] = {
     "session": ExportedSession,
     "memory": ExportedMemory,
     "link": Link,
+    "task": ExportedTask,
+    "state": ExportedState,
+    "proposal": Proposal,
+    "settings": ExportedSettings,
     "tombstone": Tombstone,
     "off_period": OffPeriod,
 }
@@ -45,7 +53,7 @@ def lines(
 ) -> Iterator[str]:
     """The whole store, or one workspace's view. With `equal`, only memories with those values."""
     with db.snapshot() as view:
-        yield from _framed(_records(view, reader, equal), now)
+        yield from _framed(exporting.records(view, reader, equal), now)
 
 
 def memory_lines(
@@ -62,18 +70,18 @@ def memory_lines(
         )
         for m in found
     )
-    records = chain(
+    plains = chain(
         [("workspace", to_plain(home))],
         (("memory", to_plain(m)) for m in bare),
         (("link", to_plain(link)) for link in joined),
     )
-    return _framed(records, now)
+    return _framed(plains, now)
 
 
-def _framed(records: Iterable[tuple[str, dict[str, Any]]], now: datetime) -> Iterator[str]:
+def _framed(plains: Iterable[tuple[str, dict[str, Any]]], now: datetime) -> Iterator[str]:
     count = 0
     yield _line("header", {"format": FORMAT, "version": VERSION, "exported_at": to_plain(now)})
-    for name, plain in records:
+    for name, plain in plains:
         count += 1
         yield _line(name, plain)
     # Without this a file cut at the end of a line would look whole.
@@ -88,43 +96,14 @@ def _line(name: str, plain: dict[str, Any]) -> str:
     return line + "\n"
 
 
-def _records(
-    db: Database, reader: Reader | None, equal: dict[str, str]
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    homes = [w for w in workspaces.everything(db) if not reader or w.id == reader.workspace_id]
-    for home in homes:
-        yield "workspace", to_plain(home) | {"keys": workspaces.keys_of(db, home.id)}
-    for home in () if equal else homes:
-        for number, details in sessions.details(db, home.id):
-            for _, message in messages.of_session(db, number):
-                yield "message", to_plain(message)
-            yield "session", to_plain(details) | {"workspace_id": home.id}
-    chosen = set()
-    for memory in every_memory(db):
-        wanted = all(getattr(memory, name) == value for name, value in equal.items())
-        if wanted and (not reader or reader.may_manage(memory)):
-            chosen.add(memory.id)
-            memory = replace(memory, quotes=()) if equal else memory
-            history = to_plain(memories.revisions(db, memory.id))
-            yield "memory", to_plain(memory) | {"history": history}
-    for link in links.everything(db):
-        if link.source in chosen and link.target in chosen:
-            yield "link", to_plain(link)
-    ids = {"", *(home.id for home in homes)}
-    for name, found in (
-        ("tombstone", exclusions.tombstones(db)),
-        ("off_period", exclusions.off_periods(db)),
-    ):
-        yield from ((name, to_plain(r)) for r in found if r.workspace_id in ids and not equal)
-
-
 def recognises(source: Source) -> bool:
     return bool(source.head) and source.head[0].get("format") == FORMAT
 
 
 def read(source: Source) -> Iterator[Exported]:
     records = source.records(strict=True)
-    version = next(records).get("version")
+    header = next(records)
+    version = header.get("version")
     if not isinstance(version, int):
         raise source.error(f"has the version {version!r:.20} on its first line, not a number.")
     if version != VERSION:
@@ -132,6 +111,10 @@ def read(source: Source) -> Iterator[Exported]:
             f"is an export of version {version}, and this Starkeep reads version {VERSION}. "
             "Upgrade Starkeep to import it."
         )
+    try:
+        yield from_plain(Header, header)
+    except InvalidInputError as error:
+        raise source.error(f"has a bad first line. {error}") from None
     checker = Checker()
     for count, record in enumerate(records):
         if record.get("type") == "end":
@@ -145,7 +128,7 @@ def read(source: Source) -> Iterator[Exported]:
         try:
             item = _item(record)
             checker.check(item)
-        except InvalidInputError as error:
+        except (InvalidInputError, SettingError) as error:
             raise source.error(f"has a bad record on line {source.line_number}. {error}") from None
         yield item
     raise source.error("is cut off: its last line is missing. Export it again.")

@@ -11,15 +11,25 @@ from pathlib import Path, PureWindowsPath
 from starkeep.domain.ids import new_id
 from starkeep.domain.memories import Link, Memory
 from starkeep.domain.messages import Message, SessionDetails, StoredMessage
+from starkeep.domain.sessions import Proposal
 from starkeep.domain.workspaces import OffPeriod, Tombstone, WorkspaceRecord
-from starkeep.formats import adopting
-from starkeep.formats.exported import Exported, ExportedSession, ExportedWorkspace
+from starkeep.forgetting.undo import ImportTally
+from starkeep.formats import adopting, adopting_work
+from starkeep.formats.exported import (
+    Exported,
+    ExportedSession,
+    ExportedSettings,
+    ExportedState,
+    ExportedTask,
+    ExportedWorkspace,
+    Header,
+)
 from starkeep.formats.finding import find_files
 from starkeep.formats.reading import Item, Skipped
 from starkeep.formats.source import Source
 from starkeep.memory import recording
 from starkeep.memory.places import Place, locate_logged
-from starkeep.memory.recording import Batch, Tally
+from starkeep.memory.recording import Batch
 from starkeep.memory.workspaces import ensure, reader_in, recognise
 from starkeep.memory.writing import Writing
 from starkeep.recall import layout
@@ -33,7 +43,7 @@ Progress = Callable[[str, int, int], None]
 
 
 @dataclass(slots=True)
-class ImportReport(Tally):
+class ImportReport(ImportTally):
     id: str = ""
     """For undoing it."""
     files: Counter[str] = field(default_factory=Counter)
@@ -76,6 +86,8 @@ class _Importer:
         self._library, self._into, self._now = library, into, now
         self.report = report
         self._batch = Batch()
+        self._exported: list[StoredMessage] = []
+        self._exported_chars = 0
         self._described: list[SessionDetails] = []
         self._destination: Place | WorkspaceRecord | None = None
         self._adoption = adopting.Adoption()
@@ -95,6 +107,9 @@ class _Importer:
                 while some := list(islice(run, _MEMORIES_PER_COMMIT)):
                     self._take_noted(some)
                     yield
+        if self._adoption.workspaces:
+            with self._writing(None) as writing:
+                self._adoption.take_out(writing, self.report)
 
     def _take_said(self, item: Message | StoredMessage | SessionDetails | Skipped) -> bool:
         """Return whether the batch is full."""
@@ -104,7 +119,12 @@ class _Importer:
             self._batch.add(recording.prepare(item, self._now))
         elif isinstance(item, StoredMessage):
             self._send_to(self._adoption.workspaces[item.workspace_id])
-            self._batch.add(recording.prepare_stored(item))
+            self._exported.append(item)
+            self._exported_chars += len(item.text)
+            return (
+                len(self._exported) >= recording.BATCH_MESSAGES
+                or self._exported_chars >= recording.BATCH_CHARS
+            )
         else:
             if isinstance(item, ExportedSession):
                 self._send_to(self._adoption.workspaces[item.workspace_id])
@@ -141,6 +161,11 @@ class _Importer:
             self._library.catch_up(layout.shelves_read_in(home.id), BULK_TAIL)
 
     def _flush(self) -> None:
+        if self._exported:
+            said, self._exported, self._exported_chars = self._exported, [], 0
+            home = self._adoption.home(said[0].workspace_id)
+            for message in self._adoption.missing(self._library.db, home, said, self.report):
+                self._batch.add(recording.prepare_stored(message))
         # A folder that a session only passed through gets no workspace.
         if self._destination and (
             self._batch.items
@@ -148,7 +173,7 @@ class _Importer:
         ):
             before = self.report.messages
             with self._writing(self._destination) as writing:
-                self._adoption.record(writing, self._batch.take(), self.report)
+                recording.record(writing, self._batch.take(), self.report)
                 for details in self._described:
                     recording.describe(writing, details)
             if (
@@ -163,7 +188,11 @@ class _Importer:
         with self._writing(self._into) as writing:
             adoption.into = writing.reader.workspace_id if self._into else ""
             for item in items:
-                if isinstance(item, ExportedWorkspace):
+                if isinstance(item, Header):
+                    adoption.exported_at = item.exported_at
+                elif isinstance(item, ExportedSettings | ExportedTask | ExportedState | Proposal):
+                    adopting_work.adopt(adoption, writing, item, self.report)
+                elif isinstance(item, ExportedWorkspace):
                     adoption.workspace(writing, item)
                 elif isinstance(item, Memory):
                     adoption.memory(writing, item, self.report)
