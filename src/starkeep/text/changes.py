@@ -117,8 +117,10 @@ _SETTLE = (
     r"|bill|take|do|go|cache|sav|manag|handl|stor|mov|runn|putt|writ|serv|shipp)(?:e|es|s|ing)?"
 )
 _BY_WAY_OF = r"(?:on|onto|in|to|with|at|via|through|by|for(?= (?!now)))"
-_SETTLE_ZH = r"(?:部署|托管|发布|保存|存|放|跑|定|设|做)[在到成为]|交给|选择?|继续用"
+_SETTLE_ZH = (
+    r"(?:部署|托管|发布|保存|存|放|跑|定|设|做)[在到成为]|交给|选择?|继续用"
     r"|[走接放定拿上](?= ?[a-z])|走"
+)
 
 
 class _Form:
