@@ -8,14 +8,22 @@ import pytest
 from starkeep.cli import main
 
 
+class Keyboard(io.BytesIO):
+    def isatty(self):
+        return True
+
+
 class Shell:
     """Runs the entry point in this process."""
 
     def __init__(self, capsys, monkeypatch):
         self._capsys, self._monkeypatch = capsys, monkeypatch
 
-    def run(self, *args, stdin=b""):
-        self._monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+    def run(self, *args, stdin=b"", typed=None):
+        """With `typed`, a person sits at a terminal and types that."""
+        source = io.BytesIO(stdin) if typed is None else Keyboard(typed.encode())
+        self._monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(source))
+        self._monkeypatch.setattr(sys.stdout, "isatty", lambda: typed is not None)
         status = main([str(arg) for arg in args])
         return CompletedProcess(args, status, *self._capsys.readouterr())
 

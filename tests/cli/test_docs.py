@@ -22,7 +22,7 @@ def test_the_sections_are_the_commands(cli):
 def test_every_option_and_subcommand_is_documented(cli, command):
     (section,) = (section for section in SECTIONS if section.split()[0] == command)
     usage = cli(command, "--help")
-    for name in re.findall(r"^  (\w+)", usage.partition("Commands:")[2], re.MULTILINE):
+    for name in re.findall(r"^  ([\w-]+)", usage.partition("Commands:")[2], re.MULTILINE):
         assert f"`{command} {name}" in section
         usage += cli(command, name, "--help")
     assert options(usage) <= options(section) | options(INTRODUCTION)

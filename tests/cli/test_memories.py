@@ -1,3 +1,4 @@
+import hashlib
 import secrets
 
 import pytest
@@ -45,10 +46,54 @@ def test_narrow_scopes_reach_only_their_targets(cli):
     cli("remember", "Scratch port 9000", "--session", "monday")
     assert cli.found("scratch") == []
     assert cli.found("scratch", "--session", "monday") == ["Scratch port 9000"]
-    cli("remember", "Posts are Markdown", "--workspace", "../blog")
     cli("remember", "The logo is teal", "--to", "../blog")
     assert cli.found("logo") == []
     assert cli.found("logo", "--workspace", "../blog") == ["The logo is teal"]
+
+
+def test_a_task_scope_reaches_only_its_sessions(cli):
+    task = cli.json("task", "new", "Refunds")["id"]
+    cli("task", "bind", task, "--session", "monday")
+    named = cli.save("Use the sandbox gateway", "--task", task[:10])
+    implied = cli.save("Amounts are in cents", "--scope", "task", "--session", "monday")
+    cli.save("The sale is on", "--until", "2020-01-01")
+    assert [m["id"] for m in cli.json("list", "--session", "monday")] == [implied, named]
+    assert len(cli.json("list", "--session", "monday", "--limit", "1")) == 1
+    assert cli.json("list", "--session", "tuesday") == []
+    assert len(cli.json("list")) == 3
+
+
+def test_a_period_and_broadcast_are_kept_and_shown(cli):
+    memory = cli.save("The sale is on", "--from", "2090-01-01", "--broadcast")
+    assert cli.found("sale") == []
+    cli("edit", memory, "--until", "2090-02-01")
+    assert "from 2090-01-01 00:00 until 2090-02-01 00:00" in cli("show", memory)
+    assert cli.json("show", memory)["broadcast"]
+
+
+def test_tool_output_is_listed_paged_and_promoted(cli, keep):
+    log = " ".join(f"warehouse row {n}" for n in range(300))
+    keep.workspace().record(chat("monday", ("tool", log)))
+    (output,) = (each["id"] for each in cli.json("promote"))
+    pages = [cli.json("show", output, "--offset", offset) for offset in (0, 2000, 4000)]
+    assert "".join(page["text"] for page in pages) == cli.json("show", output)["text"] == log
+    assert [page["next_offset"] for page in pages] == [2000, 4000, None]
+    shown = cli("show", output)
+    assert hashlib.sha256(log.encode()).hexdigest() in shown
+    assert "--offset 2000" in shown
+    assert log not in shown
+    assert log in cli("show", output, "--full")
+    assert cli.found("warehouse") == []
+    assert "unverified" in cli("promote", output)
+    assert cli.found("warehouse")
+
+
+def test_being_off_is_said(cli):
+    assert "is off" not in cli("stats")
+    cli("off")
+    for command in (["stats"], ["workspace", "show"]):
+        assert "is off" in cli(*command)
+        assert cli.json(*command)["on"] is False
 
 
 def test_show_gives_the_old_fact_and_its_successor(cli):
@@ -113,6 +158,26 @@ def test_link_merge_and_forget(cli):
         ("remember x --replaces m_unknown", "not_found"),
         ("remember x --workspace nowhere", "not_found"),
         ("remember x --workspace=", "not_found"),
+        ("remember x --scope task", "invalid"),
+        ("remember x --scope task --session unbound", "invalid"),
+        ("remember x --task t_unknown", "not_found"),
+        ("remember x --until someday", "invalid"),
+        ("forget m_unknown --undo --erase", "invalid"),
+        ("revoke m_unknown --yes", "not_found"),
+        ("context x --turn 1", "invalid"),
+        ("list --session monday --limit 0", "invalid"),
+        ("task unbind --session monday", "not_found"),
+        ("session compact mistyped", "not_found"),
+        ("review approve p_unknown --yes", "not_found"),
+        ("config get colour", "validation_error"),
+        ("config set max_writes", "invalid"),
+        ("config set max_writes many", "validation_error"),
+        ("config set max_writes 21", "validation_error"),
+        ("config set fence_on_forget maybe", "validation_error"),
+        ("config set max_writes 1 --revision 7", "revision_conflict"),
+        ("weights set words nan", "validation_error"),
+        ("weights preview x limit 3", "validation_error"),
+        ("weights restore 9", "not_found"),
         ("edit m_unknown", "invalid"),
         ("search x --limit 0", "invalid"),
         ("search x --before someday", "invalid"),

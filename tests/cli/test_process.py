@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("cli")
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
-        ("--help", {"numpy", "rich"}),
+        ("--help", {"numpy", "rich", "fastapi"}),
         ("--version", {"numpy", "rich"}),
         ("search tea --json", {"rich"}),
         ("remember tea --json", {"rich"}),

@@ -9,7 +9,7 @@ from typer.core import TyperGroup
 
 from starkeep.cli import is_closed_pipe
 from starkeep.cli.invocation import Invocation
-from starkeep.cli.screen import one_line
+from starkeep.cli.screen import notify
 from starkeep.domain.errors import BadFileError, InvalidInputError, StarkeepError
 
 
@@ -33,13 +33,22 @@ COMMANDS = {
     "pin": Entry("memories", "pin"),
     "link": Entry("memories", "link"),
     "merge": Entry("memories", "merge"),
-    "forget": Entry("memories", "forget"),
+    "promote": Entry("memories", "promote"),
+    "forget": Entry("forgetting", "forget"),
+    "erase": Entry("forgetting", "erase_text"),
+    "revoke": Entry("forgetting", "revoke"),
+    "review": Entry("review", "app"),
+    "task": Entry("tasks", "app"),
+    "session": Entry("sessions", "app"),
+    "config": Entry("settings", "config"),
+    "weights": Entry("settings", "weights"),
     "import": Entry("files", "import_files"),
     "export": Entry("files", "export"),
     "reindex": Entry("files", "reindex"),
     "off": Entry("workspaces", "off"),
     "on": Entry("workspaces", "on"),
     "workspace": Entry("workspaces", "app"),
+    "serve": Entry("serve", "serve"),
     "demo": Entry("demo", "demo"),
 }
 _SHARED_OPTIONS = ("workspace", "json")
@@ -149,5 +158,5 @@ def run(args: list[str]) -> int:
 
 
 def _fail(code: str, message: str, status: int = 1) -> int:
-    print(f"starkeep: {one_line(message)} [{code}]", file=sys.stderr)
+    notify(code, message)
     return status

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from starkeep.memory.browsing import Stats
 
 SHOP, BLOG = "tea-shop", "blog"
+SESSION = "today"
 
 
 class Scene(NamedTuple):
@@ -31,6 +32,7 @@ class Scene(NamedTuple):
     query: str
     limit: int = 1
     project: str = SHOP
+    after_compaction: bool = False
 
 
 class Outcome(NamedTuple):
@@ -40,26 +42,29 @@ class Outcome(NamedTuple):
 
 
 SCENES = (
-    Scene(
-        "A pitfall that nobody saved is still found", "search", "what caused the double shipping?"
-    ),
-    Scene("Chinese works as well as English", "search", "订单缓存多久过期？"),
+    Scene("What nobody saved is still found", "search", "what caused the double shipping?"),
+    Scene("", "search", "订单缓存多久过期？"),
     Scene("A decision changed twice: the latest comes first", "search", "message queue", 3),
-    Scene("A correction replaces the old fact", "search", "staging database port"),
     Scene("Your habits follow you; a project's facts stay", "search", "我的编辑器", project=BLOG),
-    Scene("", "search", "staging database port", project=BLOG),
-    Scene("A prompt gets what bears on it", "context", "how do I release to prod?"),
-    Scene("An unrelated prompt costs nothing", "context", "explain quicksort"),
+    Scene("", "search", "message queue", project=BLOG),
+    Scene("A prompt gets what bears on it, or nothing", "context", "how do I release to prod?"),
+    Scene("", "context", "explain quicksort"),
+    Scene(
+        "The chat is compacted, and the task's hard constraints come back",
+        "context",
+        "now write the handler",
+        after_compaction=True,
+    ),
 )
 _NEXT_STEPS = (
     "starkeep import ~/.claude/projects",
     'starkeep remember "Deploys go out on Tuesdays"',
-    "starkeep search when do we deploy",
+    'starkeep task new "Upgrade the database" --constraint "No downtime"',
 )
 
 
 def demo(ctx: Context) -> None:
-    """See recall work on a sample project."""
+    """See recall and a task at work on a sample project."""
     from tempfile import TemporaryDirectory
 
     with (
@@ -87,12 +92,19 @@ def _load_history(shop: "Workspace", now: datetime) -> None:
         )
     for note in history["notes"]:
         shop.remember(pin=note.pop("pinned"), now=now, **note)
+    task = shop.tasks.new(now=now, **history["task"])
+    shop.tasks.bind(task.id, SESSION)
+    # The tour joins the session after its first turn, which is given the standing block.
+    shop.session(SESSION).context()
 
 
 def _play(scene: Scene, workspace: "Workspace") -> Outcome:
     if scene.command == "search":
         return Outcome(scene, workspace.search(scene.query, scene.limit))
-    context = workspace.preview(scene.query)
+    session = workspace.session(SESSION)
+    if scene.after_compaction:
+        session.compact()
+    context = session.context(scene.query)
     return Outcome(scene, context.hits, context.text)
 
 
@@ -109,10 +121,14 @@ def _lines(totals: "Stats", outcomes: list[Outcome]) -> Iterator[Line]:
     for scene, hits, block in outcomes:
         if scene.heading:
             yield from _heading(scene.heading)
-        yield _typed(f'starkeep {scene.command} "{scene.query}"', scene.project)
+        if scene.after_compaction:
+            yield _typed(f"starkeep session compact {SESSION}", scene.project)
+        option = f" --session {SESSION}" * (scene.command == "context")
+        yield _typed(f'starkeep {scene.command} "{scene.query}"{option}', scene.project)
         if block:
             yield from (
-                Line((row, "" if row[0] == ">" else DIM), indent=4) for row in block.split("\n")
+                Line((row, "" if row.startswith(">") else DIM), indent=4)
+                for row in block.split("\n")
             )
         elif not hits:
             yield Line(("(nothing)", DIM), indent=4)
@@ -121,7 +137,6 @@ def _lines(totals: "Stats", outcomes: list[Outcome]) -> Iterator[Line]:
             yield Line(*dotted(*origin(hit), hit.why.summary), indent=4)
     yield from _heading("Now try it on your own work")
     yield from (_typed(command) for command in _NEXT_STEPS)
-    yield Line(("import also reads the logs of DSH and Codex, and nebula's files.", DIM), indent=2)
 
 
 def _heading(text: str) -> Iterator[Line]:

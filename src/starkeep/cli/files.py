@@ -65,6 +65,7 @@ def export(
         return
     file = _export_target(output, run.keep.home)
     _write_privately(file, lines)
+    run.keep.note_copy(file)
     size = file.stat().st_size
     done = Line(("Exported ", GOOD), f"{counted(size, 'byte')} to {file}")
     run.answer({"file": str(file), "bytes": size}, [done])

@@ -9,11 +9,15 @@ from typing import TYPE_CHECKING, Any, Self
 import typer
 
 import starkeep
-from starkeep.cli.screen import Line, Screen, print_json
-from starkeep.domain.errors import InvalidInputError, NotFoundError
+from starkeep.cli.screen import Line, Screen, one_line, print_json
+from starkeep.domain.errors import InvalidInputError, NotFoundError, StarkeepError
 
 if TYPE_CHECKING:
     from starkeep import Keep, Workspace
+
+
+class UnconfirmedError(StarkeepError):
+    code = "confirmation_required"
 
 
 class Invocation:
@@ -62,6 +66,32 @@ class Invocation:
             print_json(data)
         else:
             Screen().show(lines)
+
+    @property
+    def can_ask(self) -> bool:
+        return not self.json and sys.stdin is not None and sys.stdin.isatty()
+
+    def confirm(self, question: str, *, yes: bool, about: Iterable[Line] = ()) -> None:
+        """Go on only with the owner's word: an agent's shell has no terminal."""
+        if yes:
+            return
+        if not self.can_ask:
+            raise UnconfirmedError(
+                "Nothing was changed. This needs the owner: confirm in a terminal, or add --yes."
+            )
+        Screen().show([*about, Line()])
+        if ask(f"{question} [y/N]") not in ("y", "yes"):
+            raise UnconfirmedError("Nothing was changed.")
+
+
+def ask(question: str) -> str | None:
+    """The answer in lower case, or None once input has ended."""
+    sys.stdout.flush()
+    print(one_line(question), end=" ", file=sys.stderr, flush=True)
+    if answer := sys.stdin.buffer.readline():
+        return answer.decode(errors="replace").strip().lower()
+    print(file=sys.stderr)
+    return None
 
 
 def text_or_stdin(given: str) -> str:

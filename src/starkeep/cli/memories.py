@@ -7,10 +7,20 @@ from typing import Annotated, Any
 from typer import Argument, Context, Option
 
 from starkeep.cli.invocation import Invocation, text_or_stdin
-from starkeep.cli.options import Id, Ids, Kind, Layer, Scope, Todo
-from starkeep.cli.screen import GOOD, ID, WARNING, Line, Part, one_line
-from starkeep.cli.wording import field, fields, memory_lines, scope_of
-from starkeep.domain.errors import InvalidInputError, NotFoundError
+from starkeep.cli.options import Id, Ids, Kind, Layer, Limit, Scope, Todo
+from starkeep.cli.screen import ID, WARNING, Line
+from starkeep.cli.wording import (
+    done,
+    dotted,
+    field,
+    fields,
+    memory_lines,
+    message_lines,
+    period,
+    scope_of,
+    trust,
+)
+from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import Memory, Saved
 
 Title = Annotated[str | None, Option(metavar="TEXT", help="Saving under it again revises it.")]
@@ -23,6 +33,12 @@ ForSession = Annotated[str | None, Option(metavar="ID", help="Keep it to this se
 ForWorkspaces = Annotated[
     list[str] | None, Option(metavar="WORKSPACE", help="Keep it to these workspaces. Repeatable.")
 ]
+ForTask = Annotated[str | None, Option(metavar="ID", help="Keep it to this task's sessions.")]
+Broadcast = Annotated[
+    bool | None, Option("--broadcast/--no-broadcast", help="Tell running sessions of changes.")
+]
+From = Annotated[str | None, Option("--from", metavar="DATE", help="Recall it from this time on.")]
+Until = Annotated[str | None, Option("--until", metavar="DATE", help="Recall it before this time.")]
 _TEXT_HELP = "The text, or - to read it from standard input."
 _LONE_OPTION = re.compile(r"--?[a-zA-Z][\w-]*(=\S*)?")
 
@@ -37,8 +53,12 @@ def remember(
     weight: Weight = None,
     scope: Scope = None,
     session: ForSession = None,
+    task: ForTask = None,
     to: ForWorkspaces = None,
     pin: Pin = None,
+    broadcast: Broadcast = None,
+    valid_from: From = None,
+    valid_to: Until = None,
     replaces: Annotated[str | None, Option(metavar="ID", help="The memory it corrects.")] = None,
     closes: Annotated[str | None, Option(metavar="ID", help="The todo it completes.")] = None,
 ) -> None:
@@ -46,7 +66,8 @@ def remember(
     run, text = Invocation.of(ctx), _memory_text(text)
     saved = run.workspace.remember(
         text, title=title, kind=kind, layer=layer, tags=tags, weight=weight, pin=pin,
-        replaces=replaces, closes=closes, **_audience(run, scope, session, to),
+        broadcast=broadcast, valid_from=valid_from, valid_to=valid_to,
+        replaces=replaces, closes=closes, **_audience(run, scope, session, task, to),
     )  # fmt: skip
     run.answer(saved, [*_saved_lines(saved), *_removals(saved, text, title, tags)])
 
@@ -62,22 +83,27 @@ def edit(
     weight: Weight = None,
     scope: Scope = None,
     session: ForSession = None,
+    task: ForTask = None,
     to: ForWorkspaces = None,
     pin: Pin = None,
+    broadcast: Broadcast = None,
+    valid_from: From = None,
+    valid_to: Until = None,
     todo: Todo = None,
 ) -> None:
     """Change a memory, and keep its history."""
     run, text = Invocation.of(ctx), text and _memory_text(text)
     changes = dict(
         text=text, title=title, kind=kind, layer=layer, tags=tags, weight=weight, pin=pin,
-        todo=todo, **_audience(run, scope, session, to),
+        todo=todo, broadcast=broadcast, valid_from=valid_from, valid_to=valid_to,
+        **_audience(run, scope, session, task, to),
     )  # fmt: skip
     given: dict[str, Any] = {name: value for name, value in changes.items() if value is not None}
     if not given:
         raise InvalidInputError("Give the new text, or an option such as --title.")
     memory = run.workspace.edit(memory_id, **given)
-    done = _done("Edited", memory.id, f", now at revision {memory.revision}")
-    run.answer(memory, [done, *memory_lines(memory), *_removals(memory, text, title, tags)])
+    edited = done("Edited", memory.id, f", now at revision {memory.revision}")
+    run.answer(memory, [edited, *memory_lines(memory), *_removals(memory, text, title, tags)])
 
 
 def pin(
@@ -88,7 +114,7 @@ def pin(
     """Pin a memory so that it never fades, or unpin it."""
     run = Invocation.of(ctx)
     memory = run.workspace.pin(memory_id, pinned)
-    run.answer(memory, [_done("Pinned" if memory.pinned else "Unpinned", memory.id)])
+    run.answer(memory, [done("Pinned" if memory.pinned else "Unpinned", memory.id)])
 
 
 def link(
@@ -106,30 +132,32 @@ def link(
     else:
         made = run.workspace.link(source, target, kind=kind, weight=weight)
     rest = (" and ", (made.target, ID), f" ({made.kind}, {made.weight:g})")
-    run.answer(made, [_done("Unlinked" if remove else "Linked", made.source, *rest)])
+    run.answer(made, [done("Unlinked" if remove else "Linked", made.source, *rest)])
 
 
 def merge(ctx: Context, ids: Ids) -> None:
     """Join memories into the oldest of them."""
     run = Invocation.of(ctx)
     kept = run.workspace.merge(*ids)
-    run.answer(kept, [_done("Merged into", kept.id), *memory_lines(kept)])
+    run.answer(kept, [done("Merged into", kept.id), *memory_lines(kept)])
 
 
-def forget(
+def promote(
     ctx: Context,
-    ids: Ids,
-    undo: Annotated[bool, Option("--undo", help="Bring them back.")] = False,
+    message_id: Annotated[
+        str | None, Argument(metavar="ID", help="A message. With none, list tool output.")
+    ] = None,
+    limit: Limit = 20,
 ) -> None:
-    """Take memories or messages out of recall."""
+    """Make a memory of a tool's output or another message."""
     run = Invocation.of(ctx)
-    changed = run.workspace.unforget(*ids) if undo else run.workspace.forget(*ids)
-    lines = [_done("Restored" if undo else "Forgot", each) for each in changed]
-    if not changed:
-        lines = [Line("Nothing changed: ", "not forgotten." if undo else "already forgotten.")]
-    elif not undo:
-        lines.append(Line("The text stays in the store; --undo brings it back."))
-    run.answer({"restored" if undo else "forgotten": changed}, lines)
+    if message_id is not None:
+        saved = run.workspace.promote(message_id)
+        run.answer(saved, _saved_lines(saved))
+        return
+    outputs = run.workspace.tool_outputs(limit)
+    lines = [line for output in outputs for line in message_lines(output)]
+    run.answer(outputs, lines or [Line("No tool output is stored here.")])
 
 
 def _memory_text(given: str) -> str:
@@ -139,40 +167,44 @@ def _memory_text(given: str) -> str:
 
 
 def _audience(
-    run: Invocation, scope: str | None, session: str | None, to: list[str] | None
+    run: Invocation, scope: str | None, session: str | None, task: str | None, to: list[str] | None
 ) -> dict[str, Any]:
-    """The scope and its targets. --session and --to each imply their scope."""
-    if session is not None and not to and scope in (None, "session"):
-        return {"scope": "session", "targets": [session]}
-    if to and session is None and scope in (None, "selected"):
-        return {"scope": "selected", "targets": [_stored_id(run, named) for named in to]}
-    if to or session is not None or scope in ("session", "selected"):
+    """The scope and its targets. --session, --task and --to each imply their scope."""
+    if scope == "task" and session is not None and task is None:
+        if not (bound := run.workspace.session(session).task()):
+            raise InvalidInputError(f"The session {session!r} has no task. Name one with --task.")
+        session, task = None, bound.id
+    named = {"session": session, "task": task, "selected": to or None}
+    implied = [name for name, target in named.items() if target is not None]
+    if not implied and scope not in named:
+        return {"scope": scope}
+    if len(implied) != 1 or scope not in (None, *implied):
         raise InvalidInputError(
-            "Scope session goes with --session ID, and scope selected with --to WORKSPACE."
+            "Scope session goes with --session ID, task with --task ID, and selected with "
+            "--to WORKSPACE. Give one of them."
         )
-    return {"scope": scope}
-
-
-def _stored_id(run: Invocation, named: str) -> str:
-    if workspace_id := run.find_workspace(named).id:
-        return workspace_id
-    raise NotFoundError(f"Nothing is stored for {named!r} yet. Save or import something there.")
-
-
-def _done(verb: str, record_id: str, *rest: Part) -> Line:
-    return Line((verb, GOOD), " ", (record_id, ID), *rest)
+    if task is not None:
+        return {"scope": "task", "targets": [run.workspace.tasks.get(task).id]}
+    if to:
+        found = [run.find_workspace(each) for each in to]
+        return {"scope": "selected", "targets": [workspace.create() for workspace in found]}
+    return {"scope": "session", "targets": [session]}
 
 
 def _saved_lines(saved: Saved) -> Iterator[Line]:
     if saved.duplicate:
-        yield _done("Already saved as", saved.id, " (an exact repeat)")
+        yield done("Already saved as", saved.id, " (an exact repeat)")
     elif saved.replaced:
-        yield _done("Saved a correction", saved.id)
+        yield done("Saved a correction", saved.id)
     elif saved.created:
-        yield _done("Saved a new memory", saved.id)
+        yield done("Saved a new memory", saved.id)
     else:
-        yield _done("Revised", saved.id, f" (same title; now revision {saved.revision})")
+        yield done("Revised", saved.id, f" (same title; now revision {saved.revision})")
     yield field("Scope", scope_of(saved))
+    if valid := period(saved):
+        yield field("Valid", valid)
+    if saved.unverified:
+        yield field("Trust", trust(saved.unverified))
     for name, ids in (
         ("Replaces", saved.replaced),
         ("Closes", saved.closed),
@@ -183,7 +215,9 @@ def _saved_lines(saved: Saved) -> Iterator[Line]:
         "Conflicts",
         ([(each, ID), (" seems to say otherwise", WARNING)] for each in saved.conflicts),
     )
-    yield from fields("Similar", ([(m.id, ID), " ", one_line(m.heading)] for m in saved.similar))
+    yield from fields(
+        "Similar", (dotted((m.id, ID), (m.heading, ""), trust(m.unverified)) for m in saved.similar)
+    )
 
 
 def _removals(

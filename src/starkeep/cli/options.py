@@ -14,3 +14,7 @@ Scope = Annotated[str | None, Option("--scope", metavar="SCOPE", help=", ".join(
 Todo = Annotated[str | None, Option(metavar="STATE", help=", ".join(TODO_STATES))]
 Limit = Annotated[int, Option(metavar="N", help="Show at most this many.")]
 AllWorkspaces = Annotated[bool, Option("--all", help="Cover every workspace.")]
+Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
+Revision = Annotated[
+    int | None, Option(metavar="N", help="Fail if it is no longer at this revision.")
+]

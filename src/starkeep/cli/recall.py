@@ -7,8 +7,20 @@ from typer import Argument, Context, Option
 
 from starkeep.cli.invocation import Invocation, text_or_stdin
 from starkeep.cli.options import AllWorkspaces, Kind, Layer, Limit
-from starkeep.cli.screen import DIM, ID, MATCH, WARNING, Line, Part, harmless, one_line, print_json
+from starkeep.cli.screen import (
+    DIM,
+    ID,
+    MATCH,
+    WARNING,
+    Line,
+    Part,
+    harmless,
+    notify,
+    one_line,
+    print_json,
+)
 from starkeep.cli.wording import day, dotted, kind_name, marks
+from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.hits import Hit
 
 
@@ -41,12 +53,23 @@ def context(
     words: Annotated[
         list[str], Argument(metavar="PROMPT", help="Or - to read it from standard input.")
     ],
-    session: Annotated[str | None, Option(metavar="ID", help="The session that asks.")] = None,
+    session: Annotated[
+        str | None, Option(metavar="ID", help="Make it a real turn of this session.")
+    ] = None,
+    turn: Annotated[
+        str | None, Option(metavar="ID", help="The turn's id; a retry gets the same again.")
+    ] = None,
 ) -> None:
     """Print what an agent would be given for a prompt."""
+    if turn is not None and session is None:
+        raise InvalidInputError("--turn goes with --session ID.")
     run, prompt = Invocation.of(ctx), text_or_stdin(" ".join(words))
-    here = run.workspace
-    given = here.preview(prompt) if session is None else here.session(session).context(prompt)
+    if session is None:
+        given = run.workspace.preview(prompt)
+    else:
+        given = run.workspace.session(session).context(prompt, turn=turn or "")
+    for warning in given.warnings:
+        notify(warning.code, warning.message)
     if run.json:
         print_json(given)
     elif given.text:

@@ -39,6 +39,11 @@ def one_line(text: str) -> str:
     return harmless(" ".join(text.split()))
 
 
+def notify(code: str, message: str) -> None:
+    """An error or a warning."""
+    print(f"starkeep: {one_line(message)} [{code}]", file=sys.stderr)
+
+
 def print_json(data: Any) -> None:
     text = json.dumps(to_plain(data), ensure_ascii=False, indent=2)
     print(_RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text))

@@ -6,10 +6,15 @@ import shlex
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from starkeep.cli.screen import BOLD, DIM, ID, WARNING, Line, Part, one_line
+from starkeep.cli.screen import BOLD, DIM, GOOD, ID, WARNING, Line, Part, one_line
 from starkeep.domain.memories import Memory
+from starkeep.domain.messages import ASSISTANT, TOOL, StoredMessage
+from starkeep.domain.sessions import HeldInput
+from starkeep.domain.tasks import Task
 
+UNVERIFIED = ("unverified", WARNING)
 _LABEL_COLUMNS = 12
+_BRIEF_CHARS = 160
 _SCOPES = {
     "session": "one session",
     "task": "one task",
@@ -53,6 +58,14 @@ def dotted(*parts: Part) -> list[Part]:
     return list(shown[1:])
 
 
+def done(verb: str, record_id: str, *rest: Part) -> Line:
+    return Line((verb, GOOD), " ", (record_id, ID), *rest)
+
+
+def trust(unverified: bool) -> Part:
+    return UNVERIFIED if unverified else ""
+
+
 def field(name: str, *parts: Part) -> Line:
     return Line(*parts, label=(name, DIM), indent=_LABEL_COLUMNS)
 
@@ -81,26 +94,55 @@ def marks(*, scope: str, todo: str, pinned: bool, unverified: bool) -> list[Part
         scope if scope != "workspace" else "",
         todo,
         "pinned" * pinned,
-        ("unverified" * unverified, WARNING),
+        trust(unverified),
     ]
 
 
 def memory_lines(memory: Memory) -> Iterator[Line]:
     """A memory in brief."""
     yield Line((one_line(memory.heading), BOLD))
-    yield Line(
-        *dotted(
-            (memory.id, ID),
-            kind_name(memory.kind),
-            day(memory.updated_at),
-            *marks(
-                scope=memory.scope,
-                todo=memory.todo,
-                pinned=memory.pinned,
-                unverified=memory.unverified,
-            ),
-            (memory.status if memory.status != "active" else "", WARNING),
-            " ".join(f"#{tag}" for tag in memory.tags),
+    yield Line(*memory_facts(memory), indent=2)
+
+
+def memory_facts(memory: Memory) -> list[Part]:
+    return dotted(
+        (memory.id, ID),
+        kind_name(memory.kind),
+        day(memory.updated_at),
+        *marks(
+            scope=memory.scope, todo=memory.todo, pinned=memory.pinned, unverified=memory.unverified
         ),
-        indent=2,
+        (memory.status if memory.status != "active" else "", WARNING),
+        period(memory),
+        " ".join(f"#{tag}" for tag in memory.tags),
     )
+
+
+def period(memory: Memory) -> str:
+    ends = (("from", memory.valid_from), ("until", memory.valid_to))
+    return " ".join(f"{word} {minute(time)}" for word, time in ends if time)
+
+
+def message_lines(message: StoredMessage) -> Iterator[Line]:
+    """A message in brief."""
+    start = one_line(message.text)
+    yield Line(start[:_BRIEF_CHARS], "…" * (len(start) > _BRIEF_CHARS))
+    said = (minute(message.time), message.tool or message.speaker)
+    warnings = (trust(message.speaker in (ASSISTANT, TOOL)), ("failed" * message.failed, WARNING))
+    yield Line(*dotted((message.id, ID), *said, *warnings), indent=2)
+
+
+def task_lines(task: Task) -> Iterator[Line]:
+    """A task in brief."""
+    accepted = f"{len(task.accepted)} of {len(task.acceptance)} accepted" * bool(task.acceptance)
+    yield Line((task.title, BOLD))
+    facts = dotted((task.id, ID), task.status, day(task.updated_at), task.branch, accepted)
+    yield Line(*facts, indent=2)
+    if task.next_action:
+        yield Line(*dotted((f"Next: {task.next_action}", ""), trust(task.unverified)), indent=2)
+
+
+def held_lines(held: HeldInput) -> Iterator[Line]:
+    yield Line(held.text)
+    facts = dotted((held.message_id, ID), minute(held.time), f"session {held.session}")
+    yield Line(*facts, indent=2)

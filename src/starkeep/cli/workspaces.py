@@ -6,15 +6,17 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from starkeep.cli.browsing import stats_lines
+from starkeep.cli.browsing import off_lines, stats_lines
+from starkeep.cli.forgetting import erase_after_preview
 from starkeep.cli.invocation import Invocation
+from starkeep.cli.options import Yes
 from starkeep.cli.screen import BOLD, GOOD, ID, WARNING, Line, one_line
 from starkeep.cli.wording import dotted
 from starkeep.domain.errors import NotFoundError
 from starkeep.domain.plain import to_plain
 from starkeep.domain.workspaces import WorkspaceRecord
 
-app = Typer(help="List, rename, merge and seal workspaces.")
+app = Typer(help="List, rename, merge, seal and erase workspaces.")
 
 Everywhere = Annotated[bool, Option("--everywhere", help="In every workspace.")]
 
@@ -45,10 +47,9 @@ def show(ctx: Context) -> None:
     run = Invocation.of(ctx)
     here = run.workspace
     record = here.stored() or WorkspaceRecord("", Path(here.path).name, here.path)
-    totals = here.stats()
-    run.answer(
-        to_plain(record) | {"stats": totals}, [*_lines(record), Line(), *stats_lines(totals)]
-    )
+    totals, is_on = here.stats(), here.is_on
+    lines = [*_lines(record), *off_lines(is_on), Line(), *stats_lines(totals)]
+    run.answer(to_plain(record) | {"on": is_on, "stats": totals}, lines)
 
 
 @app.command()
@@ -91,6 +92,13 @@ def unseal(ctx: Context) -> None:
     run = Invocation.of(ctx)
     run.workspace.seal(False)
     _report(run, "Unsealed.")
+
+
+@app.command()
+def erase(ctx: Context, yes: Yes = False) -> None:
+    """Erase all that this workspace holds, after a preview."""
+    run = Invocation.of(ctx)
+    erase_after_preview(run, run.workspace.erase_workspace, yes=yes)
 
 
 def _switch(run: Invocation, *, on: bool, everywhere: bool) -> None:
