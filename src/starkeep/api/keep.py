@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
@@ -11,13 +12,16 @@ from starkeep.api.workspace import Workspace
 from starkeep.domain.clock import When, moment
 from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.memories import chosen
+from starkeep.forgetting import erase
 from starkeep.forgetting.erase import Erased
+from starkeep.forgetting.erase_files import DRY_RUN_PREFIX
 from starkeep.forgetting.undo import undo_import
 from starkeep.memory import browsing, places, workspaces
 from starkeep.memory.browsing import Stats
 from starkeep.memory.recording import Tally
 from starkeep.memory.writing import Writing
 from starkeep.recall.library import Library, Progress
+from starkeep.store import erasing
 from starkeep.store import workspaces as stored_workspaces
 from starkeep.store.database import LOCK_TIMEOUT_S
 from starkeep.store.schema import STORE_FILE, open_store
@@ -31,6 +35,13 @@ PathLike = str | os.PathLike[str]
 
 def default_home() -> Path:
     return Path(os.environ.get("STARKEEP_HOME") or "~/.starkeep").expanduser()
+
+
+def _checked_path(path: PathLike) -> str:
+    name = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(name, str) or "\0" in name:
+        raise InvalidInputError(f"Expected the path of a file or folder, not {path!r:.60}.")
+    return name
 
 
 class Keep:
@@ -63,7 +74,7 @@ class Keep:
 
     def workspace(self, path: PathLike = ".") -> Workspace:
         """The workspace that a folder belongs to. It is created by the first write."""
-        return Workspace(self.library, places.locate(path))
+        return Workspace(self.library, places.locate(_checked_path(path)))
 
     def workspace_by_id(self, workspace_id: str) -> Workspace:
         if record := stored_workspaces.get(self.library.db, workspace_id):
@@ -99,9 +110,10 @@ class Keep:
             raise InvalidInputError("Name at least one file or folder to import.")
         where = into.where if into else None
         if not dry_run:
+            self.finish_erasing()
             return import_files(self.library, files, where, moment(), progress)
         # On a copy the counts are exact, and nobody waits for the lock.
-        with tempfile.TemporaryDirectory(prefix="dry-run-", dir=self.home) as folder:
+        with tempfile.TemporaryDirectory(prefix=DRY_RUN_PREFIX, dir=self.home) as folder:
             self.library.db.copy_to(Path(folder, STORE_FILE))
             with Keep.open(folder) as copy:
                 report = import_files(copy.library, files, where, moment(), progress)
@@ -129,18 +141,21 @@ class Keep:
 
     def note_copy(self, path: PathLike) -> None:
         """Remember where an export or backup was put, so that erasing can name it."""
+        erasing.note_copy(self.library.db, str(Path(_checked_path(path)).expanduser().resolve()))
 
     def erase_text(self, text: str, *, preview: bool = False) -> Erased:
         """Remove a text from every record, in every workspace, that repeats it."""
-        raise NotImplementedError
+        plan = partial(erase.of_text, text)
+        return erase.erase(self.library, workspaces.reader_in(None), plan, preview=preview)
 
     def finish_erasing(self) -> Erased:
-        """Complete whatever erasing is pending."""
-        return Erased()
+        """Complete whatever erasing is pending. With none, this is one look-up."""
+        return erase.finish(self.library)
 
     def reindex(self, progress: Progress | None = None) -> None:
         """Rebuild every index from the store. Results stay the same."""
         self.library.rebuild(progress)
+        self.finish_erasing()
 
     def problems(self) -> list[str]:
         """Check the whole database file. Empty when it is sound."""

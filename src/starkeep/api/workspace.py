@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -16,6 +17,7 @@ from starkeep.domain.hits import Context, Hit
 from starkeep.domain.memories import Claim, Link, Memory, Saved, chosen
 from starkeep.domain.messages import Message, SessionSummary, StoredMessage, check_session
 from starkeep.domain.workspaces import Reader, WorkspaceRecord
+from starkeep.forgetting import erase
 from starkeep.forgetting.erase import Erased
 from starkeep.forgetting.forget import ACTIVE, ARCHIVED, FORGOTTEN, set_status
 from starkeep.forgetting.revoke import Revoked, revoke
@@ -219,11 +221,12 @@ class Workspace:
 
     def erase(self, *ids: str, preview: bool = False) -> Erased:
         """Remove memories, messages or tasks, and their echoes, from every file in the home."""
-        raise NotImplementedError
+        plan = partial(erase.of_records, ids)
+        return erase.erase(self.library, self.reader(), plan, preview=preview)
 
     def erase_workspace(self, *, preview: bool = False) -> Erased:
         """Erase everything of this workspace, the global memories saved in it included."""
-        raise NotImplementedError
+        return erase.erase(self.library, self.reader(), erase.of_workspace, preview=preview)
 
     def promote(self, message_id: str, *, now: When | None = None) -> Saved:
         """Make a memory of a whole message, such as a tool's output."""

@@ -9,17 +9,19 @@ from typing import NamedTuple
 from starkeep.domain.clock import moment, to_micros
 from starkeep.domain.errors import EventConflictError, InvalidInputError
 from starkeep.domain.ids import derived_id, digest
-from starkeep.domain.messages import Message, SessionDetails, StoredMessage
+from starkeep.domain.messages import ASSISTANT, TOOL, Message, SessionDetails, StoredMessage
 from starkeep.domain.policy import Policy
 from starkeep.domain.workspaces import OffPeriod
-from starkeep.memory import promotion
+from starkeep.memory import exposure, promotion, tombstones
 from starkeep.memory.capture import capture, statements_in
 from starkeep.memory.cleaning import clean, clean_label, clean_message, cut
+from starkeep.memory.tombstones import Tombstones, with_text
 from starkeep.memory.writing import Writing
 from starkeep.recall import layout
 from starkeep.recall.shelving import Analysed, analyse_message, place_message
 from starkeep.store import changes, exclusions, messages, passages, sessions, settings, states
 from starkeep.store.database import Database
+from starkeep.text.secret_answers import asks_for_secret, masked_answer
 from starkeep.text.statements import Statement
 
 # A batch holds the write lock for some tens of milliseconds, so that no chat waits on an import.
@@ -28,6 +30,8 @@ BATCH_CHARS = 1_000_000
 
 ALREADY_STORED = "already stored"
 SAID_WHILE_OFF = "said while Starkeep was off"
+ERASED_HERE = "erased here"
+RAN_BEFORE_ERASING = "it ran in a workspace that has been erased"
 
 
 @dataclass(slots=True)
@@ -85,7 +89,7 @@ def prepare_stored(message: StoredMessage) -> Prepared:
     message = replace(message, speaker=clean_label(message.speaker), tool=clean_label(message.tool))
     text = cut(message.speaker, clean(message.text))
     if text != message.text:
-        message = replace(message, text=text, hash=digest(text), length=len(text))
+        message = with_text(message, text)
     return Prepared(message, analyse_message(message.speaker, text), None)
 
 
@@ -120,7 +124,7 @@ def checked(
         if not isinstance(message, Message):
             raise InvalidInputError(f"Expected a Message, not {message!r:.60}.")
         by_session[message.session].append(message)
-    off = exclusions.off_periods(db, workspace_id)
+    off, erased = exclusions.off_periods(db, workspace_id), Tombstones(db, workspace_id)
     for name, own in by_session.items():
         uses = Counter(message.id for message in own)
         cursor = sessions.find(db, workspace_id, name)
@@ -128,7 +132,7 @@ def checked(
         for repeat in (_cleaned(m, now) for m in own if m.id in known or uses[m.id] > 1):
             if _reason_to_drop(repeat, off):
                 continue
-            if known.setdefault(repeat.message_id, repeat.hash) != repeat.hash:
+            if not _as_repeat(repeat, known.setdefault(repeat.message_id, repeat.hash), erased):
                 raise _conflict(repeat)
     return listed
 
@@ -147,7 +151,7 @@ def batches(said: Iterable[Message], now: datetime) -> Iterator[tuple[list[Prepa
 def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
     """An import skips a message whose id is taken by other text; anyone else gets an error."""
     db, workspace_id = writing.db, writing.reader.workspace_id
-    off = exclusions.off_periods(db, workspace_id)
+    off, erased = exclusions.off_periods(db, workspace_id), Tombstones(db, workspace_id)
     policy = settings.current(db, workspace_id, Policy)
     ids = [m.id or derived_id("e", workspace_id, m.session, m.message_id) for m, _, _ in batch]
     # Merging and importing move messages, so an id can be held outside its own session.
@@ -157,7 +161,9 @@ def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
         if reason := _reason_to_drop(item.message, off):
             tally.reasons[reason] += 1
         elif own_id in held:
-            tally.reasons[_repeated(writing, item.message, held[own_id])] += 1
+            tally.reasons[_repeated(writing, item.message, held[own_id], erased)] += 1
+        elif erased.bars(item.message):
+            tally.reasons[ERASED_HERE] += 1
         else:
             held[own_id] = item.message.hash
             by_session[item.message.session].append((own_id, item))
@@ -167,15 +173,22 @@ def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
     for name, items in by_session.items():
         cursor = sessions.ensure(db, workspace_id, name)
         first = cursor.positions
+        if not first and erased.has_session(name):
+            exposure.fence(db, [cursor.number], RAN_BEFORE_ERASING)
         state = served[name] = states.get(db, workspace_id, name).state
         known = messages.hashes(db, cursor.number, [item.message.message_id for _, item in items])
-        for own_id, (message, parts, statements) in items:
+        previous = None
+        for own_id, item in items:
+            message = item.message
             if message.message_id in known:
-                tally.reasons[_repeated(writing, message, known[message.message_id])] += 1
+                tally.reasons[_repeated(writing, message, known[message.message_id], erased)] += 1
                 continue
             known[message.message_id] = message.hash
             cursor.note(cursor.positions + 1, to_micros(message.time))
             key = messages.key_of(cursor.number, cursor.positions)
+            item = _without_erased(writing, erased, _without_answer(db, key, item, previous))
+            message, parts, statements = item
+            previous = previous if message.speaker == TOOL else message
             # What is said behind a fence stays there.
             scope = "session" if state.fence and statements is not None else message.scope
             message = replace(message, id=own_id, workspace_id=workspace_id, scope=scope)
@@ -209,9 +222,46 @@ def _reason_to_drop(message: StoredMessage, off: list[OffPeriod]) -> str:
     return SAID_WHILE_OFF if any(period.covers(message.time) for period in off) else ""
 
 
-def _repeated(writing: Writing, message: StoredMessage, stored_hash: str) -> str:
-    if stored_hash == message.hash:
+def _reworded(item: Prepared, text: str) -> Prepared:
+    message = with_text(item.message, text)
+    # Nothing is captured from it, as a memory with a hole in it would mislead.
+    return Prepared(message, analyse_message(message.speaker, text), item.statements and [])
+
+
+def _without_answer(
+    db: Database, key: int, item: Prepared, previous: StoredMessage | None
+) -> Prepared:
+    """Only the question before it shows that a bare value is a credential."""
+    if item.message.speaker in (ASSISTANT, TOOL) or (previous and previous.speaker != ASSISTANT):
+        return item
+    if not (masked := masked_answer(item.message.text)):
+        return item
+    before = [previous] if previous else messages.before(db, key, 1).values()
+    is_asked = any(m.speaker == ASSISTANT and asks_for_secret(m.text) for m in before)
+    return _reworded(item, masked) if is_asked else item
+
+
+def _without_erased(writing: Writing, erased: Tombstones, item: Prepared) -> Prepared:
+    message = item.message
+    if (text := erased.scrub(message.text, message.time)) == message.text:
+        return item
+    # By this a replay is known, as the stored hash is no longer its own.
+    tombstones.bury(writing.db, [tombstones.of_said(message.text)], message.time)
+    return _reworded(item, text)
+
+
+def _as_repeat(message: StoredMessage, stored_hash: str, erased: Tombstones) -> str:
+    """Why it is the message that is stored under its id; nothing if it is another."""
+    if stored_hash == message.hash or stored_hash == digest(masked_answer(message.text)):
         return ALREADY_STORED
+    return ERASED_HERE if erased.has_said(message.text) else ""
+
+
+def _repeated(
+    writing: Writing, message: StoredMessage, stored_hash: str, erased: Tombstones
+) -> str:
+    if reason := _as_repeat(message, stored_hash, erased):
+        return reason
     if writing.import_id:
         return "its id is stored with other text"
     raise _conflict(message)
@@ -230,7 +280,10 @@ def describe(writing: Writing, details: SessionDetails) -> None:
     if cursor is None:
         return
     files = tuple(clean(path).replace("\\", "/") for path in details.files)
-    cleaned = replace(details, host=clean(details.host), branch=clean(details.branch), files=files)
+    erased = Tombstones(writing.db, writing.reader.workspace_id)
+    files = tuple(path for path in files if erased.scrub(path) == path)
+    branch = erased.scrub(clean(details.branch))
+    cleaned = replace(details, host=clean(details.host), branch=branch, files=files)
     if sessions.describe(writing.db, cursor.number, cleaned):
         workspace_id = writing.reader.workspace_id
         changes.log(writing.db, workspace_id, "session", str(cursor.number), "described")

@@ -13,7 +13,7 @@ from starkeep.memory.places import CHECKOUT, REMOTE, Place, is_copy
 from starkeep.memory.writing import Writing, every_memory
 from starkeep.recall import layout
 from starkeep.recall.shelving import reshelve_messages
-from starkeep.store import changes, exclusions, passages, states, tasks, workspaces
+from starkeep.store import changes, exclusions, passages, proposals, states, tasks, workspaces
 from starkeep.store.database import Database
 
 
@@ -115,6 +115,14 @@ def merge(writing: Writing, gone: WorkspaceRecord | None) -> None:
     db = writing.db
     for task in tasks.of_workspace(db, gone.id, closed=True):
         tasks.put(db, replace(task, workspace_id=kept.id))
+    renamed = workspaces.rename_clashing_sessions(db, kept.id, gone.id)
+    for served in states.with_state(db, gone.id):
+        if parent := renamed.get(served.state.parent):
+            states.put(db, served.number, replace(served.state, parent=parent))
+    for proposal in proposals.of_workspace(db, gone.id):
+        proposals.delete(db, proposal, "moved")
+        session = renamed.get(proposal.session, proposal.session)
+        proposals.add(db, replace(proposal, workspace_id=kept.id, session=session))
     workspaces.absorb(db, kept.id, gone.id)
     for memory in every_memory(db):
         if gone.id in (memory.workspace_id, *memory.targets):
@@ -122,6 +130,8 @@ def merge(writing: Writing, gone: WorkspaceRecord | None) -> None:
                 kept.id if held == gone.id else held
                 for held in (memory.workspace_id, *memory.targets)
             )
+            if memory.scope == "session":
+                targets = [renamed.get(name, name) for name in targets]
             writing.revise(
                 memory, "moved", workspace_id=home, targets=tuple(dict.fromkeys(targets))
             )

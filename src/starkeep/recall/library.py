@@ -28,6 +28,7 @@ class Library:
     def __init__(self, db: Database, home: Path, *, indexing: bool = True) -> None:
         self.db = db
         self.model: Model = load_model()
+        self.home = home
         self._root = home / "index"
         self._indexing = indexing
         self._open: dict[str, Shelf] = {}
@@ -77,16 +78,17 @@ class Library:
             passages.rename_folder(self.db, row.name, row.folder)
         self.sweep()
 
-    def sweep(self) -> None:
-        """Delete the folders that the store no longer names."""
+    def sweep(self) -> bool:
+        """Delete the folders that the store no longer names. Return whether all of them went."""
         self.close()
         # Listed first: a folder made after the store is read would look abandoned.
         folders = list(self._root.glob("i_*"))
         named = {row.folder for row in passages.shelves(self.db)}
-        for folder in folders:
-            if folder.name not in named:
-                # Windows keeps files that another process has open; the next sweep gets them.
-                shutil.rmtree(folder, ignore_errors=True)
+        abandoned = [folder for folder in folders if folder.name not in named]
+        for folder in abandoned:
+            # Windows keeps files that another process has open; the next sweep gets them.
+            shutil.rmtree(folder, ignore_errors=True)
+        return not any(folder.exists() for folder in abandoned)
 
     def close(self) -> None:
         self._open.clear()

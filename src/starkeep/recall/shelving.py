@@ -1,6 +1,9 @@
 """Turning messages and memories into passages, and putting those on their shelves."""
 
 import re
+from collections import defaultdict
+from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from starkeep.domain.clock import to_micros
@@ -9,7 +12,7 @@ from starkeep.domain.memories import Memory
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
 from starkeep.domain.workspaces import message_reach, reach
 from starkeep.recall import layout
-from starkeep.store import messages, passages, sessions
+from starkeep.store import erasing, messages, passages, sessions
 from starkeep.store.database import Database
 from starkeep.store.passages import Passage
 from starkeep.store.sessions import SESSION_SHIFT, Cursor
@@ -22,6 +25,9 @@ from starkeep.text.terms import TERM_BYTES, analyse, word_id
 
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b|我")
 _POSITION_MASK = (1 << SESSION_SHIFT) - 1
+_BLANK_TERMS = layout.packed_labels(layout.label("blank"))
+
+_analyse_name = lru_cache(maxsize=256)(analyse)
 
 
 class Analysed(NamedTuple):
@@ -41,7 +47,7 @@ def analyse_message(speaker: str, text: str) -> list[Analysed]:
     if speaker == TOOL:
         return []
     role = {USER: layout.BY_USER, ASSISTANT: layout.BY_ASSISTANT}.get(speaker, 0)
-    head = b"" if role else analyse(speaker)
+    head = b"" if role else _analyse_name(speaker)
     shared = role | layout.ENDS_ASKING * any(mark in text[-80:] for mark in "?？")
     if speaker != ASSISTANT and is_objection(text):
         shared |= layout.OBJECTS
@@ -96,6 +102,33 @@ def set_message_reach(db: Database, key: int, reach: str) -> None:
     position = key & _POSITION_MASK
     keys = [row[0] for row in rows if layout.unpack_traits(row[1])[1] == position]
     passages.set_reach(db, keys, reach)
+
+
+def reshelve_rewritten(db: Database, said: dict[int, StoredMessage]) -> set[str]:
+    """Analyse these alone afresh, each in its old turn. Returns the shelves that changed."""
+    shelves = set()
+    for number, keys in groupby(sorted(said), lambda key: key >> SESSION_SHIFT):
+        by_position, asked = defaultdict(list), {}
+        for passage_key, traits in sorted(passages.of_session(db, number)):
+            _, position, asked[position], *_ = layout.unpack_traits(traits)
+            by_position[position].append(passage_key)
+        for key in keys:
+            message, position = said[key], key & _POSITION_MASK
+            if old := by_position[position]:
+                turn = (old[0] & _POSITION_MASK) >> layout.PART_BITS
+                cursor = Cursor(number, turns=turn - 1, asked=asked[position])
+                parts = analyse_message(message.speaker, message.text)
+                shelf = layout.message_shelf(message.workspace_id)
+                erasing.rewrite_passages(db, shelf, old, place_message(cursor, key, message, parts))
+                shelves.add(shelf)
+    return shelves
+
+
+def renew_indexes(db: Database, names: set[str]) -> None:
+    """Blank every retired passage. Its shelf, like those named, gets a new, empty index."""
+    blanked = erasing.blank_retired(db, bytes(layout.TRAITS.itemsize), _BLANK_TERMS)
+    for shelf in passages.shelves(db, [*names, *blanked]):
+        passages.rename_folder(db, shelf.name, shelf.folder)
 
 
 def shelves_of(memory: Memory) -> list[str]:

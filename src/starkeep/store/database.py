@@ -16,6 +16,7 @@ from starkeep.domain.errors import InvalidInputError, StoreDamagedError, StoreUn
 
 LOCK_TIMEOUT_S = 30.0
 _LOCK_POLL_S = 0.002
+_LOG_PATIENCE_S = 5.0
 
 Row = tuple[Any, ...]
 
@@ -74,7 +75,7 @@ class Database:
         return self._local.transaction if self.in_transaction else None
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, *, commit: bool = True) -> Iterator[None]:
         """All or nothing, and alone among writers. Inside another, it joins that one."""
         if self.in_transaction:
             yield
@@ -83,7 +84,7 @@ class Database:
         self._local.transaction = object()
         try:
             yield
-            self.run("COMMIT")
+            self.run("COMMIT" if commit else "ROLLBACK")
         finally:
             if self.in_transaction:
                 self.run("ROLLBACK")
@@ -125,6 +126,21 @@ class Database:
             return [str(error)]
         return found + [f"dangling row in {table}" for table in dangling]
 
+    def vacuum(self) -> None:
+        """Write the file afresh. `secure_delete` alone leaves words in pages that were split."""
+        self._when_unlocked("VACUUM")
+
+    def truncate_log(self) -> bool:
+        """Empty the write-ahead log. False if a reader is still using it."""
+        deadline = time.monotonic() + min(self._lock_timeout_s, _LOG_PATIENCE_S)
+        # Waiting inside SQLite would keep every writer out meanwhile.
+        with self._without_waiting():
+            while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(_LOCK_POLL_S)
+        return True
+
     def copy_to(self, path: Path) -> None:
         try:
             with closing(sqlite3.connect(path)) as copy:
@@ -148,8 +164,7 @@ class Database:
         """SQLite's own waiting backs off to 100 ms and so misses the gaps in a long import."""
         connection = self._connection()
         deadline = time.monotonic() + self._lock_timeout_s
-        connection.execute("PRAGMA busy_timeout = 0")
-        try:
+        with self._without_waiting():
             while True:
                 try:
                     connection.execute(sql)
@@ -158,6 +173,13 @@ class Database:
                     if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                         raise self._explain(error) from error
                 time.sleep(_LOCK_POLL_S)
+
+    @contextmanager
+    def _without_waiting(self) -> Iterator[None]:
+        connection = self._connection()
+        connection.execute("PRAGMA busy_timeout = 0")
+        try:
+            yield
         finally:
             connection.execute(f"PRAGMA busy_timeout = {int(self._lock_timeout_s * 1000)}")
 

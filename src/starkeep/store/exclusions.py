@@ -27,6 +27,11 @@ def buried_at(db: Database, workspace_id: str, print: str) -> datetime | None:
     return None if time is None else from_micros(time)
 
 
+def prints_starting(db: Database, prefix: str) -> list[str]:
+    sql = "SELECT print FROM tombstones WHERE print >= ? AND print < ?"
+    return db.column(sql, prefix, prefix + "~")
+
+
 def tombstones(db: Database) -> list[Tombstone]:
     rows = db.rows("SELECT workspace_id, print, time FROM tombstones ORDER BY print, workspace_id")
     return [Tombstone(workspace_id, print, from_micros(time)) for workspace_id, print, time in rows]

@@ -60,14 +60,19 @@ def delete(db: Database, workspace_id: str) -> None:
     changes.log(db, workspace_id, "workspace", workspace_id, "deleted")
 
 
+def rename_clashing_sessions(db: Database, kept_id: str, gone_id: str) -> dict[str, str]:
+    """Both may have a session of one name, and they are different conversations."""
+    suffix = f"@{gone_id}"
+    names = db.column(
+        "UPDATE sessions SET name = name || ? WHERE workspace_id = ?"
+        " AND name IN (SELECT name FROM sessions WHERE workspace_id = ?) RETURNING name",
+        *(suffix, gone_id, kept_id),
+    )
+    return {name.removesuffix(suffix): name for name in names}
+
+
 def absorb(db: Database, kept_id: str, gone_id: str) -> None:
     """Give one workspace's sessions, keys and exclusions to another, and delete it."""
-    # Both may have a session of one name, and they are different conversations.
-    db.run(
-        "UPDATE sessions SET name = name || '@' || workspace_id WHERE workspace_id = ?"
-        " AND name IN (SELECT name FROM sessions WHERE workspace_id = ?)",
-        *(gone_id, kept_id),
-    )
     for table in ("sessions", "workspace_keys"):
         db.run(f"UPDATE {table} SET workspace_id = ? WHERE workspace_id = ?", kept_id, gone_id)
     for table, columns in (("tombstones", "print, time"), ("off_periods", "start, stop")):

@@ -1,0 +1,98 @@
+"""Taking erased bytes out of the home's files. Every step can be repeated after a crash."""
+
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from starkeep.domain.errors import StoreUnavailableError
+from starkeep.recall.library import Library
+from starkeep.store import erasing
+from starkeep.store.database import Database
+from starkeep.store.schema import STORE_FILE
+
+DRY_RUN_PREFIX = "dry-run-"
+_COPY_FOLDERS = ("exports", "backups")
+_READ_CHARS = 1_000_000
+
+
+def copies_holding(db: Database, home: Path, shows_in: Callable[[str], bool]) -> list[str]:
+    """Relative to the home, which may be moved before they are removed."""
+    home = home.resolve()
+    files = {path for folder in _COPY_FOLDERS for path in (home / folder).rglob("*")}
+    files |= {path for path in map(Path, erasing.copies(db)) if path.is_relative_to(home)}
+    holding = [
+        path
+        for path in files
+        if path.is_file() and not path.is_relative_to(home / "index")
+        if not (path.parent == home and path.name.startswith(STORE_FILE))
+        if _may_hold(path, shows_in)
+    ]
+    holding += home.glob(f"{DRY_RUN_PREFIX}*")
+    return sorted(str(path.relative_to(home)) for path in holding)
+
+
+def _may_hold(path: Path, shows_in: Callable[[str], bool]) -> bool:
+    """Only plain text can be shown not to."""
+    try:
+        with path.open(encoding="utf-8") as file:
+            while text := "".join(file.readlines(_READ_CHARS)):
+                if "\0" in text or shows_in(text):
+                    return True
+    except (OSError, UnicodeError):
+        return True
+    return False
+
+
+def copies_outside(db: Database, home: Path) -> list[str]:
+    noted = map(Path, erasing.copies(db))
+    return [str(p) for p in noted if not p.is_relative_to(home.resolve()) and _is_there(p)]
+
+
+def _is_there(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:
+        return True
+
+
+def finish(library: Library) -> bool:
+    """Return whether nothing is pending any more."""
+    db, home = library.db, library.home
+    if not (erasures := erasing.pending(db)):
+        return True
+    # A lock or a full disk leaves it pending.
+    with suppress(StoreUnavailableError):
+        erasures = [_remove_copies(db, home, erasure) for erasure in erasures]
+        if not all(erasure.vacuumed for erasure in erasures):
+            db.vacuum()
+            for erasure in erasures:
+                erasing.advance(db, erasure._replace(vacuumed=True))
+        is_truncated = db.truncate_log()
+        is_swept = library.sweep()
+        library.catch_up()
+        if is_truncated and is_swept:
+            erasing.end(db, [erasure.id for erasure in erasures if not erasure.files])
+    return not erasing.pending(db)
+
+
+def _remove_copies(db: Database, home: Path, erasure: erasing.Erasure) -> erasing.Erasure:
+    left = []
+    for name in erasure.files:
+        path = home / name
+        try:
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+        except OSError:
+            left.append(name)
+    if left == erasure.files:
+        return erasure
+    # A file's name can hold the text too, so the vacuum comes after it is struck off.
+    removed = [str(home.resolve() / name) for name in erasure.files if name not in left]
+    erasure = erasure._replace(files=left, vacuumed=False)
+    with db.writing():
+        erasing.drop_copies(db, removed)
+        erasing.advance(db, erasure)
+    return erasure
