@@ -158,6 +158,7 @@ def test_link_merge_and_forget(cli):
         ("remember x --replaces m_unknown", "not_found"),
         ("remember x --workspace nowhere", "not_found"),
         ("remember x --workspace=", "not_found"),
+        ("remember x --to ../blog --weight 7", "invalid"),
         ("remember x --scope task", "invalid"),
         ("remember x --scope task --session unbound", "invalid"),
         ("remember x --task t_unknown", "not_found"),

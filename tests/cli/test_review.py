@@ -40,7 +40,7 @@ def test_a_terminal_walks_every_item(cli, keep, conflict):
     keep.workspace().tasks.new("Old work", now=then)
     keep.workspace().remember("Renew the certificate", kind="todo", now=then)
     keep.workspace().remember("The sale is on", valid_to=then)
-    done = cli.run("review", typed="what?\nn\n\ncancel\nd\na\n")
+    done = cli.run("review", typed="what?\nn\n\nabandon\nd\na\n")
     assert "4 items; 1 left" in done.stdout
     assert cli.json("show", conflict[0])["status"] == "superseded"
     assert [name for name, items in cli.json("review").items() if items] == ["proposals"]

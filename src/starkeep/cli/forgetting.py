@@ -95,7 +95,7 @@ def erase_after_preview(run: Invocation, erase: Callable[..., "Erased"], *, yes:
             run.answer(_plain(preview, preview=True), lines)
         run.confirm("Erase? This cannot be undone.", yes=False, about=lines)
     erased = erase()
-    heading = Line(("Erased", GOOD), f" from {_tally(erased)}.")
+    heading = Line(("Erased.", GOOD), f" It reached {_tally(erased)}.")
     _report(run, erased, heading if erased.records or erased.files else _NOTHING)
 
 
@@ -128,10 +128,10 @@ def _tally(erased: "Erased") -> str:
 
 def _preview_lines(run: Invocation, preview: "Erased") -> Iterator[Line]:
     paths = {each.id: each.path for each in run.keep.workspaces() if each.id != run.workspace.id}
-    yield Line(("Would erase", WARNING), f" from {_tally(preview)}.")
+    yield Line(("Erasing would reach", WARNING), f" {_tally(preview)}.")
     for record in preview.records[:_PREVIEWED]:
         where = dotted((record.id, ID), paths.get(record.workspace_id, ""))
-        excerpt = f"\n{one_line(record.excerpt)}" * bool(record.excerpt)
+        excerpt = f"\n{one_line(record.excerpt)}" * (record.excerpt not in ("", record.id))
         yield field(record.type.capitalize(), *where, excerpt)
     if (unshown := len(preview.records) - _PREVIEWED) > 0:
         yield field("", f"and {unshown:,} more; --json lists them all")

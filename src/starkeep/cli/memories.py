@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Annotated, Any
 
 from typer import Argument, Context, Option
@@ -64,11 +65,12 @@ def remember(
 ) -> None:
     """Save a memory."""
     run, text = Invocation.of(ctx), _memory_text(text)
-    saved = run.workspace.remember(
-        text, title=title, kind=kind, layer=layer, tags=tags, weight=weight, pin=pin,
-        broadcast=broadcast, valid_from=valid_from, valid_to=valid_to,
-        replaces=replaces, closes=closes, **_audience(run, scope, session, task, to),
-    )  # fmt: skip
+    with _audience(run, scope, session, task, to) as audience:
+        saved = run.workspace.remember(
+            text, title=title, kind=kind, layer=layer, tags=tags, weight=weight, pin=pin,
+            broadcast=broadcast, valid_from=valid_from, valid_to=valid_to,
+            replaces=replaces, closes=closes, **audience,
+        )  # fmt: skip
     run.answer(saved, [*_saved_lines(saved), *_removals(saved, text, title, tags)])
 
 
@@ -93,15 +95,16 @@ def edit(
 ) -> None:
     """Change a memory, and keep its history."""
     run, text = Invocation.of(ctx), text and _memory_text(text)
-    changes = dict(
-        text=text, title=title, kind=kind, layer=layer, tags=tags, weight=weight, pin=pin,
-        todo=todo, broadcast=broadcast, valid_from=valid_from, valid_to=valid_to,
-        **_audience(run, scope, session, task, to),
-    )  # fmt: skip
+    changes = {
+        "text": text, "title": title, "kind": kind, "layer": layer, "tags": tags,
+        "weight": weight, "pin": pin, "todo": todo, "broadcast": broadcast,
+        "valid_from": valid_from, "valid_to": valid_to,
+    }  # fmt: skip
     given: dict[str, Any] = {name: value for name, value in changes.items() if value is not None}
-    if not given:
-        raise InvalidInputError("Give the new text, or an option such as --title.")
-    memory = run.workspace.edit(memory_id, **given)
+    with _audience(run, scope, session, task, to) as audience:
+        if not (given or audience["scope"]):
+            raise InvalidInputError("Give the new text, or an option such as --title.")
+        memory = run.workspace.edit(memory_id, **given, **audience)
     edited = done("Edited", memory.id, f", now at revision {memory.revision}")
     run.answer(memory, [edited, *memory_lines(memory), *_removals(memory, text, title, tags)])
 
@@ -166,7 +169,16 @@ def _memory_text(given: str) -> str:
     return text_or_stdin(given)
 
 
+@contextmanager
 def _audience(
+    run: Invocation, scope: str | None, session: str | None, task: str | None, to: list[str] | None
+) -> Iterator[dict[str, Any]]:
+    """--to can create workspaces, which a refused memory must not leave behind."""
+    with run.workspace.writing() if to else nullcontext():
+        yield _scope_fields(run, scope, session, task, to)
+
+
+def _scope_fields(
     run: Invocation, scope: str | None, session: str | None, task: str | None, to: list[str] | None
 ) -> dict[str, Any]:
     """The scope and its targets. --session, --task and --to each imply their scope."""

@@ -3,7 +3,9 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import starmap
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Context, Option, Typer
@@ -23,8 +25,9 @@ from starkeep.cli.wording import (
     shell_word,
     task_lines,
 )
-from starkeep.domain.errors import NotFoundError, StarkeepError, StoreError
+from starkeep.domain.errors import InvalidInputError, NotFoundError, StarkeepError, StoreError
 from starkeep.domain.memories import Memory
+from starkeep.domain.messages import StoredMessage
 from starkeep.domain.sessions import Proposal
 
 if TYPE_CHECKING:
@@ -43,8 +46,8 @@ class Item(NamedTuple):
     lines: list[Line]
     choices: dict[str, Callable[[], object]]
     """Each is chosen by its first letter."""
-    command: str
-    """The way to settle it without a terminal."""
+    commands: dict[str, str]
+    """Ways to settle it without a terminal."""
 
 
 @app.callback(invoke_without_command=True)
@@ -60,11 +63,9 @@ def review(
     if items and run.can_ask and sys.stdout.isatty() and not only_list:
         _walk(run.workspace, items)
         return
-    lines = [
-        line
-        for item in items
-        for line in (Line(), *_shown(item), command_field("To settle", item.command))
-    ]
+    lines = []
+    for item in items:
+        lines += [Line(), *_shown(item), *starmap(command_field, item.commands.items())]
     run.answer(waiting, lines[1:] or [Line("Nothing waits for you here.")])
 
 
@@ -157,7 +158,10 @@ def _items(here: "Workspace", waiting: "Waiting") -> Iterator[Item]:
                 "newer": partial(here.review.resolve, newer, older),
                 "both": partial(here.review.resolve, newer, older, keep_both=True),
             },
-            f"starkeep review resolve {newer} {older}",
+            {
+                "Keep older": f"starkeep review resolve {older} {newer}",
+                "Keep newer": f"starkeep review resolve {newer} {older}",
+            },
         )
     for proposal in waiting.proposals:
         yield Item(
@@ -168,7 +172,10 @@ def _items(here: "Workspace", waiting: "Waiting") -> Iterator[Item]:
                 "approve": partial(here.review.approve, proposal.id),
                 "reject": partial(here.review.reject, proposal.id),
             },
-            f"starkeep review approve|reject {proposal.id}",
+            {
+                f"To {verb}": f"starkeep review {verb} {proposal.id}"
+                for verb in ("approve", "reject")
+            },
         )
     for task in waiting.stale_tasks:
         yield Item(
@@ -177,9 +184,12 @@ def _items(here: "Workspace", waiting: "Waiting") -> Iterator[Item]:
             list(task_lines(task)),
             {
                 "keep": partial(here.tasks.checkpoint, task.id),
-                "cancel": partial(here.tasks.update, task.id, status="cancelled"),
+                "abandon": partial(here.tasks.update, task.id, status="cancelled"),
             },
-            f"starkeep task update {task.id} --status cancelled",
+            {
+                "To keep": f"starkeep task checkpoint {task.id}",
+                "To abandon": f"starkeep task update {task.id} --status cancelled",
+            },
         )
     for todo in waiting.stale_todos:
         yield Item(
@@ -191,7 +201,7 @@ def _items(here: "Workspace", waiting: "Waiting") -> Iterator[Item]:
                 "park": partial(here.edit, todo.id, todo="parked"),
                 "archive": partial(here.archive, todo.id),
             },
-            f"starkeep edit {todo.id} --todo done",
+            {"If done": f"starkeep edit {todo.id} --todo done"},
         )
     for memory in waiting.expired:
         yield Item(
@@ -199,7 +209,7 @@ def _items(here: "Workspace", waiting: "Waiting") -> Iterator[Item]:
             "This memory has expired, and is no longer recalled",
             list(_whole(memory, "Memory")),
             {"archive": partial(here.archive, memory.id)},
-            f"starkeep forget --archive {memory.id}",
+            {"To archive": f"starkeep forget --archive {memory.id}"},
         )
     for held in waiting.held:
         names = f"{shell_word(held.session)} {shell_word(held.message_id)}"
@@ -208,7 +218,7 @@ def _items(here: "Workspace", waiting: "Waiting") -> Iterator[Item]:
             "You typed this into a stopped session, and it was not sent",
             list(held_lines(held)),
             {"drop": partial(here.session(held.session).release, held.message_id)},
-            f"starkeep session release {names}",
+            {"To drop": f"starkeep session release {names}"},
         )
 
 
@@ -218,18 +228,23 @@ def _whole(memory: Memory, name: str) -> Iterator[Line]:
     yield Line(*memory_facts(memory), indent=12)
 
 
+def _named_memory(here: "Workspace", argument: str) -> Memory | None:
+    with suppress(InvalidInputError, NotFoundError):
+        found = here.show(argument)
+        return None if isinstance(found, StoredMessage) else found.memory
+    return None
+
+
 def _proposal_lines(here: "Workspace", proposal: Proposal) -> Iterator[Line]:
     """Every argument in full, with the memories that they name, so that nothing is unseen."""
     facts = dotted((proposal.id, ID), minute(proposal.time), f"session {proposal.session}")
     yield Line(*dotted((proposal.tool, BOLD), UNVERIFIED), label=("Tool", DIM), indent=12)
     yield Line(*facts, indent=12)
-    known = {memory.id: memory for memory in here.memories(status="")}
     for name, value in json.loads(proposal.arguments).items():
         for each in value if isinstance(value, list) else [value]:
             text = each if isinstance(each, str) else json.dumps(each, ensure_ascii=False)
-            named = [m for m in known if len(text) >= _SHORTEST_PREFIX and m.startswith(text)]
-            if len(named) == 1:
-                yield from _whole(known[named[0]], name)
+            if memory := _named_memory(here, text):
+                yield from _whole(memory, name)
             else:
                 yield Line(text, label=(name, DIM), indent=12)
     yield Line(proposal.reason, label=("Why ask", DIM), indent=12)

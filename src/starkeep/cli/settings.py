@@ -203,4 +203,4 @@ def _ranking(draft: list[Hit], current: list[Hit]) -> Iterator[Line]:
         yield Line()
         yield Line(*highlighted(one_line(hit.text), hit), label=(f"{rank:>2}.", DIM), indent=4)
         yield Line(*dotted((moved, WARNING), *origin(hit), (hit.id, ID)), indent=4)
-        yield Line(f"{hit.score:.3f}", (f" = {shares}".replace("+ -", "- "), DIM), indent=4)
+        yield Line(f"{hit.score:.3f}", (f" = {shares}", DIM), indent=4)
