@@ -1,0 +1,88 @@
+"""A workspace's policy and weights."""
+
+from starkeep.api.keep import Keep
+from starkeep.api.settings import Comparison
+from starkeep.domain.policy import Policy
+from starkeep.domain.weights import Weights
+from starkeep.server.bodies import (
+    Count,
+    InWorkspace,
+    Latest,
+)
+from starkeep.server.channels import ADMIN, operation
+
+
+class PolicyChange(InWorkspace):
+    context_mode: str | None = None
+    context_share: int | None = None
+    evidence_bytes: int | None = None
+    automatic_bytes: int | None = None
+    recall_bytes: int | None = None
+    max_tool_calls: int | None = None
+    max_writes: int | None = None
+    source_chars: int | None = None
+    tool_memory_mode: str | None = None
+    tool_allowlist: list[str] | None = None
+    tool_include_errors: bool | None = None
+    tool_max_chars: int | None = None
+    user_memory_mode: str | None = None
+    fence_on_forget: bool | None = None
+    expected_revision: Count | None = None
+
+
+class WeightFields(InWorkspace):
+    words: float | None = None
+    meaning: float | None = None
+    task: float | None = None
+    importance: float | None = None
+    recency: float | None = None
+    pinned: float | None = None
+    half_life_days: float | None = None
+    redundancy: float | None = None
+
+
+class WeightChange(WeightFields):
+    expected_revision: Count | None = None
+
+
+class WeightTrial(WeightFields, Latest):
+    query: str
+
+
+class OlderWeights(InWorkspace):
+    revision: Count
+
+
+@operation("/policy/get", ADMIN)
+def policy(keep: Keep, body: InWorkspace) -> Policy:
+    return body.place(keep).settings.policy()
+
+
+@operation("/policy/set", ADMIN)
+def set_policy(keep: Keep, body: PolicyChange) -> Policy:
+    return body.place(keep).settings.set_policy(**body.options())
+
+
+@operation("/weights/get", ADMIN)
+def weights(keep: Keep, body: InWorkspace) -> Weights:
+    return body.place(keep).settings.weights()
+
+
+@operation("/weights/set", ADMIN)
+def set_weights(keep: Keep, body: WeightChange) -> Weights:
+    return body.place(keep).settings.set_weights(**body.options())
+
+
+@operation("/weights/try", ADMIN)
+def try_weights(keep: Keep, body: WeightTrial) -> Comparison:
+    return body.place(keep).settings.try_weights(**body.options())
+
+
+@operation("/weights/history", ADMIN)
+def weight_history(keep: Keep, body: InWorkspace) -> list[Weights]:
+    return body.place(keep).settings.weight_history()
+
+
+@operation("/weights/restore", ADMIN)
+def restore_weights(keep: Keep, body: OlderWeights) -> Weights:
+    return body.place(keep).settings.restore_weights(body.revision)
