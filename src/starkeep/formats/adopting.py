@@ -14,7 +14,8 @@ from starkeep.formats.exported import ExportedMemory, ExportedWorkspace
 from starkeep.memory import exposure
 from starkeep.memory.cleaning import clean, clean_memory
 from starkeep.memory.places import CHECKOUT, REMOTE, locate_logged
-from starkeep.memory.recording import ALREADY_STORED, SAID_WHILE_OFF, Tally
+from starkeep.memory.recording import ALREADY_STORED, ERASED_HERE, SAID_WHILE_OFF, Tally
+from starkeep.memory.tombstones import Tombstones
 from starkeep.memory.workspaces import reader_in
 from starkeep.memory.writing import Writing
 from starkeep.store import (
@@ -33,7 +34,7 @@ from starkeep.store.database import Database
 # An import can take a message or a memory further out of recall, and never brings it back.
 _DEPTH = {"archived": 1, "forgotten": 2, "revoked": 3, "quarantined": 3, "erased": 3}
 _FOR_GOOD = 3
-_DECISIONS = ["active", "unbound", "imported", "approved", "rejected"]
+_DECISIONS = ["active", "unbound", "imported", "approved", "rejected", "erased"]
 FORGOTTEN = "forgotten here"
 
 
@@ -49,6 +50,7 @@ class Adoption:
     """What the file holds as current and this store has given up: its text, and if for good."""
     _taken_out: dict[str, str] = field(default_factory=dict)
     """The reverse: stored messages, and the status that the file gives them."""
+    _created: list[str] = field(default_factory=list)
     _decided: dict[tuple[str, str], datetime] | None = None
     _messages: dict[str, str] = field(default_factory=dict)
     _memories: dict[str, str] = field(default_factory=dict)
@@ -79,8 +81,14 @@ class Adoption:
         home = workspaces.get(db, self.into or item.id) or _same_project(db, keys, known)
         is_new = home is None
         if home is None:
-            home = WorkspaceRecord(item.id, clean(item.name), item.path, item.sealed)
+            home = WorkspaceRecord(
+                item.id,
+                Tombstones(db, item.id).scrub(clean(item.name), self.exported_at),
+                item.path,
+                item.sealed,
+            )
             workspaces.put(db, home, "created")
+            self._created.append(home.id)
             imports.note_workspace(db, writing.import_id or "", home.id)
         if not self.into and (is_new or item.keys):
             workspaces.attach(db, home.id, [key for key in keys if key not in known])
@@ -118,10 +126,19 @@ class Adoption:
             self._taken_out[own_id] = message.status
             return
         if here > there:
-            self.overruled[own_id] = (message.text, here == _FOR_GOOD)
+            self.overruled[own_id] = (message.text * (status != "erased"), here == _FOR_GOOD)
         tally.reasons[FORGOTTEN if here > there else ALREADY_STORED] += 1
 
-    def take_out(self, writing: Writing, tally: Tally) -> None:
+    def finish(self, writing: Writing, tally: Tally) -> None:
+        db = writing.db
+        self._take_out(writing, tally)
+        # Its keys had to be stored for the tombstones of an erased workspace to be found.
+        for home in self._created:
+            is_erased = Tombstones(db, home).bars_record(home, self.exported_at)
+            if is_erased and exporting.is_empty(db, home):
+                workspaces.delete(db, home)
+
+    def _take_out(self, writing: Writing, tally: Tally) -> None:
         """Last of all, or the revisions that this makes would pass for newer than the file's."""
         db = writing.db
         for message in messages.by_ids(db, list(self._taken_out)).values():
@@ -146,7 +163,11 @@ class Adoption:
             tally.reasons[ALREADY_STORED] += 1
             return
         memory = clean_memory(self._placed(item))
-        home = self.workspaces.get(item.workspace_id)
+        if (admitted := Tombstones(db, memory.workspace_id).admit(memory)) is None:
+            self.overruled[memory.id] = ("", True)
+            tally.reasons[ERASED_HERE] += 1
+            return
+        memory, home = admitted, self.workspaces.get(item.workspace_id)
         if home and home.sealed and memory.scope in ("global", "selected"):
             memory = replace(memory, scope="workspace", targets=())
         stored = stored or self._twin(db, memory)
@@ -190,7 +211,8 @@ class Adoption:
 
     def link(self, writing: Writing, link: Link, tally: Tally) -> None:
         source, target = (self._memories.get(end, end) for end in (link.source, link.target))
-        link = replace(link, source=source, target=target)
+        is_clear = Tombstones(writing.db, "").scrub(link.kind, self.exported_at) == link.kind
+        link = replace(link, source=source, target=target, kind=link.kind if is_clear else "")
         ends = memories.by_ids(writing.db, [link.source, link.target])
         if len(ends) < 2 or any(end.status == "merged" for end in ends.values()):
             tally.reasons["link to a memory that is not there"] += 1

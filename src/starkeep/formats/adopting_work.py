@@ -19,6 +19,7 @@ from starkeep.domain.weights import Weights
 from starkeep.forgetting.revoke import SAW_REVOKED, release_tasks
 from starkeep.forgetting.undo import ImportTally, cited_by
 from starkeep.formats.adopting import Adoption
+from starkeep.formats.erased import is_same_change, scrubbed_history
 from starkeep.formats.exported import (
     SIZES,
     ExportedSettings,
@@ -28,8 +29,9 @@ from starkeep.formats.exported import (
 )
 from starkeep.memory import exposure
 from starkeep.memory.cleaning import clean, clean_message, cut
-from starkeep.memory.recording import ALREADY_STORED
+from starkeep.memory.recording import ALREADY_STORED, ERASED_HERE
 from starkeep.memory.sessions import served_in
+from starkeep.memory.tombstones import Tombstones
 from starkeep.memory.workspaces import reader_in
 from starkeep.memory.writing import Writing
 from starkeep.store import (
@@ -61,7 +63,11 @@ def adopt(
     tally: ImportTally,
 ) -> None:
     at_home = replace(writing, reader=reader_in(adoption.workspaces[item.workspace_id]))
-    work = _Work(adoption, at_home, tally)
+    erased = Tombstones(writing.db, at_home.reader.workspace_id)
+    if erased.bars_record(getattr(item, "id", ""), _time_of(item) or adoption.exported_at):
+        tally.reasons[ERASED_HERE] += 1
+        return
+    work = _Work(adoption, at_home, erased, tally)
     match item:
         case ExportedSettings():
             work.versions(Policy, item.policies)
@@ -74,8 +80,17 @@ def adopt(
             work.proposal(item)
 
 
+def _time_of(item: object) -> datetime | None:
+    if isinstance(item, Task):
+        return item.created_at
+    return item.time if isinstance(item, Proposal) else None
+
+
 class _Work:
-    def __init__(self, adoption: Adoption, writing: Writing, tally: ImportTally) -> None:
+    def __init__(
+        self, adoption: Adoption, writing: Writing, erased: Tombstones, tally: ImportTally
+    ) -> None:
+        self._erased = erased
         self._adoption, self._writing, self._tally = adoption, writing, tally
         self._db, self._home = writing.db, writing.reader.workspace_id
 
@@ -98,9 +113,15 @@ class _Work:
 
     def proposal(self, item: Proposal) -> None:
         db = self._db
-        decided = (self._adoption.last_done(db, item.id, a) for a in ("approved", "rejected"))
+        decided = (
+            self._adoption.last_done(db, item.id, a) for a in ("approved", "rejected", "erased")
+        )
         if any(decided) or any(p.id == item.id for p in proposals.of_workspace(db, self._home)):
             self._tally.reasons[ALREADY_STORED] += 1
+            return
+        stated = f"{to_json(json.loads(item.arguments))} {item.reason}"
+        if self._erased.scrub(stated, item.time) != stated:
+            self._tally.reasons[ERASED_HERE] += 1
             return
         arguments = {name: self._argument(v) for name, v in json.loads(item.arguments).items()}
         text = item.arguments if arguments == json.loads(item.arguments) else to_json(arguments)
@@ -126,7 +147,9 @@ class _Work:
         if not theirs or theirs[-1].task != task:
             theirs = [r for r in theirs if r.task.revision < task.revision]
             theirs.append(TaskRevision("imported", OWNER, time, task))
-        new = self._newer(stored, theirs) if stored else theirs
+        ours = tasks.revisions(db, task.id)
+        theirs = scrubbed_history(self._erased, theirs, ours)
+        new = self._newer(stored, ours, theirs) if stored else theirs
         if not new:
             self._tally.reasons[ALREADY_STORED] += 1
             return
@@ -140,12 +163,14 @@ class _Work:
         if revoked := {m.id for m in cited if m.status in ("revoked", "erased")}:
             release_tasks(self._writing, revoked)
 
-    def _newer(self, stored: Task, theirs: list[TaskRevision]) -> list[TaskRevision]:
+    def _newer(
+        self, stored: Task, ours: list[TaskRevision], theirs: list[TaskRevision]
+    ) -> list[TaskRevision]:
         """The revisions to add: the rest of a shared history, or the later of two last words."""
-        ours, last = tasks.revisions(self._db, stored.id), theirs[-1]
-        if any(_is_same_change(last, revision) for revision in ours):
+        last = theirs[-1]
+        if any(is_same_change(last, revision) for revision in ours):
             return []
-        follows = any(_is_same_change(ours[-1], revision) for revision in theirs)
+        follows = any(is_same_change(ours[-1], revision) for revision in theirs)
         if not follows and (last.time, last.task.revision) <= (ours[-1].time, stored.revision):
             return []
         if follows and stored.workspace_id == self._home:
@@ -221,13 +246,15 @@ class _Work:
         facts = (
             replace(w, object_id=self._adoption.id_here(w.object_id)) for w in item.withdrawals
         )
-        new = [f for f in facts if (f.object_id, f.print) not in known and not self._is_back(f)]
+        new = [f for f in facts if (f.object_id, f.print) not in known and not self._is_moot(f)]
         for fact in new:
             receipts.withdraw(self._db, [served.number], fact)
         return bool(new)
 
-    def _is_back(self, fact: Withdrawal) -> bool:
-        """It was restored here, and the whole workspace may read it."""
+    def _is_moot(self, fact: Withdrawal) -> bool:
+        """It was erased here, words and all, or restored for the whole workspace to read."""
+        if self._erased.bars_record(fact.object_id, self._adoption.exported_at):
+            return True
         if memory := memories.get(self._db, fact.object_id):
             is_same = memories.fingerprint(memory.text) == fact.print
             return is_same and self._writing.reader.may_read(memory)
@@ -259,7 +286,8 @@ class _Work:
         receipts.expose(db, number, seen, served.state.epoch)
         for object_id in self._adoption.overruled.keys() & new:
             text, for_good = self._adoption.overruled[object_id]
-            fact = withdrawal(object_id, memories.fingerprint(text), text)
+            # An erased text must not be kept even as hashed words.
+            fact = withdrawal(object_id, memories.fingerprint(text), self._erased.scrub(text))
             reached = exposure.withdraw(db, fact, {number})
             if for_good:
                 exposure.fence(db, reached, SAW_REVOKED)
@@ -284,19 +312,18 @@ class _Work:
             return False
         off = exclusions.off_periods(self._db, self._home)
         new = [
-            replace(held, text=cut(USER, clean_message(USER, held.text)))
+            replace(
+                held, text=cut(USER, self._erased.scrub(clean_message(USER, held.text), held.time))
+            )
             for held in item.held
             if held.time > (since or EPOCH) and not any(period.covers(held.time) for period in off)
         ]
+        had = (
+            {h.message_id for h in states.held(self._db, self._home) if h.session == served.name}
+            if new
+            else set()
+        )
+        new = [held for held in new if held.message_id not in had]
         for held in new:
             states.hold(self._db, served.number, held)
         return bool(new)
-
-
-def _is_same_change(one: TaskRevision, other: TaskRevision) -> bool:
-    """Not judged by its text, which an erasure may have changed in one store."""
-    return (one.time, one.action, one.task.revision) == (
-        other.time,
-        other.action,
-        other.task.revision,
-    )

@@ -109,7 +109,7 @@ class _Importer:
                     yield
         if self._adoption.workspaces:
             with self._writing(None) as writing:
-                self._adoption.take_out(writing, self.report)
+                self._adoption.finish(writing, self.report)
 
     def _take_said(self, item: Message | StoredMessage | SessionDetails | Skipped) -> bool:
         """Return whether the batch is full."""

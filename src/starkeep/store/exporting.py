@@ -86,6 +86,13 @@ def sessions_changed_after(db: Database, import_id: str) -> set[int]:
     return set(map(int, numbers))
 
 
+def is_empty(db: Database, workspace_id: str) -> bool:
+    return not any(
+        db.rows(f"SELECT 1 FROM {table} WHERE workspace_id = ? LIMIT 1", workspace_id)
+        for table in ("sessions", "memories", "tasks")
+    )
+
+
 def has_memories(db: Database, task_id: str) -> bool:
     sql = "SELECT 1 FROM memories WHERE scope = 'task' AND targets = ? LIMIT 1"
     return bool(db.rows(sql, to_json([task_id])))
