@@ -83,7 +83,7 @@ class Claim:
         if not all(0 < len(part.strip()) <= MAX_TITLE_CHARS for part in parts):
             raise InvalidInputError(
                 f"A claim needs a subject, a predicate and a value, each of up to "
-                f"{MAX_TITLE_CHARS} characters."
+                f"{MAX_TITLE_CHARS} characters. Give all three."
             )
         _check_period(self.valid_from, self.valid_to)
 
@@ -153,7 +153,7 @@ class Memory:
         for claim in self.claims:
             claim.check()
         if not self.text.strip():
-            raise InvalidInputError("A memory needs some text.")
+            raise InvalidInputError("A memory needs some text. Give it some.")
         for what, size, limit in (
             ("characters of text", len(self.text), MAX_TEXT_CHARS),
             ("characters of title", len(self.title), MAX_TITLE_CHARS),
@@ -162,7 +162,9 @@ class Memory:
             ("characters in a tag", max(map(len, self.tags), default=0), MAX_TAG_CHARS),
         ):
             if size > limit:
-                raise InvalidInputError(f"A memory holds at most {limit:,} {what}, not {size:,}.")
+                raise InvalidInputError(
+                    f"A memory holds at most {limit:,} {what}, not {size:,}. Send fewer."
+                )
         if self.scope in ("session", "task", "selected") and not self.targets:
             whom = "the workspaces" if self.scope == "selected" else f"the {self.scope}"
             raise InvalidInputError(f"Scope {self.scope!r} needs {whom} that it is for.")
@@ -204,9 +206,11 @@ class Link:
     def check(self) -> None:
         check_share("A link's weight", self.weight)
         if len(self.kind) > MAX_TAG_CHARS:
-            raise InvalidInputError(f"A link's kind holds at most {MAX_TAG_CHARS} characters.")
+            raise InvalidInputError(
+                f"A link's kind holds at most {MAX_TAG_CHARS} characters. Use a word or two."
+            )
         if self.source == self.target:
-            raise InvalidInputError("A memory cannot be linked to itself.")
+            raise InvalidInputError("A memory cannot be linked to itself. Name two.")
 
     def other(self, memory_id: str) -> str:
         return self.target if self.source == memory_id else self.source

@@ -71,6 +71,10 @@ class Reader:
     def may_hear(self, message: StoredMessage) -> bool:
         return message.workspace_id == self.workspace_id and message_reach(message) in self.reaches
 
+    def may_look_up(self, message: StoredMessage) -> bool:
+        """The owner, standing in this workspace, sees a message in any status and any session."""
+        return message.workspace_id == self.workspace_id if self.owner else self.may_hear(message)
+
     def _is_near(self, memory: Memory) -> bool:
         at_home = memory.workspace_id == self.workspace_id
         if memory.scope == "global":

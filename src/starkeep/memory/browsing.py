@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from starkeep.domain import decay
-from starkeep.domain.clock import ALL_TIME
+from starkeep.domain.clock import ALL_TIME, moment
 from starkeep.domain.memories import Memory, Revision
 from starkeep.domain.messages import USER, SessionSummary, StoredMessage
 from starkeep.domain.workspaces import Reader
@@ -74,7 +74,10 @@ def show(db: Database, reader: Reader, given: str, now: datetime) -> MemoryDetai
         return memory[1]
     own_links = links.touching(db, [memory.id])[memory.id]
     others = memories.by_ids(db, [link.other(memory.id) for link in own_links])
-    quoted = {m.id: m for m in messages.by_ids(db, [q.message for q in memory.quotes]).values()}
+    # A shared memory does not share the conversation that it came from.
+    said = messages.by_ids(db, [quote.message for quote in memory.quotes]).values()
+    quoted = {message.id: message for message in said if reader.may_look_up(message)}
+    memory = replace(memory, quotes=tuple(q for q in memory.quotes if q.message in quoted))
     return MemoryDetails(
         memory,
         decay.effective_weight(memory, now),
@@ -88,8 +91,7 @@ def show(db: Database, reader: Reader, given: str, now: datetime) -> MemoryDetai
         tuple(
             Evidence(m.id, m.message_id, m.session, m.speaker, m.time, m.text[q.start : q.stop])
             for q in memory.quotes
-            # A shared memory does not share the conversation that it came from.
-            if not q.withdrawn and (m := quoted[q.message]).workspace_id == reader.workspace_id
+            if not q.withdrawn and (m := quoted[q.message])
         ),
         _history(db, reader, memory),
     )
@@ -113,7 +115,7 @@ def listed(db: Database, reader: Reader | None, equal: dict[str, str]) -> Iterat
 
 
 def recent(db: Database, reader: Reader, limit: int) -> list[SessionSummary]:
-    found = []
+    found, reader = [], replace(reader, now=reader.now or moment())
     for number, summary in sessions.recent(db, reader.workspace_id, limit):
         _, request = first_request(db, reader, number, ALL_TIME)
         found.append(replace(summary, first_request=excerpt(request, (0, _REQUEST_CHARS))))

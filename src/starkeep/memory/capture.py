@@ -6,7 +6,7 @@ from starkeep.domain.ids import derived_id
 from starkeep.domain.memories import Quote
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
 from starkeep.memory import kinship
-from starkeep.memory.saving import Draft, compose, corrected_by, save
+from starkeep.memory.saving import Draft, compose, corrected_by, save_heard
 from starkeep.memory.writing import Writing
 from starkeep.recall.withheld import Withheld
 from starkeep.store import exclusions, memories, messages
@@ -42,7 +42,7 @@ def capture(
     created = 0
     for draft in drafts:
         if draft and not _was_forgotten(writing, draft):
-            created += save(writing, replace(draft, overrules=message.speaker == USER)).created
+            created += save_heard(writing, replace(draft, overrules=message.speaker == USER))
     return created
 
 
@@ -110,8 +110,8 @@ def _was_forgotten(writing: Writing, draft: Draft) -> bool:
     buried = exclusions.buried_at(writing.db, writing.reader.workspace_id, print)
     if buried is None or buried < writing.now:
         return False
-    for memory in memories.with_text(writing.db, draft.text):
+    for memory in memories.with_text(writing.db, draft.text, bare=True):
         if memory.status == "forgotten" and writing.reader.may_manage(memory):
             # Quoting the span keeps it out of recall too.
-            writing.revise(memory, "repeated", quotes=memory.quotes + draft.quotes)
+            writing.repeat(memory, draft.quotes, memory.updated_at)
     return True

@@ -12,17 +12,17 @@ from starkeep.domain.workspaces import Reader
 from starkeep.memory.cleaning import clean
 from starkeep.memory.lookup import find
 from starkeep.recall.withheld import as_shown
-from starkeep.store import messages, receipts, sessions, settings, states
+from starkeep.store import messages, sessions, settings, states
 from starkeep.store.database import Database
 from starkeep.store.sessions import SESSION_SHIFT
 from starkeep.text.passages import excerpt
 from starkeep.text.prose import own_sentences
-from starkeep.text.requests import asks_to, named_subject
-from starkeep.text.terms import term_set
+from starkeep.text.requests import asks_to, is_about
 
 _SEARCHED_MESSAGES = 200
 # A request is acted on when it is made, not dug up from an hour ago.
 _RECENT_MESSAGES = 2
+_COMPARED_CHARS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,16 +66,16 @@ class Page:
     unverified: bool
 
 
-def cite(
-    db: Database, reader: Reader, quote: str, message_id: str = "", depth: int = _SEARCHED_MESSAGES
-) -> Citation:
+def cite(db: Database, reader: Reader, quote: str, message_id: str = "") -> Citation:
     """Find exact words of the person: in the message named, or their latest in this session."""
     wanted = clean(quote).strip()
     cursor = sessions.find(db, reader.workspace_id, reader.session)
     if message_id:
         said = _named(db, reader, cursor.number if cursor else 0, message_id)
     elif cursor:
-        said = messages.by_speaker(db, cursor.number, USER, depth, last=True, times=ALL_TIME)
+        said = messages.by_speaker(
+            db, cursor.number, USER, _SEARCHED_MESSAGES, last=True, times=ALL_TIME
+        )
     else:
         said = {}
     holding = {k: m for k, m in said.items() if m.speaker == USER and wanted and wanted in m.text}
@@ -97,20 +97,24 @@ def _named(db: Database, reader: Reader, session: int, given: str) -> dict[int, 
 
 
 def is_requested(
-    db: Database, reader: Reader, quote: str, action: str, targets: list[Memory]
+    db: Database, reader: Reader, quote: str, message_id: str, action: str, targets: list[Memory]
 ) -> bool:
     """Whether the quote is the person, just now, asking for this action on these memories."""
     if not quote:
         return False
-    sentence = cite(db, reader, quote, depth=_RECENT_MESSAGES).whole_sentences().text
-    subject = named_subject(sentence)
-    served = states.get(db, reader.workspace_id, reader.session)
-    seen = receipts.exposures(db, served.number, [memory.id for memory in targets])
-    return asks_to(action, sentence) and all(
-        memory.id in sentence
-        or subject & term_set(f"{memory.title} {memory.text}")
-        # "Forget that" can only mean something that the session has been shown.
-        or (not subject and memory.id in seen)
+    citation = cite(db, reader, quote, message_id).whole_sentences()
+    number = states.get(db, reader.workspace_id, reader.session).number
+    recent = messages.by_speaker(db, number, USER, _RECENT_MESSAGES, last=True, times=ALL_TIME)
+    key = next((key for key, m in recent.items() if m.id == citation.message.id), 0)
+    if not key or not asks_to(action, citation.text):
+        return False
+    before = [m.text[:_COMPARED_CHARS] for m in messages.before(db, key, _RECENT_MESSAGES).values()]
+    said_before = "\n".join(
+        [*before, citation.message.text[: citation.quote.start][-_COMPARED_CHARS:]]
+    )
+    return all(
+        memory.id in citation.text
+        or is_about(citation.text, f"{memory.title}\n{memory.text[:_COMPARED_CHARS]}", said_before)
         for memory in targets
     )
 
@@ -125,7 +129,7 @@ def read(db: Database, reader: Reader, message_id: str, offset: int, most_chars:
     chars = min(chars, most_chars or chars)
     text = message.text if reader.owner else as_shown(db, reader, {key: message})[key]
     if type(offset) is not int or not 0 <= offset <= len(text):
-        raise InvalidInputError(f"The offset must be from 0 to {len(text):,}.")
+        raise InvalidInputError(f"Give an offset from 0 to {len(text):,}.")
     stop = offset + chars
     return Page(
         *(message.id, message.session, message.speaker, message.time, message.status, message.hash),

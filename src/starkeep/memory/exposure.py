@@ -81,30 +81,34 @@ def fence_if_policy_says(db: Database, sessions: set[int]) -> None:
 
 def after_change(db: Database, before: Memory, after: Memory) -> None:
     rescoped = (before.scope, before.targets) != (after.scope, after.targets)
-    if after.status == "active" and (
-        rescoped or before.status != "active" or before.text != after.text
-    ):
+    returns = rescoped or before.status != "active" or before.text != after.text
+    if before.status == "active":
+        _withdraw_old(db, before, after)
+    if after.status == "active" and returns:
         receipts.reinstate(db, after.id, fingerprint(after.text))
-    if before.status != "active":
-        return
+        _keep_within_scope(db, before, after)
+
+
+def _withdraw_old(db: Database, before: Memory, after: Memory) -> None:
+    # What a correction keeps of a narrow memory is still not for the whole workspace.
+    is_public = before.scope not in ("session", "task")
     if after.status == "merged":
         # Its words live on in the other, and so must the record of who saw them.
         receipts.pass_on(db, after.id, after.successor)
     elif after.status != "active":
         successor = memories.get(db, after.successor) if after.status == "superseded" else None
-        fact = _fact(before, successor.text if successor else "")
+        fact = _fact(before, successor.text if successor and is_public else "")
         reached = withdraw(db, fact, witnesses_of(db, before))
         if after.status in ("forgotten", "archived"):
             fence_if_policy_says(db, reached)
     elif after.text != before.text:
-        withdraw(db, _fact(before, after.text), witnesses_of(db, before))
-    if after.status == "active" and rescoped:
-        _after_rescoping(db, before, after)
+        withdraw(db, _fact(before, after.text if is_public else ""), witnesses_of(db, before))
 
 
-def _after_rescoping(db: Database, before: Memory, after: Memory) -> None:
+def _keep_within_scope(db: Database, before: Memory, after: Memory) -> None:
     seen_by = states.by_numbers(db, list(witnesses_of(db, before)))
     readers = {served.number: reader_of(db, served) for served in seen_by}
+    before = replace(before, status="active")
     lost = [n for n, r in readers.items() if r.may_read(before) and not r.may_read(after)]
     fence(db, lost, LOST_ACCESS)
     # An echo is readable by the whole workspace, which the memory may no longer be.

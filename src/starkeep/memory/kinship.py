@@ -5,7 +5,7 @@ from starkeep.memory.writing import Writing
 from starkeep.recall.memories import match_memories
 from starkeep.recall.search import Search
 from starkeep.recall.survey import Filters
-from starkeep.store.memories import topic
+from starkeep.store.memories import fingerprint, topic
 from starkeep.text.alternatives import relatives
 from starkeep.text.outcomes import is_negated
 from starkeep.text.prose import clauses
@@ -27,7 +27,7 @@ def neighbours(writing: Writing, memory: Memory) -> list[Memory]:
     filters = Filters(only_memories=True)
     search = Search.begin(writing.library, writing.reader, query, writing.now, filters)
     found = match_memories(writing.db, search.memory_shelves, search.survey, _COMPARED)
-    return [c.memory for c in found if c.memory and c.memory.id != memory.id]
+    return [c.memory for c in found if c.memory and c.memory.id != memory.id][:_COMPARED]
 
 
 def corrects(new: Memory, old: Memory) -> bool:
@@ -125,7 +125,7 @@ def claims_disagree(one: Memory, other: Memory) -> bool:
     """The same subject and predicate with different values, at some same time."""
     return any(
         topic(ours) == topic(theirs)
-        and fold(ours.value) != fold(theirs.value)
+        and fingerprint(ours.value) != fingerprint(theirs.value)
         and not _ends_before(ours, theirs)
         and not _ends_before(theirs, ours)
         for ours in one.claims

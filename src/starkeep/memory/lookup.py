@@ -21,17 +21,19 @@ def find(db: Database, reader: Reader, given: str) -> Memory | tuple[int, Stored
     if memory and reader.may_manage(memory):
         return memory
     for key, message in messages.by_ids(db, [record_id]).items():
-        if reader.may_hear(message) or (
-            reader.owner and message.workspace_id == reader.workspace_id
-        ):
+        if reader.may_look_up(message):
             return key, message
-    raise NotFoundError(f"Nothing in this workspace has the id {given!r}.")
+    raise NotFoundError(
+        f"Nothing in this workspace has the id {given!r}. Search for it to get its id."
+    )
 
 
 def current_memory(db: Database, reader: Reader, given: str) -> Memory:
     memory = find(db, reader, given)
     if not isinstance(memory, Memory):
-        raise InvalidInputError(f"{given} is a message, and this needs a memory.")
+        raise InvalidInputError(
+            f"{given} is a message, and this needs a memory. Give a memory's id."
+        )
     if memory.status != "active":
         instead = f"Use {memory.successor} instead." if memory.successor else "Restore it first."
         raise InvalidInputError(f"{memory.id} is {memory.status}. {instead}")

@@ -5,7 +5,7 @@ from starkeep.domain.memories import MAX_TEXT_CHARS, Memory, Quote, Saved
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
 from starkeep.domain.policy import Policy
 from starkeep.memory.lookup import find
-from starkeep.memory.saving import Draft, save
+from starkeep.memory.saving import Draft, save, save_heard
 from starkeep.memory.writing import Writing
 from starkeep.text.prose import is_small_talk
 
@@ -16,7 +16,7 @@ def promote(writing: Writing, message_id: str) -> Saved:
         raise InvalidInputError(f"{found.id} is a memory already.")
     if found[1].status != "active":
         raise InvalidInputError(f"{found[1].id} is {found[1].status}.")
-    return _save(writing, found[1], "manual")
+    return save(writing, _draft(found[1], "manual"))
 
 
 def is_wanted(policy: Policy, message: StoredMessage) -> bool:
@@ -28,12 +28,12 @@ def is_wanted(policy: Policy, message: StoredMessage) -> bool:
 
 def promote_by_policy(writing: Writing, message: StoredMessage) -> bool:
     """Returns whether a memory is new."""
-    return _save(writing, message, "auto").created
+    return save_heard(writing, _draft(message, "auto"))
 
 
-def _save(writing: Writing, message: StoredMessage, source: str) -> Saved:
+def _draft(message: StoredMessage, source: str) -> Draft:
     text = message.text[:MAX_TEXT_CHARS]
     unverified = message.speaker in (ASSISTANT, TOOL)
     guessed = {"source": source, "scope": "workspace", "unverified": unverified}
     quotes = (Quote(message.id, 0, len(text)),)
-    return save(writing, Draft(text, {}, guessed, quotes, overrules=False))
+    return Draft(text, {}, guessed, quotes, overrules=False)

@@ -16,7 +16,7 @@ from starkeep.memory.lookup import current_memory
 from starkeep.memory.notes import owner_note
 from starkeep.memory.writing import Writing
 from starkeep.store import links, memories, workspaces
-from starkeep.store.memories import fingerprint
+from starkeep.store.memories import label_print
 from starkeep.text.personal import holds_everywhere
 
 _INHERITED = (
@@ -79,7 +79,7 @@ def save(writing: Writing, draft: Draft) -> Saved:
     todo = todos.named(writing, draft.closes) if draft.closes is not None else None
     outcome: dict[str, Any] = {}
     if same := _same_text(writing, memory, draft, old):
-        memory = _repeat(writing, same, memory, draft)
+        memory = _repeat(writing, _whole(writing, same), memory, draft)
         outcome = {"created": False, "duplicate": True}
         if old and old.id != memory.id:
             supersede(writing, old, memory)
@@ -92,7 +92,8 @@ def save(writing: Writing, draft: Draft) -> Saved:
     else:
         others = kinship.neighbours(writing, memory)
         memory, outcome = _create(writing, memory, draft, old, others)
-        todo = todo or todos.finished_by(memory, others)
+        closable = [m for m in others if writing.reader.owner or not trust.goes_far(m)]
+        todo = todo or todos.finished_by(memory, closable)
     if rivals := _flag_rival_claims(writing, memory):
         outcome["conflicts"] = tuple(dict.fromkeys(outcome.get("conflicts", ()) + rivals))
     if todo:
@@ -100,6 +101,20 @@ def save(writing: Writing, draft: Draft) -> Saved:
         todos.close(writing, todo, memory, asked=draft.closes is not None)
         outcome["closed"] = (todo.id,)
     return Saved(**memory.values(), **outcome)
+
+
+def save_heard(writing: Writing, draft: Draft) -> bool:
+    """Save words of a new message, and say if a memory is new. A repeat takes constant time."""
+    memory = compose(writing, draft)
+    same = _same_text(writing, memory, draft, None)
+    if same and same.unverified == memory.unverified and memory.todo in ("", same.todo):
+        writing.repeat(same, draft.quotes, max(same.updated_at, writing.now))
+        return False
+    return save(writing, draft).created
+
+
+def _whole(writing: Writing, memory: Memory) -> Memory:
+    return memories.by_ids(writing.db, [memory.id])[memory.id]
 
 
 def compose(writing: Writing, draft: Draft) -> Memory:
@@ -201,10 +216,12 @@ def _current(writing: Writing, found: list[Memory]) -> list[Memory]:
 
 
 def _same_text(writing: Writing, memory: Memory, draft: Draft, old: Memory | None) -> Memory | None:
-    for stored in _current(writing, memories.with_text(writing.db, memory.text)):
-        titles = {fingerprint(stored.title), fingerprint(memory.title)} - {""}
+    """Found without its quotes."""
+    for stored in _current(writing, memories.with_text(writing.db, memory.text, bare=True)):
+        titles = {label_print(stored.title), label_print(memory.title)} - {""}
         covers = stored.scope == "global" and "scope" not in draft.given
-        if len(titles) < 2 and (_same_scope(stored, memory) or covers or stored == old):
+        is_named = old and old.id == stored.id
+        if len(titles) < 2 and (_same_scope(stored, memory) or covers or is_named):
             return stored
     return None
 
@@ -219,17 +236,33 @@ def _same_title(writing: Writing, memory: Memory, draft: Draft) -> Memory | None
 
 
 def _repeat(writing: Writing, stored: Memory, memory: Memory, draft: Draft) -> Memory:
-    if memory.unverified and trust.is_protected(stored):
+    given = dict(draft.given)
+    if trust.is_protected(stored):
+        if memory.unverified and memory.source == "tool":
+            return stored
+        if not writing.reader.owner:
+            # With the user's sentence a model may add what it could give a new memory, no more.
+            given = {
+                n: given[n] for n in ("pinned", "claims") if n in given and not getattr(stored, n)
+            }
+            writing = replace(writing, requested=True)
+    if memory.unverified and not stored.unverified:
         return stored
-    given: dict[str, Any] = draft.given | {
-        "tags": clean_tags(stored.tags + memory.tags),
-        "quotes": tuple(dict.fromkeys(stored.quotes + draft.quotes)),
-        "unverified": stored.unverified and memory.unverified,
-        "updated_at": max(stored.updated_at, writing.now),
-    }
+    if stored.unverified and not memory.unverified:
+        # The model's title must not pass for the user's.
+        given["title"] = memory.title
+    given["tags"] = clean_tags(stored.tags + memory.tags)
+    given["unverified"] = stored.unverified and memory.unverified
     # Asking again for something already done is a new request.
-    given |= {"todo": memory.todo} if memory.todo and writing.now >= stored.updated_at else {}
+    if memory.todo and writing.now >= stored.updated_at and not writing.requested:
+        given["todo"] = memory.todo
     merged = _settled(writing, replace(stored, **given), given)
+    quotes = tuple(quote for quote in draft.quotes if quote not in stored.quotes)
+    time = max(stored.updated_at, writing.now)
+    if merged == stored:
+        writing.repeat(stored, quotes, time)
+        return _whole(writing, stored)
+    merged = replace(merged, quotes=stored.quotes + quotes, updated_at=time)
     return writing.revise(stored, "repeated", **merged.values())
 
 
@@ -241,7 +274,7 @@ def _create(
     if (
         draft.overrules
         and len(corrected) == 1
-        and (writing.reader.owner or not trust.is_protected(corrected[0]))
+        and (memory.source != "tool" or not trust.is_protected(corrected[0]))
         and kinship.may_replace(memory, corrected[0])
         and ("scope" not in draft.given or _same_scope(corrected[0], memory))
     ):
@@ -249,8 +282,9 @@ def _create(
         others.remove(old)
     if old:
         kept = {name: getattr(old, name) for name in _INHERITED if name not in draft.given}
-        # A title that names the old value must not outlive it.
-        if "title" in kept and not kinship.title_survives(old, memory):
+        # A title that names the old value must not outlive it, nor a model's pass for the user's.
+        borrowed = old.unverified and not memory.unverified
+        if "title" in kept and (borrowed or not kinship.title_survives(old, memory)):
             del kept["title"]
         if "scope" not in draft.given:
             kept["workspace_id"] = old.workspace_id

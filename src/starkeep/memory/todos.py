@@ -26,13 +26,13 @@ def named(writing: Writing, name: str) -> Memory:
             if writing.reader.may_read(todo) and words in fold(todo.title or todo.text)
         ]
         if not found:
-            raise NotFoundError(f"No open todo matches {name!r}.") from None
+            raise NotFoundError(f"No open todo matches {name!r}. Search for its id.") from None
         if len(found) > 1:
             ids = ", ".join(todo.id for todo in found[:5])
             raise InvalidInputError(f"Several todos match {name!r}. Name one: {ids}.") from None
         return found[0]
     if not todo.todo:
-        raise InvalidInputError(f"{todo.id} is not a todo.")
+        raise InvalidInputError(f"{todo.id} is not a todo. Give a todo's id.")
     return todo
 
 

@@ -1,5 +1,7 @@
 """What a model may write. A web page that it repeats must not become a standing order."""
 
+from dataclasses import replace
+
 from starkeep.domain.errors import ForbiddenError, NeedsRequestError
 from starkeep.domain.memories import Memory
 
@@ -10,8 +12,9 @@ _GUARDED = (
 
 
 def is_protected(memory: Memory) -> bool:
-    """Pinned, shared with other workspaces, or in the owner's own words."""
-    return goes_far(memory) or not memory.unverified
+    """Pinned, shared, in the owner's words, or citing them: a quoted span goes with its memory."""
+    cites = any(not quote.withdrawn for quote in memory.quotes)
+    return goes_far(memory) or not memory.unverified or cites
 
 
 def goes_far(memory: Memory) -> bool:
@@ -24,9 +27,14 @@ def check_model_write(before: Memory | None, after: Memory, requested: bool) -> 
         name for name in _GUARDED if not before or getattr(before, name) != getattr(after, name)
     }
     if before and (before.scope, before.targets) != (after.scope, after.targets):
-        raise ForbiddenError("Only the owner changes a memory's scope.")
+        raise ForbiddenError("Only the user changes a memory's scope. Ask them to.")
+    if before and before.todo != after.todo and (goes_far(before) or not before.todo):
+        changed.add("todo")
     if before and changed and is_protected(before) and not requested:
-        raise NeedsRequestError(f"{before.id} is pinned, shared or in the person's own words.")
-    spreads = changed & {"text", "title"} or ("pinned" in changed and after.pinned)
-    if spreads and after.status == "active" and after.unverified and goes_far(after):
-        raise NeedsRequestError("What is pinned or shared must be in the person's own words.")
+        raise NeedsRequestError(f"{before.id} is pinned, shared or rests on the user's own words.")
+    if "title" in changed and after.title and not after.unverified:
+        raise NeedsRequestError("A title would add your words to the user's own.")
+    spreads = changed & {"text", "title", "kind", "layer"} or ("pinned" in changed and after.pinned)
+    binds = goes_far(replace(after, unverified=False))
+    if spreads and binds and after.unverified and after.status == "active":
+        raise NeedsRequestError("A pin, core rule or shared memory must be in the user's words.")

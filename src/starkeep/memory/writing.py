@@ -6,10 +6,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from starkeep.domain.errors import NotFoundError
-from starkeep.domain.memories import Link, Memory, Revision
+from starkeep.domain.memories import Link, Memory, Quote, Revision
 from starkeep.domain.workspaces import Reader
 from starkeep.memory import exposure, trust
 from starkeep.memory.cleaning import clean, clean_memory
+from starkeep.memory.tombstones import Tombstones
 from starkeep.recall.library import Library
 from starkeep.recall.shelving import shelve_memory
 from starkeep.store import changes, links, memories
@@ -48,6 +49,12 @@ class Writing:
             updated_at=memory.updated_at.astimezone(UTC),
         )
         memory.check()
+        if action == "imported":
+            erased = Tombstones(self.db, memory.workspace_id)
+            if (admitted := erased.admit(memory)) is None:
+                return memory
+            memory = admitted
+            history = tuple(replace(r, memory=m) for r in history if (m := erased.admit(r.memory)))
         if not self.reader.owner:
             trust.check_model_write(before, memory, self.requested)
         memories.put(self.db, memory)
@@ -56,11 +63,24 @@ class Writing:
         shelve_memory(self.db, memory, before)
         if before:
             exposure.after_change(self.db, before, memory)
+        self._log(memory, action)
+        return memory
+
+    def _log(self, memory: Memory, action: str) -> None:
         # The log names the session within the workspace that it names.
         session = self.reader.session
         home = self.reader.workspace_id if session else memory.workspace_id
         changes.log(self.db, home, "memory", memory.id, action, memory.revision, session)
-        return memory
+
+    def repeat(self, memory: Memory, quotes: tuple[Quote, ...], time: datetime) -> None:
+        """Tie new spans to a memory, which may be bare, that says nothing new."""
+        if memories.last_import(self.db, memory) == self.import_id:
+            memories.put_repeat(self.db, memory.id, quotes, time)
+            self._log(memory, "repeated")
+        else:
+            # Undoing an import goes by revisions, so its start and its end each need one.
+            whole = memories.by_ids(self.db, [memory.id])[memory.id]
+            self.revise(whole, "repeated", quotes=whole.quotes + quotes, updated_at=time)
 
     def revise(self, memory: Memory, action: str, **changed: Any) -> Memory:
         """Store the next revision, unless it would be the same."""

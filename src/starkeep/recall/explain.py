@@ -24,9 +24,8 @@ def explain(db: Database, candidates: list[Candidate], survey: Survey) -> list[H
     others = [link.other(c.record.id) for c in noted for link in c.links[: 4 * SHOWN_LINKS]]
     neighbours = {i: m for i, m in memories.by_ids(db, others).items() if survey.reader.may_read(m)}
     quoted = [quote.message for c in noted if c.memory for quote in c.memory.quotes]
-    caller_ids = (
-        {m.id: m.message_id for m in messages.by_ids(db, quoted).values()} if quoted else {}
-    )
+    said = messages.by_ids(db, quoted).values() if quoted else ()
+    caller_ids = {m.id: m.message_id for m in said if survey.reader.may_hear(m)}
     return [_hit(candidate, survey, neighbours, caller_ids) for candidate in candidates]
 
 
@@ -61,7 +60,9 @@ def _hit(
         for link in candidate.links
         if (other := link.other(record.id)) in neighbours
     ]
-    quoted = dict.fromkeys(caller_ids[q.message] for q in record.quotes if not q.withdrawn)
+    quoted = dict.fromkeys(
+        caller_ids[q.message] for q in record.quotes if not q.withdrawn and q.message in caller_ids
+    )
     return hit(
         type="memory",
         message_ids=list(quoted),
@@ -74,7 +75,10 @@ def _hit(
         tags=record.tags,
         pinned=record.pinned,
         todo=record.todo,
-        links=tuple(f"{kind}: {other.heading}" for kind, other in linked[:SHOWN_LINKS]),
+        links=tuple(
+            f"{kind}: {other.heading}" + " (unverified)" * other.unverified
+            for kind, other in linked[:SHOWN_LINKS]
+        ),
         conflicts=tuple(other.id for kind, other in linked if kind == CONFLICTS),
     )
 

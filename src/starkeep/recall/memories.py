@@ -225,7 +225,9 @@ def _spread(db: Database, found: list[Candidate], survey: Survey) -> list[Candid
         candidate = by_id[end]
         if passed > candidate.relevance:
             candidate.via = origin.id
-            candidate.signals.append(f"linked from “{origin.heading}”")
+            candidate.signals.append(
+                f"linked from “{origin.heading}”" + " (unverified)" * origin.unverified
+            )
         low, high = sorted((passed, candidate.relevance))
         candidate.relevance = high + 0.05 * low
     return list(by_id.values())

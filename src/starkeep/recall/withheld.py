@@ -4,15 +4,17 @@ With it go the spans that it quoted, that turn's reply, and its echoes in the se
 """
 
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from starkeep.domain.memories import Memory
 from starkeep.domain.messages import ASSISTANT, TOOL, StoredMessage
+from starkeep.domain.receipts import Withdrawal
 from starkeep.domain.workspaces import Reader
 from starkeep.store import memories, messages, receipts
 from starkeep.store.database import Database
 from starkeep.store.sessions import SESSION_SHIFT
-from starkeep.text.echoes import echo_spans, reply_spans
+from starkeep.text.echoes import echo_spans, reply_spans, withdrawal
 from starkeep.text.passages import Span, without_spans
 
 
@@ -25,17 +27,19 @@ class Withheld:
     """What one reader may be shown of some messages."""
 
     def __init__(self, db: Database, reader: Reader, message_keys: list[int]) -> None:
-        self._db = db
+        self._db, self._reader = db, reader
+        self._sessions = list({key >> SESSION_SHIFT for key in message_keys})
         self.current: dict[int, list[Quoted]] = defaultdict(list)
         self.hidden: dict[int, list[Span]] = defaultdict(list)
-        self._withdrawn = receipts.withdrawals(db, list({k >> SESSION_SHIFT for k in message_keys}))
         quotes = memories.quoting(db, message_keys)
         owners = memories.by_ids(db, [quote.memory_id for quote in quotes])
         owned: dict[int, set[Span]] = defaultdict(set)
         for quote in quotes:
             memory, span = owners[quote.memory_id], (quote.start, quote.stop)
             if reader.may_read(memory) and not quote.withdrawn:
-                self.current[quote.message].append(Quoted(memory, span))
+                # A model's paraphrase never takes the place of the words that it cites.
+                if not (memory.unverified and memory.source == "tool"):
+                    self.current[quote.message].append(Quoted(memory, span))
                 # Words that a current memory says too are still in recall. A model's mere citation
                 # of them does not keep them there.
                 owned[quote.message] |= set() if memory.unverified else {span}
@@ -44,6 +48,18 @@ class Withheld:
         for key in self.hidden.keys() & owned.keys():
             self.hidden[key] = [span for span in self.hidden[key] if span not in owned[key]]
 
+    @cached_property
+    def _withdrawn(self) -> dict[int, list[Withdrawal]]:
+        """By session. Expiry is no event, so it is judged here, by the reader's clock."""
+        found, now = (
+            defaultdict(list, receipts.withdrawals(self._db, self._sessions)),
+            self._reader.now,
+        )
+        for session, memory in memories.timed_known_to(self._db, self._sessions) if now else ():
+            if now and not memory.is_valid(now):
+                found[session].append(withdrawal(memory.id, "", memory.text))
+        return found
+
     def text(self, key: int, message: StoredMessage, asked: int = 0) -> str:
         """The message with what is withheld blanked. `asked` is the message that it replies to."""
         spans = list(self.hidden.get(key, ()))
@@ -51,8 +67,9 @@ class Withheld:
             request = messages.at(self._db, [asked])[asked].text
             for start, stop in self.hidden[asked]:
                 spans += reply_spans(message.text, request[start:stop])
-        withdrawn = self._withdrawn.get(key >> SESSION_SHIFT)
-        if withdrawn and message.speaker in (ASSISTANT, TOOL):
+        if message.speaker in (ASSISTANT, TOOL) and (
+            withdrawn := self._withdrawn.get(key >> SESSION_SHIFT)
+        ):
             spans += echo_spans(message.text, withdrawn)
         return without_spans(message.text, spans)
 

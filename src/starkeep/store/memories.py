@@ -1,6 +1,7 @@
 """Memories, with their quotes and revisions."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +13,8 @@ from starkeep.domain.ids import digest
 from starkeep.domain.memories import Claim, Memory, Quote, Revision
 from starkeep.domain.plain import from_json, from_plain, to_json
 from starkeep.store.database import Database, Row
-from starkeep.text.terms import fold
+from starkeep.store.sessions import SESSION_SHIFT
+from starkeep.text.terms import fold, normalise
 
 _PLAIN = (
     "id workspace_id scope status successor kind layer weight todo source revision hits activation"
@@ -32,6 +34,11 @@ _PAGE = 200
 _NEAR = "(workspace_id = ? OR scope IN ('selected', 'global'))"
 # The same, for when another condition has a far smaller index.
 _NEAR_UNINDEXED = "(workspace_id || '' = ? OR scope || '' IN ('selected', 'global'))"
+# Code in backticks, flags, variables, paths, and names in snake or camel case.
+_CASED = re.compile(
+    r"`[^`]{1,300}`|(?<![\w-])(?:--?|[$%])\w+|(?<!\w)(?:\w*+[/\\][\w./\\]*\w|[^\W_]*+_\w*|[a-z]++[A-Z]\w*)",
+    re.ASCII,
+)
 
 
 class Quoted(NamedTuple):
@@ -43,14 +50,20 @@ class Quoted(NamedTuple):
 
 
 def fingerprint(text: str) -> str:
-    """Equal for texts that differ only in case, width, spacing or a closing full stop."""
+    """Equal for texts that differ only in width, spacing, a closing stop or the case of prose."""
+    cased = [word for word in _CASED.findall(normalise(text)) if word != word.lower()]
+    return label_print(f"{digest(' '.join(cased))} {text}" if cased else text)
+
+
+def label_print(text: str) -> str:
+    """For titles and topics, where case never matters."""
     return digest(fold(text).rstrip(".。!"))[:32] if text else ""
 
 
-def _select(db: Database, where: str, *parameters: object) -> list[Memory]:
+def _select(db: Database, where: str, *parameters: object, bare: bool = False) -> list[Memory]:
     rows = db.rows(f"SELECT {', '.join(_COLUMNS)} FROM memories WHERE {where}", *parameters)
     quotes = defaultdict(list)
-    if rows:
+    if rows and not bare:
         for memory_id, message, start, stop, withdrawn in db.rows(
             "SELECT memory_id, id, start, stop, withdrawn FROM quotes"
             " JOIN messages ON key = message WHERE memory_id = ANY(?) ORDER BY memory_id, ordinal",
@@ -73,7 +86,7 @@ def _memory(row: Row, quotes: tuple[Quote, ...]) -> Memory:
 
 
 def topic(claim: Claim) -> str:
-    return fingerprint(f"{claim.subject}\n{claim.predicate}")
+    return label_print(f"{claim.subject}\n{claim.predicate}")
 
 
 def get(db: Database, memory_id: str) -> Memory | None:
@@ -89,13 +102,14 @@ def ids_starting(db: Database, prefix: str) -> list[str]:
     return db.column(sql, prefix, prefix + "~")
 
 
-def with_text(db: Database, text: str) -> list[Memory]:
-    return _select(db, "text_print = ? ORDER BY created_at, id", fingerprint(text))
+def with_text(db: Database, text: str, *, bare: bool = False) -> list[Memory]:
+    """`bare` leaves out the quotes, of which there can be thousands. Never `put` such a memory."""
+    return _select(db, "text_print = ? ORDER BY created_at, id", fingerprint(text), bare=bare)
 
 
 def with_title(db: Database, title: str) -> list[Memory]:
     where = "title_print = ? AND title_print <> '' ORDER BY created_at, id"
-    return _select(db, where, fingerprint(title))
+    return _select(db, where, label_print(title))
 
 
 def predecessors(db: Database, ids: list[str]) -> list[Memory]:
@@ -118,6 +132,24 @@ def standing(db: Database, workspace_id: str) -> list[Memory]:
 
 def narrow_among(db: Database, ids: list[str]) -> list[Memory]:
     return _select(db, "id = ANY(?) AND scope IN ('session', 'task')", ids) if ids else []
+
+
+def timed_known_to(db: Database, sessions: list[int]) -> list[tuple[int, Memory]]:
+    """The current memories, bare, that can expire and that each session was shown or said."""
+    timed = "status = 'active' AND (valid_to IS NOT NULL OR claims LIKE '%\"valid_to\":\"%')"
+    holds = f"EXISTS (SELECT 1 FROM memories WHERE id = {{}} AND {timed})"
+    keys = 1 << SESSION_SHIFT
+    pairs = db.rows(
+        "SELECT session, object_id FROM exposures"
+        f" WHERE session = ANY(?) AND {holds.format('object_id')}"
+        " UNION SELECT number, memory_id FROM sessions"
+        f" JOIN quotes ON message > number * {keys} AND message < (number + 1) * {keys}"
+        f" WHERE number = ANY(?) AND {holds.format('memory_id')}",
+        *(sessions, sessions),
+    )
+    ids = [memory_id for _, memory_id in pairs]
+    found = {m.id: m for m in _select(db, "id = ANY(?)", ids, bare=True)} if ids else {}
+    return [(session, found[memory_id]) for session, memory_id in pairs if memory_id in found]
 
 
 def claiming(db: Database, claims: tuple[Claim, ...]) -> list[Memory]:
@@ -153,7 +185,7 @@ def put(db: Database, memory: Memory) -> None:
         *(to_json(getattr(memory, name)) for name in _LISTS),
         int(memory.is_standing and memory.status == "active"),
         fingerprint(memory.text),
-        fingerprint(memory.title),
+        label_print(memory.title),
     )
     for table in ("quotes", "claims"):
         db.run(f"DELETE FROM {table} WHERE memory_id = ?", memory.id)
@@ -165,6 +197,23 @@ def put(db: Database, memory: Memory) -> None:
             for ordinal, quote in enumerate(memory.quotes)
         ],
     )
+
+
+def put_repeat(db: Database, memory_id: str, quotes: tuple[Quote, ...], time: datetime) -> None:
+    db.run("UPDATE memories SET updated_at = ? WHERE id = ?", to_micros(time), memory_id)
+    db.run_many(
+        "INSERT INTO quotes SELECT ?,"
+        " (SELECT COALESCE(MAX(ordinal), -1) + 1 FROM quotes WHERE memory_id = ?), key, ?, ?, 0"
+        " FROM messages WHERE id = ?",
+        [(memory_id, memory_id, quote.start, quote.stop, quote.message) for quote in quotes],
+    )
+
+
+def last_import(db: Database, memory: Memory) -> str | None:
+    """The import that made its current revision, if one did."""
+    sql = "SELECT import_id FROM memory_revisions WHERE memory_id = ? AND revision = ?"
+    found: str | None = db.value(sql, memory.id, memory.revision)
+    return found
 
 
 def put_activity(db: Database, memory: Memory, now: datetime) -> None:

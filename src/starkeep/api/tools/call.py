@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from starkeep.domain.memories import Memory
+from starkeep.domain.plain import to_json
 from starkeep.domain.workspaces import Reader
 from starkeep.memory.evidence import is_requested
 from starkeep.memory.lookup import current_memory
@@ -39,7 +40,8 @@ class Call:
 
     def if_requested(self, action: str, targets: list[Memory]) -> Writing:
         """The writing, with the person's leave if the quote asks for this."""
-        asked = is_requested(self.db, self.reader, self.get("quote", ""), action, targets)
+        quote, message = self.get("quote", ""), self.get("message", "")
+        asked = is_requested(self.db, self.reader, quote, message, action, targets)
         return replace(self.writing, requested=asked)
 
 
@@ -51,6 +53,19 @@ class Result:
     glimpsed: list[str] = field(default_factory=list)
     droppable: str = ""
     """The key of a list of items with ids, whose last ones go if the result is too large."""
+
+    def fit(self, room_bytes: int) -> None:
+        """Whole items go, from the end. What a write did is always told."""
+        dropped = set()
+        while self.data.get(self.droppable) and json_bytes(self.data) > room_bytes:
+            dropped.add(self.data[self.droppable].pop()["id"])
+            self.data["truncated"] = True
+        self.given = [i for i in self.given if i not in dropped]
+        self.glimpsed = [i for i in self.glimpsed if i not in dropped]
+
+
+def json_bytes(data: dict[str, Any]) -> int:
+    return len(to_json(data).encode())
 
 
 def brief(memory: Memory) -> dict[str, Any]:

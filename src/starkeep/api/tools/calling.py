@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from starkeep.api.tools import files, memories, reading, tasks
-from starkeep.api.tools.call import Call, Result
+from starkeep.api.tools.call import Call, Result, json_bytes
 from starkeep.api.tools.definitions import PREFIX, TOOLS
 from starkeep.context.serving import is_off
 from starkeep.domain.errors import (
@@ -56,6 +56,9 @@ HANDLERS: dict[str, Callable[[Call], Result]] = {
 _PAUSE_BETWEEN_TURNS = timedelta(seconds=60)
 _SMALLEST_RESULT_BYTES = 400
 _MOST_PROPOSALS = 100
+# For `ok` and `receipt`.
+_FRAME_BYTES = 64
+_ERROR_END_CHARS = 250
 
 
 def call(
@@ -80,7 +83,14 @@ def call(
                     return _propose(writing, name, TOOLS[name].checked(arguments), str(error))
             raise
     except StarkeepError as error:
-        return {"ok": False, "error": {"code": error.code, "message": str(error)}}
+        return {"ok": False, "error": {"code": error.code, "message": _shortened(str(error))}}
+
+
+def _shortened(message: str) -> str:
+    """An error can repeat a huge argument. Its start says what is wrong, its end what to do."""
+    if len(message) <= 2 * _ERROR_END_CHARS:
+        return message
+    return f"{message[:_ERROR_END_CHARS]}…{message[-_ERROR_END_CHARS:]}"
 
 
 def _is_write(name: str, arguments: object) -> bool:
@@ -121,22 +131,23 @@ def _run(writing: Writing, name: str, arguments: object, branch: str) -> dict[st
     only_contract = name == "task" and checked.get("action", "get") == "get"
     room = _admit(writing, served, is_write, only_contract=only_contract)
     writing = replace(writing, reader=replace(writing.reader, now=writing.now))
-    result = HANDLERS[name](Call(writing, checked, room, branch))
-    data, dropped = _fit(result, room)
-    served, size = served_in(writing), _size(data)
+    result = HANDLERS[name](Call(writing, checked, room - _FRAME_BYTES, branch))
+    result.fit(room - _FRAME_BYTES)
+    data = {"ok": True, **to_plain(result.data), "receipt": new_id("r")}
+    served, size = served_in(writing), json_bytes(data)
     receipt = Receipt(
-        id=new_id("r"),
+        id=data["receipt"],
         time=writing.now,
         turn=served.state.turn,
         epoch=served.state.epoch,
         size_bytes=size,
-        given=tuple(i for i in result.given if i not in dropped),
-        glimpsed=tuple(i for i in result.glimpsed if i not in dropped),
+        given=tuple(result.given),
+        glimpsed=tuple(result.glimpsed),
         tool=name,
     )
     note_receipt(writing.db, served.number, receipt)
     change_state(writing, served, "", spent_bytes=served.state.spent_bytes + size)
-    return data | {"receipt": receipt.id}
+    return data
 
 
 def _admit(writing: Writing, served: Served, is_write: bool, *, only_contract: bool) -> int:
@@ -162,33 +173,14 @@ def _admit(writing: Writing, served: Served, is_write: bool, *, only_contract: b
     return room
 
 
-def _size(data: dict[str, Any]) -> int:
-    return len(to_json(data).encode())
-
-
-def _fit(result: Result, room: int) -> tuple[dict[str, Any], set[str]]:
-    """Whole items go, from the end. What a write did is always told."""
-    data: dict[str, Any] = {"ok": True, **to_plain(result.data)}
-    dropped = set()
-    while data.get(result.droppable) and _size(data) > room:
-        dropped.add(data[result.droppable].pop()["id"])
-        data["truncated"] = True
-    return data, dropped
-
-
 def _propose(writing: Writing, name: str, arguments: dict[str, Any], reason: str) -> dict[str, Any]:
     reader = writing.reader
     if len(proposals.of_workspace(writing.db, reader.workspace_id)) >= _MOST_PROPOSALS:
         raise ForbiddenError(
             f"{reason} Too many proposals wait already. Ask the user to run: starkeep review"
         )
-    kept = to_json(
-        {
-            key: _cleaned(value)
-            for key, value in arguments.items()
-            if key not in ("quote", "message")
-        }
-    )
+    settled = memories.as_proposed(Call(writing, arguments, 0, ""), name)
+    kept = to_json({key: _cleaned(value) for key, value in settled.items()})
     proposal_id = derived_id("p", reader.workspace_id, name, kept)
     proposals.add(
         writing.db,
@@ -211,4 +203,4 @@ def carry_out(workspace: "Workspace", writing: Writing, proposal: Proposal) -> d
     """Run a proposal as the owner. What the model wrote stays labelled unverified."""
     arguments = TOOLS[proposal.tool].checked(json.loads(proposal.arguments))
     result = HANDLERS[proposal.tool](Call(writing, arguments, sys.maxsize, workspace.branch))
-    return _fit(result, sys.maxsize)[0]
+    return {"ok": True, **to_plain(result.data)}

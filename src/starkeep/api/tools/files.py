@@ -89,7 +89,8 @@ def _adopt(call: Call, item: Memory) -> str:
         replace(reader, owner=True).may_manage(m) for m in memories.with_text(db, item.text)
     )
     buried = exclusions.buried_at(db, reader.workspace_id, memories.fingerprint(item.text))
-    if item.status != "active" or known or buried or memories.get(db, own_id):
+    # A file from this store must not carry a memory past its scope, or back from before an edit.
+    if item.status != "active" or known or buried or memories.by_ids(db, [item.id, own_id]):
         return ""
     kept = {
         name: getattr(item, name)
@@ -105,6 +106,8 @@ def _adopt(call: Call, item: Memory) -> str:
             "valid_to",
         )
     }
+    if item.kind == "rule" and item.layer == "core":
+        kept["layer"] = "memory"
     times: dict[str, Any] = {
         name: min(getattr(item, name), now) for name in ("created_at", "updated_at")
     }

@@ -9,8 +9,9 @@ from starkeep.forgetting.forget import FORGOTTEN, set_status
 from starkeep.memory import merging, saving, trust
 from starkeep.memory.evidence import cite
 from starkeep.store import links
+from starkeep.text.dates import mentions_time
 
-_PASSED_ON = ("title", "kind", "layer", "tags", "weight", "todo")
+_PASSED_ON = ("title", "kind", "layer", "weight", "todo")
 
 
 def save(call: Call) -> Result:
@@ -20,11 +21,14 @@ def save(call: Call) -> Result:
     writing = call.if_requested("edit", [old]) if old and trust.is_protected(old) else call.writing
     given = saving.given(
         **{name: call.get(name) for name in _PASSED_ON},
+        tags=call.get("tags") or None,
         pinned=call.get("pin") or None,
         scope="global" if call.get("everywhere") else None,
         claims=_claims(call),
         valid_to=call.get("until"),
     )
+    if "valid_to" in given and given["valid_to"] <= writing.now:
+        raise InvalidInputError("`until` has passed. Give a later date, or leave it out.")
     text, quotes, in_own_words = _words(call, given, old)
     if in_own_words:
         # A title is shown with the text, so it would be the model's way to add to it.
@@ -81,10 +85,24 @@ def _words(
     if call.get("id") and not text:
         # The quote only asks for a change of other fields.
         return "", (), False
+    # When a memory expires, the words that it quotes go too.
+    if "valid_to" in given and not mentions_time(citation.whole_sentences().text):
+        raise InvalidEvidenceError("The quoted sentence names no time. Leave out `until`.")
     if binding or not text or (old and trust.goes_far(old)):
         citation = citation.whole_sentences()
         return citation.text, (citation.quote,), True
     return text, (citation.quote,), False
+
+
+def as_proposed(call: Call, tool: str) -> dict[str, Any]:
+    """The call's arguments, such that they mean the same later and outside this session."""
+    kept = {key: value for key, value in call.arguments.items() if key not in ("quote", "message")}
+    if tool == "pin":
+        kept.setdefault("pinned", not call.memory(call.get("id")).pinned)
+    if tool == "save" and "id" not in kept and "text" not in kept:
+        citation = cite(call.db, call.reader, call.get("quote"), call.get("message", ""))
+        kept["text"] = citation.whole_sentences().text
+    return kept
 
 
 def link(call: Call) -> Result:

@@ -1,11 +1,12 @@
 """The tools that only read."""
 
+from collections.abc import Callable
 from typing import Any
 
-from starkeep.api.tools.call import Call, Result, brief, only_set
+from starkeep.api.tools.call import Call, Result, brief, json_bytes, only_set
 from starkeep.context.quoting import day, start_of
 from starkeep.domain.clock import moment
-from starkeep.domain.errors import InvalidInputError, NotFoundError
+from starkeep.domain.errors import BudgetExhaustedError, InvalidInputError, NotFoundError
 from starkeep.domain.hits import Hit
 from starkeep.domain.memories import Memory, chosen
 from starkeep.domain.messages import ASSISTANT
@@ -24,15 +25,12 @@ _TRANSCRIPT_BYTES = 1200
 _MOST_NEIGHBOURS = 20
 _MOST_QUOTES = 5
 _QUOTE_BYTES = 300
-# What a character can cost in JSON, near enough, and what surrounds a page.
-_CHARACTER_BYTES = 3
-_FRAME_BYTES = 320
 
 
 def _bounded(call: Call, name: str, default: int, most: int) -> int:
     value: int = call.get(name, default)
     if not 1 <= value <= most:
-        raise InvalidInputError(f"`{name}` is from 1 to {most}.")
+        raise InvalidInputError(f"Give a `{name}` from 1 to {most}.")
     return value
 
 
@@ -49,13 +47,18 @@ def search(call: Call) -> Result:
         filters,
         call.get("file", ""),
     )
-    if call.get("query"):
-        activity.reinforce(call.writing, [hit.id for hit in hits])
-    linked = links.touching(call.db, [hit.id for hit in hits if hit.links])
-    named = [link.other(own) for own, some in linked.items() for link in some]
-    shown = [m.id for m in memories.by_ids(call.db, named).values() if call.reader.may_read(m)]
     data = {"hits": [_hit(call, hit) for hit in hits]} | only_set(note="" if hits else _NOTHING)
-    return Result(data, [hit.id for hit in hits], shown, "hits")
+    result = Result(data, [hit.id for hit in hits], droppable="hits")
+    result.fit(call.room_bytes)
+    if call.get("query"):
+        activity.reinforce(call.writing, result.given)
+    # A hit names its neighbours, and the memory that led to it.
+    linked = links.touching(call.db, [h.id for h in hits if h.links and h.id in result.given])
+    named = [link.other(own) for own, some in linked.items() for link in some]
+    named += [hit.why.via for hit in hits if hit.why.via and hit.id in result.given]
+    others = memories.by_ids(call.db, named).values()
+    result.glimpsed = [memory.id for memory in others if call.reader.may_read(memory)]
+    return result
 
 
 def _hit(call: Call, hit: Hit) -> dict[str, Any]:
@@ -81,18 +84,35 @@ def _hit(call: Call, hit: Hit) -> dict[str, Any]:
 
 def read(call: Call) -> Result:
     found, offset = find(call.db, call.reader, call.get("id")), call.get("offset", 0)
-    most_chars = max(1, (call.room_bytes - _FRAME_BYTES) // _CHARACTER_BYTES)
     if isinstance(found, Memory):
-        return _read_memory(call, found, offset, most_chars)
-    page = evidence.read(call.db, call.reader, found[1].id, offset, most_chars)
-    return Result(to_plain(page), glimpsed=[page.id])
+        result = _largest_page(call, lambda chars: _read_memory(call, found, offset, chars))
+        activity.note_reading(call.writing, found)
+        return result
+
+    def page(chars: int) -> Result:
+        read = evidence.read(call.db, call.reader, found[1].id, offset, chars)
+        return Result(to_plain(read), glimpsed=[read.id])
+
+    return _largest_page(call, page)
 
 
-def _read_memory(call: Call, memory: Memory, offset: int, most_chars: int) -> Result:
+def _largest_page(call: Call, page: Callable[[int], Result]) -> Result:
+    """A character costs from one to six bytes in JSON, so each page is measured."""
+    chars = settings.current(call.db, call.reader.workspace_id, Policy).source_chars
+    while chars:
+        result = page(chars)
+        result.fit(call.room_bytes)
+        if json_bytes(result.data) <= call.room_bytes:
+            return result
+        chars = chars * 2 // 3
+    raise BudgetExhaustedError("This turn has too few bytes left for that. Read it next turn.")
+
+
+def _read_memory(call: Call, memory: Memory, offset: int, chars: int) -> Result:
     db, reader = call.db, call.reader
     if not 0 <= offset <= len(memory.text):
-        raise InvalidInputError(f"The offset must be from 0 to {len(memory.text):,}.")
-    stop = offset + min(most_chars, settings.current(db, reader.workspace_id, Policy).source_chars)
+        raise InvalidInputError(f"Give an offset from 0 to {len(memory.text):,}.")
+    stop = offset + chars
     own_links = links.touching(db, [memory.id])[memory.id]
     others = memories.by_ids(db, [link.other(memory.id) for link in own_links])
     neighbours = [
@@ -111,7 +131,6 @@ def _read_memory(call: Call, memory: Memory, offset: int, most_chars: int) -> Re
         for key, text in as_shown(db, reader, said).items()
         if (m := said[key])
     ]
-    activity.note_reading(call.writing, memory)
     data = {
         "id": memory.id,
         "date": day(memory.updated_at, call.writing.now.tzinfo),
@@ -168,9 +187,15 @@ def transcript(call: Call) -> Result:
         if not (served.state.fence and said[key].speaker == ASSISTANT)
     ]
     oldest = min(said, default=first) - first
-    data = {
+    data: dict[str, Any] = {
         "session": served.name,
         "next_before": oldest if oldest > 1 else None,
         "latest_first": shown,
     }
-    return Result(data, glimpsed=[str(item["id"]) for item in shown], droppable="latest_first")
+    count = len(shown)
+    result = Result(data, glimpsed=[str(item["id"]) for item in shown], droppable="latest_first")
+    # Less room, as the next page's number may grow by some digits.
+    result.fit(call.room_bytes - len(str(before)))
+    if len(shown) < count:
+        data["next_before"] = shown[-1]["position"] if shown else before
+    return result
