@@ -4,7 +4,7 @@ import argparse
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks import corpus, quality, speed
+from benchmarks import corpus, quality, speed, turns
 from benchmarks.baseline import Fts5
 from benchmarks.datasets import Store, loaded, project_stores, public_stores
 from starkeep import Message
@@ -38,7 +38,9 @@ def main() -> int:
         score_baseline(theirs, store)
     met = quality.report({"Starkeep": ours, "FTS5": theirs})
     for set_name in ("LoCoMo", "LifeBench"):
-        met &= speed.report(corpus.grown(stores, set_name, arguments.size))
+        large = corpus.grown(stores, set_name, arguments.size)
+        met &= speed.report(large)
+        met &= turns.report(large)
     return 0 if met else 1
 
 

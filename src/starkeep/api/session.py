@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from starkeep.api.tools.calling import call
 from starkeep.context import continuity, news, serving
+from starkeep.context.prompts import Prompt
 from starkeep.context.status import SessionStatus, status
 from starkeep.domain.clock import When, moment
 from starkeep.domain.hits import Context
@@ -50,19 +51,24 @@ class Session:
 
         A retried turn gets the same again. `turn` is the host's id for it.
         """
-        at, reader = moment(now), self.workspace.reader(self.name, owner=False)
-        turn = turn and check_name("A turn's id", turn)
-        return serving.serve(
-            self.workspace.library, reader, partial(self._writing, at), prompt, turn, at
-        )
+        return self._serve(Prompt(prompt, moment(now)), turn)
+
+    def _serve(self, prompt: Prompt, turn: str) -> Context:
+        turn = "" if turn == "" else check_name("A turn's id", turn)
+        reader = self.workspace.reader(self.name, owner=False)
+        writing = partial(self._writing, prompt.now)
+        return serving.serve(self.workspace.library, reader, writing, prompt, turn)
 
     def turn(self, message_id: str, prompt: str, now: When | None = None) -> Context:
         """A whole turn: record the prompt, then serve it. In a stopped session, hold it instead."""
-        if self._served().state.is_stopped:
-            self.hold(message_id, prompt, now)
+        asked, state = Prompt(prompt, moment(now)), self._served().state
+        if state.is_stopped:
+            self.hold(message_id, prompt, asked.now)
         else:
-            self.workspace.record([Message(message_id, self.name, USER, prompt, now)])
-        return self.context(prompt, now, turn=message_id)
+            self.workspace.record([Message(message_id, self.name, USER, prompt, asked.now)])
+            if state.fence and any(held.message_id == message_id for held in self.held()):
+                self.release(message_id)
+        return self._serve(asked, message_id)
 
     def call(
         self, tool: str, arguments: Mapping[str, Any] | None = None, now: When | None = None
@@ -110,8 +116,9 @@ class Session:
 
     def holds(self, receipt_ids: Iterable[str]) -> None:
         """Declare the receipts found in this session's history. An unknown one fences it."""
+        ids = [receipt_ids] if isinstance(receipt_ids, str) else list(receipt_ids)
         with self._writing() as writing:
-            continuity.hold_receipts(writing, list(receipt_ids))
+            continuity.hold_receipts(writing, ids)
 
     def hand_off(self, name: str = "", now: When | None = None) -> "Session":
         """A clean, new session on the same task."""

@@ -1,20 +1,18 @@
 """Putting a turn's context together. Nothing is written here."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
 
+from starkeep.context import left_off
 from starkeep.context.prompts import Prompt
 from starkeep.context.recall_block import period_block, recall_block
 from starkeep.context.standing_block import PINS, Standing
 from starkeep.context.task_lines import TASK_LINES
+from starkeep.context.turn import Turn
 from starkeep.domain.errors import FencedError
 from starkeep.domain.hits import Context, Notice
 from starkeep.domain.policy import Policy
 from starkeep.domain.sessions import Told
-from starkeep.domain.workspaces import Reader
-from starkeep.recall.library import Library
 from starkeep.store import settings
-from starkeep.store.states import Served
 from starkeep.text.passages import byte_size
 
 OVER_BUDGET = "context_budget_exceeded"
@@ -28,17 +26,17 @@ class Assembled:
     glimpsed: tuple[str, ...]
 
 
-def assemble(
-    library: Library, reader: Reader, served: Served, text: str, now: datetime
-) -> Assembled:
-    db, state, prompt = library.db, served.state, Prompt(text, now)
-    reader = replace(reader, now=now)
-    policy = settings.current(db, reader.workspace_id, Policy)
+def assemble(turn: Turn, prompt: Prompt) -> Assembled:
+    turn, state = replace(turn, reader=replace(turn.reader, now=turn.now)), turn.state
+    policy = settings.current(turn.db, turn.reader.workspace_id, Policy)
     budget = policy.budget(state).automatic
     budget = min(budget, state.cap_bytes or budget)
-    keep_free = 0 if prompt.is_idle else min(policy.recall_bytes, budget // 3)
-    standing = Standing(db, reader, served, now, budget, keep_free)
-    told = standing.fill(state.told, resuming=prompt.is_resuming)
+    keep_free = (
+        0 if prompt.is_idle and not prompt.only_periods else min(policy.recall_bytes, budget // 3)
+    )
+    period = left_off.within(turn, prompt.only_periods) if prompt.only_periods else None
+    standing = Standing(turn, budget, keep_free)
+    told = standing.fill(prompt, has_period=bool(period and period[0] and policy.recall_bytes))
     block, opening = standing.block, standing.block.text
 
     warnings = []
@@ -53,18 +51,21 @@ def assemble(
         warnings.append(Notice(FencedError.code, message))
 
     room = min(policy.recall_bytes, budget - byte_size(opening) - 1)
-    recalled, glimpsed = Context(), block.glimpsed
-    if not state.fence and not prompt.is_idle and room > 0:
-        if periods := prompt.only_periods:
-            recalled, named = period_block(db, reader, periods, now, room)
-            glimpsed = glimpsed + named
-        else:
-            recalled = recall_block(library, reader, served, prompt, room, set(block.given))
+    recalled, given, glimpsed = Context(), block.given, block.glimpsed
+    if not state.fence and room > 0:
+        if period:
+            sessions = period_block(turn, *period, room, set(given))
+            recalled = Context(sessions.text)
+            glimpsed = glimpsed + sessions.glimpsed
+        elif not prompt.is_idle:
+            # A terse prompt is searched by the last turn, which would find just those lines again.
+            shown = {*given, *glimpsed} if prompt.is_terse else set(given)
+            recalled = recall_block(turn, prompt, room, shown)
+            given = given + [hit.id for hit in recalled.hits]
     context = Context(
         text="\n".join(filter(None, (opening, recalled.text))),
         hits=recalled.hits,
         warnings=tuple(warnings),
         stopped=state.is_stopped,
     )
-    given = (*block.given, *(hit.id for hit in recalled.hits))
-    return Assembled(context, told, given, tuple(glimpsed))
+    return Assembled(context, told, tuple(given), tuple(glimpsed))

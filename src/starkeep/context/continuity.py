@@ -38,7 +38,7 @@ def compact(writing: Writing, branch: str) -> None:
 
 def _new_session(writing: Writing, name: str) -> Served:
     served = served_in(writing, check_session(name))
-    if name == writing.reader.session or served.state.told:
+    if name == writing.reader.session or served.state.told or served.state.fence:
         raise InvalidInputError(f"The session {name!r} has begun already. Name a new one.")
     return served
 
@@ -50,6 +50,7 @@ def fork(writing: Writing, name: str) -> None:
         return
     child = _new_session(writing, name)
     receipts.inherit(writing.db, parent.number, child.number)
+    receipts.inherit_messages(writing.db, parent, child.number)
     state = replace(
         parent.state, parent=parent.name, forked_at=parent.positions, compacted_at=0, turn=""
     )
@@ -79,8 +80,8 @@ def hand_off(writing: Writing, name: str, branch: str) -> None:
     """A new, empty session on the same task. No history goes with it."""
     checkpoint_if_moved_on(writing, branch)
     old, new = served_in(writing).state, _new_session(writing, name)
-    sizes = {size: getattr(old, size) for size in ("window_tokens", "output_tokens", "cap_bytes")}
-    change_state(writing, new, "handed over", task=old.task, **sizes)
+    kept = ("task", "subscribed", "window_tokens", "output_tokens", "cap_bytes")
+    change_state(writing, new, "handed over", **{name: getattr(old, name) for name in kept})
 
 
 def go_on(writing: Writing) -> None:

@@ -1,10 +1,10 @@
 """What changed since a session's last turn: corrections, retractions, new rules, broadcasts."""
 
 from collections import defaultdict
-from datetime import datetime
 
 from starkeep.context.block import Block
 from starkeep.context.quoting import memory_item, start_of
+from starkeep.context.turn import Turn
 from starkeep.domain.memories import Memory
 from starkeep.domain.workspaces import Reader
 from starkeep.store import changes, memories, messages, receipts
@@ -16,77 +16,83 @@ _CORRECTION_BYTES = 600
 _LINE_BYTES = 200
 _MOST_NAMED = 12
 _LONGEST_CHAIN = 50
+_SOME_WITHDRAWN = "Some memory given earlier is withdrawn. Search before relying on any."
 
 
 class News:
-    def __init__(
-        self, db: Database, reader: Reader, served: Served, since: int, now: datetime
-    ) -> None:
-        self._db, self._reader, self._served, self._now = db, reader, served, now
+    def __init__(self, turn: Turn, since: int) -> None:
+        self._turn, db, served = turn, turn.db, turn.served
         self._actions: dict[str, set[str]] = defaultdict(set)
         for change in changes.of_interest(db, since, served.number):
             if not _is_own(change, served):
                 self._actions[change.object_id].add(change.action)
         ids = list(self._actions)
-        self._memories = memories.by_ids(db, ids)
-        self._seen = receipts.exposures(db, served.number, ids)
+        found = memories.by_ids(db, ids)
+        self._memories = [found[i] for i in ids if i in found]
+        # What the person said here is as much in the model's mind as what it was given.
+        all_said = range(messages.key_of(served.number, 0), served.next_key)
+        self._seen = set(receipts.exposures(db, served.number, ids))
+        self._seen |= receipts.quoting_within(db, list(found), all_said, withdrawn=True)
+        self._messages = list(messages.by_ids(db, sorted(self._seen - found.keys())).values())
+
+    @property
+    def readable(self) -> list[Memory]:
+        return [memory for memory in self._memories if self._turn.reader.may_read(memory)]
 
     def add_corrections(self, block: Block) -> None:
-        """One line for each thing that the session was given and that no longer holds."""
-        said = messages.by_ids(self._db, [i for i in self._seen if i not in self._memories])
-        withdrawn = [message.id for message in said.values() if message.status != "active"]
+        """One line for each thing that the session has seen and that no longer holds."""
+        withdrawn = [message.id for message in self._messages if message.status != "active"]
+        corrected: dict[str, tuple[Memory, list[str]]] = {}
         block.section("")
-        for memory in (
-            self._memories[i] for i in self._actions if i in self._seen and i in self._memories
-        ):
+        for memory in (m for m in self._memories if m.id in self._seen):
             actions, current = self._actions[memory.id], self._current(memory)
             if current is None:
                 withdrawn.append(memory.id)
             elif memory.status == "superseded" or "edited" in actions:
-                item = memory_item(
-                    current, self._now.tzinfo, start_of(current.text, _CORRECTION_BYTES)
-                )
-                if not block.add(
-                    f"Correction: {memory.id} is out of date. Now: {item}", given=[current.id]
-                ):
-                    withdrawn.append(memory.id)
+                corrected.setdefault(current.id, (current, []))[1].append(memory.id)
+            elif "restored" in actions:
+                self._add(block, "Restored: ", current, _CORRECTION_BYTES)
             elif "closed" in actions:
-                block.add(f"The todo {memory.id} is done.", "changes")
+                block.add(f"The todo {memory.id} is done.", "changes", glimpsed=[memory.id])
             elif "unpinned" in actions and not memory.is_standing:
-                block.add(f"{memory.id} is no longer pinned.", "changes")
-        if withdrawn:
-            more = len(withdrawn) - _MOST_NAMED
-            names = ", ".join(withdrawn[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
-            block.add(f"Withdrawn, so do not rely on or repeat: {names}.", always=True)
-
-    def fresh(self, block: Block) -> list[Memory]:
-        """Changed memories that the session may read and does not have as they are."""
-        return [
-            memory
-            for memory_id in self._actions
-            if (memory := self._memories.get(memory_id)) and self._reader.may_read(memory)
-            if memory_id not in block.given
-            and self._seen.get(memory_id) != self._served.state.epoch
-        ]
+                block.add(f"{memory.id} is no longer pinned.", "changes", glimpsed=[memory.id])
+        for current, old in corrected.values():
+            lead = f"Correction: {_named(old)} is out of date. Now: "
+            if not self._add(block, lead, current, _CORRECTION_BYTES):
+                withdrawn += old
+        if withdrawn and not block.add(
+            f"Withdrawn, so do not rely on or repeat: {_named(withdrawn)}."
+        ):
+            block.add(_SOME_WITHDRAWN, always=True)
 
     def add_broadcasts(self, block: Block, keep_free: int) -> None:
+        said = {*block.given, *block.glimpsed}
+        heard = [m for m in self.readable if m.broadcast and m.id not in said]
         block.section("Changed elsewhere:")
-        for memory_id in self._actions if self._served.state.subscribed else ():
-            memory = self._memories.get(memory_id)
-            if (
-                memory
-                and memory.broadcast
-                and self._reader.may_read(memory)
-                and memory_id not in block.given
-            ):
-                item = memory_item(memory, self._now.tzinfo, start_of(memory.text, _LINE_BYTES))
-                block.add(item, "changes", glimpsed=[memory_id], keep_free=keep_free)
+        for memory in heard if self._turn.state.subscribed else ():
+            self._add(block, "", memory, _LINE_BYTES, keep_free)
+
+    def _add(self, block: Block, lead: str, memory: Memory, size: int, keep_free: int = 0) -> bool:
+        # Half a rule can say the opposite of the whole.
+        text = memory.text if memory.is_standing else start_of(memory.text, size)
+        return block.add(
+            lead + memory_item(memory, self._turn.now.tzinfo, text),
+            "changes",
+            given=[memory.id] * (text.split() == memory.text.split()),
+            glimpsed=[memory.id],
+            keep_free=keep_free,
+        )
 
     def _current(self, memory: Memory | None) -> Memory | None:
         for _ in range(_LONGEST_CHAIN):
             if memory and memory.status in ("superseded", "merged"):
-                memory = memories.get(self._db, memory.successor)
-        return memory if memory and self._reader.may_read(memory) else None
+                memory = memories.get(self._turn.db, memory.successor)
+        return memory if memory and self._turn.reader.may_read(memory) else None
+
+
+def _named(ids: list[str]) -> str:
+    more = len(ids) - _MOST_NAMED
+    return ", ".join(ids[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
 
 
 def _is_own(change: Change, served: Served) -> bool:

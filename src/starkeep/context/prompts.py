@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from starkeep.domain.errors import InvalidInputError
+from starkeep.domain.ids import digest
 from starkeep.text.dates import Period, named_periods
 from starkeep.text.passages import without_spans
 from starkeep.text.prose import is_small_talk
@@ -13,7 +14,12 @@ from starkeep.text.terms import term_set
 
 _TERSE_CHARS = 80
 _GO_ON = re.compile(
-    r"continu|resum|go on|carry on|keep going|pick up|le(?:ave|ft) off|where were|继续|接着", re.I
+    r"continu|resum|go on|carry on|keep going|pick up|le(?:ave|ft) off|where were|继续|接着|到哪",
+    re.I,
+)
+# What is left around a time or a verb would otherwise join into pairs that look like a subject.
+_GLUE = re.compile(
+    r"\0+(?:['’]s|的)?|继续|接着|[做干搞弄聊说]?到哪[儿里]?(?:一步)?|[做干搞弄](?!\w)"
 )
 # Words that ask about earlier work without saying which.
 _ABOUT_WORK = term_set(
@@ -30,6 +36,11 @@ class Prompt:
         self.text, self.now = text, now
 
     @cached_property
+    def print(self) -> str:
+        """By which a retry is known."""
+        return digest(self.text)[:16]
+
+    @cached_property
     def is_idle(self) -> bool:
         """Nothing, or nothing but "ok" and the like."""
         return not self.text.strip() or is_small_talk(self.text)
@@ -43,7 +54,7 @@ class Prompt:
     def is_resuming(self) -> bool:
         return self.is_terse and bool(_GO_ON.search(self.text))
 
-    @property
+    @cached_property
     def only_periods(self) -> list[Period]:
         """The times that it names, if it names nothing else: "what did we do yesterday?"."""
         periods = named_periods(self.text, self.now) if len(self.text) <= _TERSE_CHARS else []
@@ -52,4 +63,5 @@ class Prompt:
 
 
 def _names_nothing(text: str) -> bool:
-    return telling_words(text).keys() <= _ABOUT_WORK
+    readings = (text, _GLUE.sub(" ", text))
+    return any(telling_words(reading).keys() <= _ABOUT_WORK for reading in readings)

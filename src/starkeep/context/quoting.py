@@ -1,24 +1,23 @@
 """Stored text as it is shown to a model: quoted, dated data that cannot close its wrapper."""
 
-import re
 from datetime import datetime, tzinfo
 
+from starkeep.domain.escaping import escaped
 from starkeep.domain.hits import Hit
 from starkeep.domain.memories import Memory
 from starkeep.text.passages import byte_size, clip
 
-# Our wrappers, the hosts' around them, and chat-template markers.
-_WRAPPER_TAG = re.compile(r"<(?=\s*/?\s*(?:starkeep|system|developer)|[|｜])", re.IGNORECASE)
+_NAME_BYTES = 80
 
 
 def quoted(text: str) -> str:
-    lines = _WRAPPER_TAG.sub("&lt;", text).splitlines()
+    lines = escaped(text).splitlines()
     return "\n".join(f"> {line}" for line in lines if line.strip())
 
 
 def inline(text: str) -> str:
     """For a name or title inside one of our own lines."""
-    return _WRAPPER_TAG.sub("&lt;", " ".join(text.split())[:80])
+    return start_of(escaped(text), _NAME_BYTES)
 
 
 def caption(hit: Hit, zone: tzinfo | None) -> str:

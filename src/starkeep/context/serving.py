@@ -6,12 +6,15 @@ from dataclasses import replace
 from datetime import datetime
 
 from starkeep.context.assembly import Assembled, assemble
+from starkeep.context.prompts import Prompt
+from starkeep.context.turn import Turn
 from starkeep.domain.hits import Context
-from starkeep.domain.ids import digest, new_id
+from starkeep.domain.ids import new_id
 from starkeep.domain.receipts import Receipt
+from starkeep.domain.sessions import SessionState
 from starkeep.domain.workspaces import Reader
 from starkeep.memory.exposure import note_receipt
-from starkeep.memory.sessions import change_state, served_in
+from starkeep.memory.sessions import served_in
 from starkeep.memory.writing import Writing
 from starkeep.recall.library import Library
 from starkeep.store import changes, exclusions, receipts, states
@@ -24,92 +27,96 @@ def is_off(db: Database, workspace_id: str, now: datetime) -> bool:
     return any(period.covers(now) for period in exclusions.off_periods(db, workspace_id))
 
 
-def preview(library: Library, reader: Reader, prompt: str, now: datetime) -> Context:
+def preview(library: Library, reader: Reader, text: str, now: datetime) -> Context:
+    prompt = Prompt(text, now)
     if is_off(library.db, reader.workspace_id, now):
         return Context()
-    return assemble(library, reader, Served(0, reader.workspace_id, ""), prompt, now).context
+    return assemble(Turn(library, reader, Served(0, reader.workspace_id, ""), now), prompt).context
 
 
 def serve(
     library: Library,
     reader: Reader,
     begin_writing: Callable[[], AbstractContextManager[Writing]],
-    prompt: str,
-    turn: str,
-    now: datetime,
+    prompt: Prompt,
+    turn_id: str,
 ) -> Context:
-    """With no id for the turn, the same prompt again with nothing said between is a retry."""
-    db = library.db
+    db, now = library.db, prompt.now
     if is_off(db, reader.workspace_id, now):
         return Context()
     served = states.get(db, reader.workspace_id, reader.session)
-    earlier = _same_turn(db, served, prompt, turn)
-    if earlier and earlier.context and not changes.any_edit_since(db, earlier.sequence):
-        return earlier.context
+    retried = _retried(db, served, prompt, turn_id)
+    if retried and retried.context and not changes.any_edit_since(db, retried.sequence):
+        return retried.context
     # The search runs outside the write lock, so that no other session waits for it.
-    assembled = None if earlier else assemble(library, reader, served, prompt, now)
+    draft = None if retried else assemble(Turn(library, reader, served, now), prompt)
     with begin_writing() as writing:
         current = served_in(writing)
-        if earlier and earlier.turn == current.state.turn:
-            receipts.take_back(db, current.number, earlier.id)
-            current = change_state(writing, current, "", told=earlier.told_before)
-        stale = current.state != served.state or (
-            assembled and changes.any_edit_since(db, assembled.told.sequence)
-        )
-        if assembled is None or stale:
-            assembled = assemble(library, writing.reader, current, prompt, now)
-        return _commit(writing, current, assembled, prompt, turn, earlier)
+        if retried:
+            current = _rewound(db, current, retried)
+        if (
+            draft is None
+            or (current.state, writing.reader.task) != (served.state, reader.task)
+            or changes.any_edit_since(db, draft.told.sequence)
+        ):
+            draft = assemble(Turn(library, writing.reader, current, now), prompt)
+        current = current._replace(state=_counted(db, current, prompt, turn_id, retried))
+        return _commit(db, current, draft, prompt, retried)
 
 
-def _same_turn(db: Database, served: Served, prompt: str, turn: str) -> Receipt | None:
-    receipt = receipts.of_turn(db, served.number, turn or served.state.turn)
-    if not receipt or receipt.epoch != served.state.epoch or receipt.prompt != _print(prompt):
-        return None
-    return receipt if turn or (prompt and receipt.position == served.positions) else None
+def _retried(db: Database, served: Served, prompt: Prompt, turn_id: str) -> Receipt | None:
+    """With no id for the turn, the same prompt again with nothing said between is a retry."""
+    for receipt in receipts.of_turn(db, served.number, turn_id or served.state.turn):
+        same = (receipt.epoch, receipt.prompt) == (served.state.epoch, prompt.print)
+        if same and (turn_id or (prompt.text and receipt.position == served.positions)):
+            return receipt
+    return None
 
 
-def _print(prompt: str) -> str:
-    return digest(str(prompt))[:16]
+def _rewound(db: Database, served: Served, retried: Receipt) -> Served:
+    """The session as it was before this turn's first try, which may never have been delivered."""
+    state = served.state
+    if retried.turn != state.turn:
+        return served
+    receipts.take_back(db, served.number, retried.id)
+    spent = max(0, state.spent_bytes - retried.size_bytes)
+    return served._replace(state=replace(state, told=retried.told_before, spent_bytes=spent))
+
+
+def _counted(
+    db: Database, served: Served, prompt: Prompt, turn_id: str, retried: Receipt | None
+) -> SessionState:
+    """Only a newer turn resets the counters. No prompt and no id is a top-up within a turn."""
+    state = served.state
+    if retried or (receipts.of_turn(db, served.number, turn_id) if turn_id else not prompt.text):
+        return state
+    number = state.turn_number + 1
+    return replace(
+        state, turn=turn_id or f"#{number}", turn_number=number, calls=0, writes=0, spent_bytes=0
+    )
 
 
 def _commit(
-    writing: Writing,
-    served: Served,
-    assembled: Assembled,
-    prompt: str,
-    turn: str,
-    earlier: Receipt | None,
+    db: Database, served: Served, draft: Assembled, prompt: Prompt, retried: Receipt | None
 ) -> Context:
-    db, state = writing.db, served.state
-    size = byte_size(assembled.context.text)
-    # Only a newer turn resets the counters. No prompt and no id is a top-up after compaction.
-    is_new = not earlier and (
-        not receipts.of_turn(db, served.number, turn) if turn else bool(prompt)
-    )
-    if is_new:
-        turn = turn or f"#{state.turn_number + 1}"
-        state = replace(
-            state, turn=turn, turn_number=state.turn_number + 1, calls=0, writes=0, spent_bytes=0
-        )
-    unchanged = earlier and earlier.context and earlier.context.text == assembled.context.text
-    receipt_id = earlier.id if earlier and unchanged else new_id("r")
-    context = replace(assembled.context, receipt=receipt_id)
+    state, text = served.state, draft.context.text
+    unchanged = retried and retried.context and retried.context.text == text
+    context = replace(draft.context, receipt=retried.id if retried and unchanged else new_id("r"))
     receipt = Receipt(
-        id=receipt_id,
-        time=writing.now,
-        turn=earlier.turn if earlier else turn or state.turn,
+        id=context.receipt,
+        time=prompt.now,
+        turn=retried.turn if retried else state.turn,
         epoch=state.epoch,
-        size_bytes=size,
-        given=assembled.given,
-        glimpsed=assembled.glimpsed,
+        size_bytes=byte_size(text),
+        given=draft.given,
+        glimpsed=draft.glimpsed,
         context=context,
-        prompt=_print(prompt),
+        prompt=prompt.print,
         position=served.positions,
         sequence=changes.head(db),
         told_before=state.told,
     )
     note_receipt(db, served.number, receipt)
-    charged = size - (earlier.size_bytes if earlier and earlier.turn == state.turn else 0)
-    spent = max(0, state.spent_bytes + charged)
-    states.put(db, served.number, replace(state, told=assembled.told, spent_bytes=spent))
+    spent = state.spent_bytes + receipt.size_bytes
+    states.put(db, served.number, replace(state, told=draft.told, spent_bytes=spent))
     return context

@@ -1,131 +1,147 @@
 """The standing block: whole at a session's start and after compaction; later, only what changed."""
 
-from datetime import datetime
+from dataclasses import replace
 
 from starkeep.context import task_lines
 from starkeep.context.block import Block
+from starkeep.context.handoff import add_handoff
 from starkeep.context.left_off import add_left_off
 from starkeep.context.news import News
+from starkeep.context.prompts import Prompt
 from starkeep.context.quoting import memory_item, start_of
+from starkeep.context.turn import Turn
 from starkeep.domain.memories import Memory
 from starkeep.domain.sessions import Told
 from starkeep.domain.tasks import IDLE, Task
-from starkeep.domain.workspaces import Reader
 from starkeep.store import changes, memories, tasks
-from starkeep.store.database import Database
-from starkeep.store.states import Served
 from starkeep.text.passages import byte_size
 
 PINS = "pins and rules"
 _NOTICE = "Earlier work, quoted and dated. The user's current request comes first."
 _FENCED = "Memory is off in this session, because {}. Suggest a clean handoff to a new session."
+_OPEN_TASKS = "Open tasks, none bound here. If asked to continue one, bind it with starkeep_task:"
 _MOST_TODOS = 8
 _MOST_TASKS = 5
 _TODO_BYTES = 160
+_HEADING_BYTES = 40
+# Less than a pin's date and id, so that more are tried than can fit.
+_SHORTEST_PIN_BYTES = 20
+# Until then a session has nothing of its own that "continue" could mean.
+_OPENING_TURNS = 2
 
 
 class Standing:
     """Sections go in by precedence, so what does not fit is what matters least."""
 
-    def __init__(
-        self,
-        db: Database,
-        reader: Reader,
-        served: Served,
-        now: datetime,
-        budget_bytes: int,
-        keep_free: int,
-    ) -> None:
-        self._db, self._reader, self._served, self._now = db, reader, served, now
-        self._keep_free = keep_free
+    def __init__(self, turn: Turn, budget_bytes: int, keep_free: int) -> None:
+        self._turn, self._keep_free = turn, keep_free
+        told = turn.state.told
+        self._is_whole = not told or told.epoch != turn.state.epoch
+        self._had = told if told and not self._is_whole else Told(0)
         self.block = Block("standing", _NOTICE, budget_bytes)
 
-    def fill(self, told: Told | None, *, resuming: bool) -> Told:
-        """`resuming` is for a prompt like "continue", which wants earlier work however old."""
-        db, state, block = self._db, self._served.state, self.block
-        sequence = changes.head(db)
-        news = News(db, self._reader, self._served, told.sequence, self._now) if told else None
-        had = told if told and told.epoch == state.epoch else None
-        task = tasks.get(db, state.task) if state.task else None
-        contract = task_lines.contract_print(task) if task and task.is_open else ""
-        progress = task_lines.progress_print(task) if task and task.is_open else ""
-        new_contract = contract != (had.contract if had else "")
-        if new_contract:
-            self._add_contract(task)
+    def fill(self, prompt: Prompt, *, has_period: bool) -> Told:
+        """With `has_period`, the recall block tells of the earlier sessions."""
+        turn, had, block = self._turn, self._had, self.block
+        db, state, home = turn.db, turn.state, turn.reader.workspace_id
+        told = replace(had, sequence=changes.head(db), epoch=state.epoch)
+        bound = tasks.get(db, state.task) if state.task else None
+        task = bound if bound and bound.is_open else None
+        told = task_lines.told_of(told, task)
+        if told.contract != had.contract:
+            self._add_contract(bound)
         if state.fence:
-            if not (had and had.fence):
+            if not had.fence:
                 block.section("")
                 block.add(_FENCED.format(state.fence), always=True)
-            return Told(sequence, state.epoch, contract, fence=True)
+            return replace(told, progress="", fence=True)
+        news = News(turn, state.told.sequence) if state.told else None
         if news:
             news.add_corrections(block)
-        if task and progress != (had.progress if had else "") and task.is_open:
-            shown = task_lines.without_echoes(db, task)
-            task_lines.add_progress(block, shown, self._now, alone=not new_contract)
-        home = self._reader.workspace_id
-        fresh = news.fresh(block) if news and had else None
-        self._add_pins(memories.standing(db, home) if fresh is None else fresh)
-        self._add_todos(memories.todos(db, home) if fresh is None else fresh)
-        if task and task.is_open and not (had and had.contract):
-            task_lines.add_handoff(block, db, self._reader, self._served, task, self._keep_free)
-        elif not contract and not had:
-            self._add_open_tasks(resuming)
-            add_left_off(
-                block, db, self._reader, self._now, any_age=resuming, keep_free=self._keep_free
-            )
+        if task and (told.contract, told.progress) != (had.contract, had.progress):
+            known = tasks.at(db, task.id, had.revision) if told.contract == had.contract else None
+            task_lines.add_progress(block, turn, task, known)
+        changed = news.readable if news and not self._is_whole else None
+        self._add_pins(memories.standing(db, home) if changed is None else changed)
+        self._add_todos(memories.todos(db, home) if changed is None else changed)
+        offered = self._add_earlier_work(task, prompt, has_period)
         if news:
             news.add_broadcasts(block, self._keep_free)
-        return Told(sequence, state.epoch, contract, progress)
+        return replace(told, offered=offered)
 
     def _add_contract(self, task: Task | None) -> None:
         if task and task.is_open:
-            task_lines.add_contract(self.block, task, self._now)
+            replaces = bool(self._had.contract)
+            task_lines.add_contract(self.block, task, self._turn.now, replaces=replaces)
         else:
             ended = f"is {task.status}" if task else "is no longer bound to it"
             self.block.add(f"This session's task {ended}.", always=True)
 
     def _unsaid(self, found: list[Memory]) -> list[Memory]:
-        given = set(self.block.given)
-        return [m for m in found if m.id not in given and self._reader.may_read(m)]
+        said = {*self.block.given, *self._turn.in_view([memory.id for memory in found])}
+        return [m for m in found if m.id not in said and self._turn.reader.may_read(m)]
 
     def _add_pins(self, found: list[Memory]) -> None:
+        block = self.block
         standing = sorted(
-            (m for m in self._unsaid(found) if m.is_standing), key=lambda m: not m.pinned
+            self._unsaid([m for m in found if m.is_standing]), key=lambda m: not m.pinned
         )
-        items = [memory_item(memory, self._now.tzinfo) for memory in standing]
-        # If some must go anyway, the prompt's own recall is worth more than the last few.
-        all_fit = sum(byte_size(item) + 1 for item in items) + 40 <= self.block.room
-        self.block.section("Pins and standing rules:")
-        for memory, item in zip(standing, items, strict=True):
-            self.block.add(
-                item, PINS, given=[memory.id], keep_free=0 if all_fit else self._keep_free
-            )
+        shown = standing[: max(0, block.room) // _SHORTEST_PIN_BYTES]
+        block.left_out[PINS] += len(standing) - len(shown)
+        items = [memory_item(memory, self._turn.now.tzinfo) for memory in shown]
+        # If some must go anyway, recall and the work in hand are worth more than the last few.
+        all_fit = sum(byte_size(item) + 1 for item in items) + _HEADING_BYTES <= block.room
+        keep_free = 0 if all_fit else self._keep_free + block.room // 5
+        block.section("Pins and standing rules:")
+        for memory, item in zip(shown, items, strict=True):
+            block.add(item, PINS, given=[memory.id], keep_free=keep_free)
 
     def _add_todos(self, found: list[Memory]) -> None:
-        todos = [memory for memory in self._unsaid(found) if memory.todo == "open"]
-        live = [todo for todo in todos if self._now - todo.updated_at <= IDLE]
-        live = sorted(live, key=lambda todo: (todo.weight, todo.updated_at), reverse=True)[
-            :_MOST_TODOS
-        ]
-        self.block.left_out["open todos"] += len(todos) - len(live)
-        self.block.section("Open todos:")
-        for todo in live:
+        now, block = self._turn.now, self.block
+        todos = self._unsaid([memory for memory in found if memory.todo == "open"])
+        live = [todo for todo in todos if now - todo.updated_at <= IDLE]
+        live.sort(key=lambda todo: (todo.weight, todo.updated_at), reverse=True)
+        block.left_out["open todos"] += len(todos) - len(live[:_MOST_TODOS])
+        block.section("Open todos:")
+        for todo in live[:_MOST_TODOS]:
             text = start_of(todo.title or todo.text, _TODO_BYTES)
-            whole = [todo.id] * (text == todo.text)
-            item = memory_item(todo, self._now.tzinfo, text)
-            self.block.add(
-                item, "open todos", given=whole, glimpsed=[todo.id], keep_free=self._keep_free
+            block.add(
+                memory_item(todo, now.tzinfo, text),
+                "open todos",
+                given=[todo.id] * (text == todo.text),
+                glimpsed=[todo.id],
+                keep_free=self._keep_free,
             )
 
-    def _add_open_tasks(self, any_age: bool) -> None:
-        found = tasks.of_workspace(self._db, self._reader.workspace_id, closed=False)
-        live = [task for task in found if any_age or self._now - task.updated_at <= IDLE][
-            :_MOST_TASKS
-        ]
-        self.block.left_out["open tasks"] += len(found) - len(live)
-        self.block.section(
-            "Open tasks, none bound here. If asked to continue one, bind it with starkeep_task:"
+    def _add_earlier_work(self, task: Task | None, prompt: Prompt, has_period: bool) -> bool:
+        """Returns whether earlier work has now been offered, however old it is."""
+        turn, block, had = self._turn, self.block, self._had
+        is_opening = turn.state.turn_number <= _OPENING_TURNS
+        asked = not had.offered and (
+            bool(prompt.only_periods) or (prompt.is_resuming and (is_opening or self._is_whole))
         )
+        if task:
+            is_new = self._is_whole or had.task != task.id
+            if is_new and add_handoff(block, turn, task, self._keep_free):
+                return True
+            if not asked:
+                return had.offered
+        elif asked or self._is_whole:
+            self._add_open_tasks(any_age=asked)
+        else:
+            return had.offered
+        idle = not has_period and add_left_off(
+            block, turn, any_age=asked, keep_free=self._keep_free
+        )
+        # A session's start often comes before its first prompt, and shows only what is recent.
+        return asked or not (idle or block.left_out["open tasks"])
+
+    def _add_open_tasks(self, *, any_age: bool) -> None:
+        turn, home = self._turn, self._turn.reader.workspace_id
+        latest = tasks.of_workspace(turn.db, home, closed=False, limit=_MOST_TASKS)
+        live = [task for task in latest if any_age or turn.now - task.updated_at <= IDLE]
+        self.block.left_out["open tasks"] += tasks.count_open(turn.db, home) - len(live)
+        self.block.section(_OPEN_TASKS)
         for task in live:
-            shown = task_lines.without_echoes(self._db, task)
-            task_lines.add_summary(self.block, shown, self._now, self._keep_free)
+            shown = task_lines.without_echoes(turn.db, task)
+            task_lines.add_summary(self.block, shown, turn.now, self._keep_free)

@@ -4,23 +4,42 @@ from dataclasses import replace
 from datetime import datetime
 
 from starkeep.context.block import Block
-from starkeep.context.quoting import dated, end_of, inline, quoted, start_of
+from starkeep.context.quoting import dated, inline, quoted, start_of
+from starkeep.context.turn import Turn
+from starkeep.domain.escaping import escaped
 from starkeep.domain.ids import digest
-from starkeep.domain.messages import USER
+from starkeep.domain.sessions import Told
 from starkeep.domain.tasks import CONTRACT, PROGRESS, Task
-from starkeep.domain.workspaces import Reader
-from starkeep.recall.withheld import as_shown
-from starkeep.store import messages, receipts, states
+from starkeep.store import receipts, states
 from starkeep.store.database import Database
-from starkeep.store.states import Served
 from starkeep.text.echoes import echo_spans
-from starkeep.text.passages import excerpt, without_spans
+from starkeep.text.passages import byte_size, excerpt, without_spans
 
-HANDOFF_MESSAGES = 8
-HANDOFF_BYTES = 4000
-_LAST_ANSWER_BYTES = 400
+_TITLE_BYTES = (60, 200)
+_CAPTION_BYTES = 300
+_SHORTEST_CUT_BYTES = 100
 _NEXT_STEP_BYTES = 200
 TASK_LINES = "lines of the task"
+_HEADINGS = {
+    "next_action": "Next step noted then",
+    "blockers": "Blocked by",
+    "acceptance": "Acceptance, [x] if the person accepted it",
+    "failed": "Tried and failed",
+    "decisions": "Decided",
+}
+
+
+def told_of(told: Told, task: Task | None) -> Told:
+    """Once the session has been told of the task as it stands, or that it has none."""
+    if task is None:
+        return replace(told, task="", revision=0, contract="", progress="")
+    return replace(
+        told,
+        task=task.id,
+        revision=task.revision,
+        contract=contract_print(task),
+        progress=progress_print(task),
+    )
 
 
 def contract_print(task: Task) -> str:
@@ -69,38 +88,71 @@ def _cited(task: Task) -> list[str]:
     return [cited.message for cited in task.quoted]
 
 
-def add_contract(block: Block, task: Task, now: datetime) -> None:
-    """Constraints go in whatever the budget. Nothing else is forced."""
+def _title(task: Task, max_bytes: int) -> str:
+    return start_of(escaped(task.title), max_bytes) + " (title unverified)" * task.named_by_model
+
+
+def add_contract(block: Block, task: Task, now: datetime, *, replaces: bool) -> None:
+    """Constraints go in whatever the budget, under a title that gives way to them."""
+    constraints = [quoted(constraint) for constraint in task.constraints]
+    spare = block.room - _CAPTION_BYTES - sum(byte_size(line) + 1 for line in constraints)
+    title = quoted(_title(task, min(max(spare, _TITLE_BYTES[0]), _TITLE_BYTES[1])))
+    lead = "This session's task" + ", in place of what was given before" * replaces
     block.section("")
-    title = quoted(start_of(task.title, 200))
-    block.add(
-        f"This session's task: {_caption(task, now)}\n{title}", always=True, glimpsed=_cited(task)
-    )
+    block.add(f"{lead}: {_caption(task, now)}\n{title}", always=True, glimpsed=_cited(task))
     block.section("Hard constraints, set by the person:")
-    for constraint in task.constraints:
-        block.add(quoted(constraint), always=True)
+    for line in constraints:
+        block.add(line, always=True)
     block.section("Goal:")
-    if task.goal and not block.add(quoted(task.goal), TASK_LINES) and block.room > 200:
-        block.add(quoted(start_of(task.goal, block.room // 2)))
+    _add_long(block, task.goal)
 
 
-def add_progress(block: Block, task: Task, now: datetime, *, alone: bool) -> None:
-    """`alone` is for a change of progress under a contract already given."""
-    if alone:
+def _add_long(block: Block, text: str) -> None:
+    """One long field must leave room for the rest of the task, and for the person's pins."""
+    keep_free = block.room // 3
+    if not text or block.add(quoted(text), TASK_LINES, keep_free=keep_free):
+        return
+    if block.room // 2 > _SHORTEST_CUT_BYTES:
+        block.add(quoted(start_of(escaped(text), block.room // 2)))
+
+
+def _sections(task: Task) -> dict[str, list[str]]:
+    return {
+        "next_action": [task.next_action] if task.next_action else [],
+        "blockers": list(task.blockers),
+        "acceptance": [f"[{' ' if c in task.unaccepted else 'x'}] {c}" for c in task.acceptance],
+        "failed": list(task.failed[::-1]),
+        "decisions": list(task.decisions[::-1]),
+    }
+
+
+def add_progress(block: Block, turn: Turn, task: Task, known: Task | None) -> None:
+    """`known` is the revision that the session has. Only what differs from it is told."""
+    shown = _sections(without_echoes(turn.db, task))
+    before = _sections(without_echoes(turn.db, known)) if known else {}
+    if known:
         block.section("")
-        block.add(f"This session's task has moved on: {_caption(task, now)}", always=True)
-    mark = " (unverified)" * task.unverified
-    criteria = [f"[{' ' if c in task.unaccepted else 'x'}] {c}" for c in task.acceptance]
-    for heading, items in (
-        (f"Next step noted then{mark}:", [task.next_action] if task.next_action else []),
-        (f"Blocked by{mark}:", task.blockers),
-        ("Acceptance ([x] is accepted by the person):", criteria),
-        (f"Tried and failed{mark}:", task.failed[::-1]),
-        (f"Decided{mark}:", task.decisions[::-1]),
-    ):
-        block.section(heading)
-        for item in items:
-            block.add(quoted(item), TASK_LINES)
+        block.add(f"This session's task has moved on: {_caption(task, turn.now)}", always=True)
+    for name, heading in _HEADINGS.items():
+        items, old = shown[name], before.get(name, [])
+        is_history = name in ("failed", "decisions")
+        if items == old:
+            continue
+        only_added = is_history and bool(old) and set(old) <= set(items)
+        marks = ["unverified"] * (task.unverified and name != "acceptance")
+        marks += ["added" if only_added else "replacing the earlier"] * bool(old)
+        block.section(f"{heading} ({', '.join(marks)}):" if marks else f"{heading}:")
+        # A long history would otherwise crowd out the person's pins.
+        keep_free = block.room * 2 // 3
+        if not items:
+            block.add("Nothing now.", TASK_LINES)
+        for item in (item for item in items if not (only_added and item in old)):
+            if is_history:
+                block.add(quoted(item), "older progress", keep_free=keep_free)
+            elif name == "next_action":
+                _add_long(block, item)
+            else:
+                block.add(quoted(item), TASK_LINES)
 
 
 def add_summary(block: Block, task: Task, now: datetime, keep_free: int) -> None:
@@ -108,39 +160,5 @@ def add_summary(block: Block, task: Task, now: datetime, keep_free: int) -> None
     step = (
         f"\nNext step noted then{' (unverified)' * task.unverified}: " if task.next_action else ""
     )
-    text = start_of(task.title, 200) + step + start_of(task.next_action, _NEXT_STEP_BYTES)
+    text = _title(task, _TITLE_BYTES[1]) + step + start_of(task.next_action, _NEXT_STEP_BYTES)
     block.add(f"{_caption(task, now)}\n{quoted(text)}", "open tasks", keep_free=keep_free)
-
-
-def add_handoff(
-    block: Block, db: Database, reader: Reader, served: Served, task: Task, keep_free: int
-) -> None:
-    """The last messages of the task's previous session or, after compaction, the last answer."""
-    earlier = [s for s in states.of_task(db, task.id) if s.number != served.number and s.positions]
-    if served.state.epoch or served.state.parent or not earlier:
-        said = messages.by_ids(db, [task.last_answer])
-        block.section("End of the last answer before the checkpoint (unverified):")
-        for key, text in as_shown(db, reader, said).items():
-            shown = quoted(end_of(excerpt(text), _LAST_ANSWER_BYTES))
-            block.add(shown, glimpsed=[said[key].id], keep_free=keep_free)
-        return
-    previous = earlier[0]
-    said = messages.before(
-        db, messages.key_of(previous.number, previous.positions + 1), HANDOFF_MESSAGES
-    )
-    room, lines, ids = min(HANDOFF_BYTES, block.room - keep_free - 100), [], []
-    for key, text in as_shown(db, reader, said).items():
-        by_person = said[key].speaker == USER
-        # Behind a fence, anything that the assistant said may rest on what was withdrawn.
-        if (by_person or not previous.state.fence) and text.strip("\0 ") and room > 120:
-            cut = (start_of if by_person else end_of)(
-                excerpt(text), min(room, HANDOFF_BYTES // 3) - 60
-            )
-            lines.append(
-                quoted(f"{inline(said[key].speaker)}{'' if by_person else ' (unverified)'}: {cut}")
-            )
-            room -= len(lines[-1].encode()) + 1
-            ids.append(said[key].id)
-    if lines:
-        block.section("Last messages of the task's previous session:")
-        block.add("\n".join(reversed(lines)), glimpsed=ids, keep_free=keep_free)

@@ -14,6 +14,11 @@ class Told:
     contract: str = ""
     """A hash of the contract as it was given, and next of the progress."""
     progress: str = ""
+    task: str = ""
+    revision: int = 0
+    """Of that task, when its progress was last given."""
+    offered: bool = False
+    """It has been shown the earlier work, with none left out for its age."""
     fence: bool = False
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from starkeep.domain.errors import InvalidInputError
+from starkeep.domain.escaping import escaped
 from starkeep.domain.memories import check_choice
 
 STATUSES = ("planned", "active", "waiting", "blocked", "verifying", "completed", "cancelled")
@@ -63,6 +64,8 @@ class Task:
     """Ids of messages."""
     unverified: bool = False
     """A model wrote some of the progress."""
+    named_by_model: bool = False
+    """The title is not in the person's words."""
     last_answer: str = ""
     """The id of the assistant's last message at the latest checkpoint."""
     branch: str = ""
@@ -84,7 +87,7 @@ class Task:
         for name, limit in _MAX_CHARS.items():
             if len(getattr(self, name)) > limit:
                 raise InvalidInputError(f"A task's {name} holds at most {limit:,} characters.")
-        size = sum(len(constraint.encode()) for constraint in self.constraints)
+        size = sum(len(escaped(constraint).encode()) for constraint in self.constraints)
         if size > MAX_CONSTRAINT_BYTES:
             raise InvalidInputError(
                 f"The constraints take {size:,} bytes, and at most {MAX_CONSTRAINT_BYTES:,} can be "

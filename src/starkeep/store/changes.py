@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from starkeep.domain.clock import from_micros, moment, to_micros
 from starkeep.store.database import Database
+from starkeep.store.messages import key_of
 
 
 class Change(NamedTuple):
@@ -49,15 +50,17 @@ def head(db: Database) -> int:
 
 
 def of_interest(db: Database, sequence: int, session: int) -> list[Change]:
-    """Later changes to what a session has seen, and to whatever sessions are told of unasked."""
+    """Later changes to what a session has seen or said, and to what all are told of unasked."""
     return _select(
         db,
         "sequence > ? AND type IN ('memory', 'message')"
         " AND action NOT IN ('used', 'linked', 'unlinked')"
         " AND (EXISTS (SELECT 1 FROM exposures e WHERE e.session = ? AND e.object_id = c.object_id)"
+        " OR EXISTS (SELECT 1 FROM quotes q WHERE q.memory_id = c.object_id"
+        " AND q.message + 0 BETWEEN ? AND ?)"
         " OR EXISTS (SELECT 1 FROM memories m WHERE m.id = c.object_id"
         " AND (broadcast = 1 OR standing = 1 OR todo = 'open'))) ORDER BY sequence",
-        *(sequence, session),
+        *(sequence, session, key_of(session, 1), key_of(session + 1, 0)),
     )
 
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 from starkeep.domain.plain import from_json, to_json
 from starkeep.domain.receipts import GLIMPSED, Receipt, Withdrawal
 from starkeep.store.database import Database
+from starkeep.store.messages import key_of
+from starkeep.store.states import Served
 
 
 def _select(db: Database, where: str, *parameters: object) -> list[Receipt]:
@@ -44,10 +46,10 @@ def get(db: Database, receipt_id: str) -> tuple[int, Receipt] | None:
     return (rows[0][0], from_json(Receipt, rows[0][1])) if rows else None
 
 
-def of_turn(db: Database, session: int, turn: str) -> Receipt | None:
-    """The latest context of that turn."""
-    where = "session = ? AND turn = ? AND tool = '' ORDER BY number DESC LIMIT 1"
-    return next(iter(_select(db, where, session, turn)), None)
+def of_turn(db: Database, session: int, turn: str) -> list[Receipt]:
+    """The contexts of that turn, latest first."""
+    where = "session = ? AND turn = ? AND tool = '' ORDER BY number DESC"
+    return _select(db, where, session, turn)
 
 
 def latest(db: Database, session: int, limit: int) -> list[Receipt]:
@@ -58,6 +60,15 @@ def exposures(db: Database, session: int, ids: list[str]) -> dict[str, int]:
     """For those that the session has seen, the epoch in which each was last given whole."""
     sql = "SELECT object_id, epoch FROM exposures WHERE session = ? AND object_id = ANY(?)"
     return dict(db.rows(sql, session, ids)) if session and ids else {}
+
+
+def quoting_within(db: Database, ids: list[str], keys: range, *, withdrawn: bool) -> set[str]:
+    """Those of the memories that quote one of the messages or, with `withdrawn`, ever did."""
+    sql = (
+        "SELECT memory_id FROM quotes WHERE memory_id = ANY(?)"
+        " AND message + 0 BETWEEN ? AND ? AND withdrawn <= ?"
+    )
+    return set(db.column(sql, ids, keys.start, keys.stop - 1, int(withdrawn)) if ids else ())
 
 
 def sessions_exposed(db: Database, ids: list[str]) -> list[int]:
@@ -83,6 +94,17 @@ def inherit(db: Database, parent: int, child: int) -> None:
             " ON CONFLICT DO NOTHING",
             *(child, parent),
         )
+
+
+def inherit_messages(db: Database, parent: Served, child: int) -> None:
+    """A fork has its parent's conversation in view, and so the memories that quote it."""
+    keys = (key_of(parent.number, parent.state.compacted_at), parent.next_key)
+    for source in (
+        "id, ?, '' FROM messages WHERE key > ? AND key < ?",
+        "memory_id, ?, '' FROM quotes WHERE message > ? AND message < ? AND withdrawn = 0",
+    ):
+        sql = f"INSERT INTO exposures SELECT ?, {source} ON CONFLICT DO NOTHING"
+        db.run(sql, child, parent.state.epoch, *keys)
 
 
 def withdraw(db: Database, sessions: list[int], withdrawal: Withdrawal) -> None:

@@ -112,6 +112,11 @@ def recent(
     ]
 
 
+def spoke(db: Database, number: int, times: tuple[int, int]) -> bool:
+    sql = "SELECT 1 FROM messages WHERE key > ? AND key < ? AND time >= ? AND time < ? LIMIT 1"
+    return bool(db.rows(sql, number << SESSION_SHIFT, number + 1 << SESSION_SHIFT, *times))
+
+
 def branch(db: Database, number: int) -> str:
     return str(db.value("SELECT branch FROM sessions WHERE number = ?", number) or "")
 

@@ -6,6 +6,7 @@ from starkeep.domain.clock import from_micros, to_micros
 from starkeep.domain.plain import from_json, to_json
 from starkeep.domain.sessions import HeldInput, SessionState
 from starkeep.store.database import Database
+from starkeep.store.messages import key_of
 
 _SELECT = (
     "SELECT number, workspace_id, name, positions, record FROM sessions"
@@ -21,6 +22,11 @@ class Served(NamedTuple):
     name: str
     positions: int = 0
     state: SessionState = SessionState()
+
+    @property
+    def next_key(self) -> int:
+        """The key that its next message will have."""
+        return key_of(self.number, self.positions + 1)
 
 
 def _select(db: Database, where: str, *parameters: object) -> list[Served]:

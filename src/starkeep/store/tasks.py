@@ -5,6 +5,8 @@ from starkeep.domain.plain import from_json, to_json
 from starkeep.domain.tasks import Task, TaskRevision
 from starkeep.store.database import Database
 
+_ALL = 2**62
+
 
 def _select(db: Database, where: str, *parameters: object) -> list[Task]:
     records = db.column(f"SELECT record FROM tasks WHERE {where}", *parameters)
@@ -19,10 +21,20 @@ def starting(db: Database, prefix: str) -> list[Task]:
     return _select(db, "id >= ? AND id < ? LIMIT 2", prefix, prefix + "~")
 
 
-def of_workspace(db: Database, workspace_id: str, *, closed: bool) -> list[Task]:
+def of_workspace(db: Database, workspace_id: str, *, closed: bool, limit: int = _ALL) -> list[Task]:
     """Last worked on first."""
-    where = "workspace_id = ? AND is_open >= ? ORDER BY updated_at DESC, id"
-    return _select(db, where, workspace_id, int(not closed))
+    where = "workspace_id = ? AND is_open >= ? ORDER BY updated_at DESC, id LIMIT ?"
+    return _select(db, where, workspace_id, int(not closed), limit)
+
+
+def count_open(db: Database, workspace_id: str) -> int:
+    sql = "SELECT COUNT(*) FROM tasks WHERE workspace_id = ? AND is_open = 1"
+    return int(db.value(sql, workspace_id))
+
+
+def at(db: Database, task_id: str, revision: int) -> Task | None:
+    sql = "SELECT record FROM task_revisions WHERE task_id = ? AND revision = ?"
+    return next((from_json(TaskRevision, r).task for r in db.column(sql, task_id, revision)), None)
 
 
 def put(db: Database, task: Task) -> None:

@@ -22,9 +22,14 @@ def checkpoint_if_moved_on(writing: Writing, branch: str) -> Task | None:
     task = tasks.get(writing.db, writing.reader.task)
     if not task or not task.is_open:
         return None
-    if _where_it_stands(writing, task, branch)["last_answer"] == task.last_answer:
+    where = _where_it_stands(writing, task, branch)
+    if where["last_answer"] == task.last_answer:
         return task
-    return checkpoint(writing, task, branch)
+    # A window can be closed weeks after the work in it was done.
+    [answer] = messages.by_ids(writing.db, [where["last_answer"]]).values()
+    return revise(
+        writing, task, "checkpoint", updated_at=max(task.updated_at, answer.time), **where
+    )
 
 
 def _where_it_stands(writing: Writing, task: Task, branch: str) -> dict[str, str]:
@@ -32,6 +37,8 @@ def _where_it_stands(writing: Writing, task: Task, branch: str) -> dict[str, str
     bound = states.of_task(db, task.id)
     own = [served for served in bound if served.name == writing.reader.session]
     answer = task.last_answer
+    # The owner may stand on any branch. Only a session's work moves a task to another.
+    branch = branch if own else task.branch or branch
     for served in (own or bound)[:1]:
         said = messages.by_speaker(db, served.number, ASSISTANT, 1, last=True, times=ALL_TIME)
         known = messages.by_ids(db, [answer]).values()

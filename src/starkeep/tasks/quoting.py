@@ -19,7 +19,8 @@ def start(writing: Writing, title: str, goal: str, constraints: list[str], branc
         "status": "active",
         "branch": branch,
     }
-    task = revising.create(writing, values, quoted=(aim, *limits))
+    named_by_model = not aim.text.startswith(revising.one_line(title))
+    task = revising.create(writing, values, quoted=(aim, *limits), named_by_model=named_by_model)
     binding.bind(writing, writing.reader.session, task)
     return task
 

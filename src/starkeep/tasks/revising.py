@@ -127,6 +127,7 @@ def update(
         "updated",
         **changed,
         unverified=task.unverified or wrote,
+        named_by_model=task.named_by_model and "title" not in changed,
         updated_at=writing.now,
     )
 

@@ -8,7 +8,6 @@ from starkeep.context import task_lines
 from starkeep.context.quoting import dated
 from starkeep.domain.errors import InvalidInputError, NotFoundError, RevisionConflictError
 from starkeep.domain.plain import to_json
-from starkeep.domain.sessions import Told
 from starkeep.domain.tasks import Task
 from starkeep.memory.sessions import change_state, served_in
 from starkeep.store import tasks
@@ -51,7 +50,7 @@ def task(call: Call) -> Result:
         return _state(call, chosen)
     if call.reader.task or served_in(writing).state.fence:
         return _state(call, _own(call))
-    found = tasks.of_workspace(call.db, call.reader.workspace_id, closed=False)[:_MOST_LISTED]
+    found = tasks.of_workspace(call.db, call.reader.workspace_id, closed=False, limit=_MOST_LISTED)
     listed = [_summary(call, task_lines.without_echoes(call.db, other)) for other in found]
     return Result({"task": None, "open_tasks": listed}, droppable="open_tasks")
 
@@ -92,17 +91,10 @@ def _expected_revision(call: Call, own: Task) -> int | None:
 def _note_seen(call: Call, own: Task) -> None:
     """So that the next turn does not tell the model what it has just read or written."""
     served = served_in(call.writing)
-    told: Told | None = served.state.told
-    if (
-        told
-        and told.contract
-        and told.epoch == served.state.epoch
-        and not served.state.fence
-        and own.is_open
-    ):
-        change_state(
-            call.writing, served, "", told=replace(told, progress=task_lines.progress_print(own))
-        )
+    told = served.state.told
+    if told and not served.state.fence:
+        seen = replace(told, progress=task_lines.progress_print(own), revision=own.revision)
+        change_state(call.writing, served, "", told=seen)
 
 
 def _written(call: Call, own: Task) -> Result:
@@ -117,7 +109,12 @@ def _summary(call: Call, own: Task) -> dict[str, Any]:
         "title": own.title,
         "status": own.status,
         "last_worked_on": worked_on,
-    } | only_set(branch=own.branch, next_action=own.next_action, progress_unverified=own.unverified)
+    } | only_set(
+        title_unverified=own.named_by_model,
+        branch=own.branch,
+        next_action=own.next_action,
+        progress_unverified=own.unverified,
+    )
 
 
 def _state(call: Call, own: Task) -> Result:

@@ -1,0 +1,12 @@
+"""Stored text must not be able to close the wrapper that it is shown in."""
+
+import re
+
+# Our wrappers, the hosts' around them, and chat-template markers. A model reads through padding.
+_WRAPPER_TAG = re.compile(
+    r"[<＜](?=[\s/／\\\u00ad\u200b-\u200f\u2060\ufeff]*(?:starkeep|system|developer)|[|｜])", re.I
+)
+
+
+def escaped(text: str) -> str:
+    return _WRAPPER_TAG.sub("&lt;", text)
