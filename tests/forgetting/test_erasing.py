@@ -121,6 +121,8 @@ def test_too_little_text_is_refused(keep, text):
 def test_nothing_old_brings_it_back(keep, shop, tmp_path, how):
     shop.record(SAID)
     memory = shop.remember("The merger codename is plumwhistle.", replaces=codename(shop).id)
+    shop.tasks.new("Close the deal", next_action="Draft the plumwhistle release")
+    shop.session("s1").hold("9", "is plumwhistle ready?")
     old = export(keep, tmp_path / "old.jsonl")
     {
         "memory": lambda: shop.erase(memory.id),
@@ -172,6 +174,20 @@ def test_a_task_loses_an_erased_message_and_can_be_erased_itself(keep, shop):
     assert (shop.session("s1").task(), holders(keep, "gooseberries")) == (None, [])
 
 
+def test_a_speakers_name_can_be_erased(keep, shop):
+    shop.record(chat("s1", ("Quillfeather", "The boiler is fixed")))
+    keep.erase_text("quillfeather")
+    assert (holders(keep, "quillfeather"), shop.search("Quillfeather")) == ([], [])
+    assert shop.search("boiler")
+
+
+def test_an_unknown_id_erases_nothing(shop):
+    memory = shop.remember(FACT)
+    with pytest.raises(NotFoundError):
+        shop.erase(memory.id, "m_nothing")
+    assert texts(shop.memories()) == [FACT]
+
+
 def test_another_open_keep_stops_returning_it(keep, shop):
     shop.record(SAID)
     keep.reindex()
@@ -202,6 +218,5 @@ def test_it_resumes_after_a_kill(keep, shop):
             assert child.poll() is None
         child.kill()
     assert holders(keep, "plumwhistle")
-    with Keep.open(keep.home) as reopened:
-        assert not reopened.finish_erasing().pending
+    Keep.open(keep.home).close()
     assert (holders(keep, "plumwhistle"), indexed(keep, "plumwhistle")) == ([], 0)

@@ -14,7 +14,7 @@ from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.memories import chosen
 from starkeep.forgetting import erase
 from starkeep.forgetting.erase import Erased
-from starkeep.forgetting.erase_files import DRY_RUN_PREFIX
+from starkeep.forgetting.erase_files import DRY_RUN_PREFIX, resume_if_quick
 from starkeep.forgetting.undo import undo_import
 from starkeep.memory import browsing, places, workspaces
 from starkeep.memory.browsing import Stats
@@ -55,7 +55,13 @@ class Keep:
     def open(cls, home: PathLike | None = None, *, lock_timeout_s: float = LOCK_TIMEOUT_S) -> Self:
         """Open the store in `home`, by default `$STARKEEP_HOME` or `~/.starkeep`, or create it."""
         folder = (Path(home).expanduser() if home else default_home()).absolute()
-        return cls(folder, Library(open_store(folder, lock_timeout_s), folder))
+        db = open_store(folder, lock_timeout_s)
+        try:
+            resume_if_quick(db, folder)
+        except BaseException:
+            db.close()
+            raise
+        return cls(folder, Library(db, folder))
 
     def close(self) -> None:
         self.library.close()

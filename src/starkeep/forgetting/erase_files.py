@@ -2,14 +2,14 @@
 
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from starkeep.domain.errors import StoreUnavailableError
 from starkeep.recall.library import Library
 from starkeep.store import erasing
 from starkeep.store.database import Database
-from starkeep.store.schema import STORE_FILE
+from starkeep.store.schema import CHECKED_ON_OPENING_BYTES, STORE_FILE
 
 DRY_RUN_PREFIX = "dry-run-"
 _COPY_FOLDERS = ("exports", "backups")
@@ -74,6 +74,13 @@ def finish(library: Library) -> bool:
         if is_truncated and is_swept:
             erasing.end(db, [erasure.id for erasure in erasures if not erasure.files])
     return not erasing.pending(db)
+
+
+def resume_if_quick(db: Database, home: Path) -> None:
+    """For every opening, so it takes on only a small store, and waits for no one."""
+    if erasing.pending(db) and db.path.stat().st_size <= CHECKED_ON_OPENING_BYTES:
+        with closing(Database(db.path, 0)) as hasty, closing(Library(hasty, home)) as library:
+            finish(library)
 
 
 def _remove_copies(db: Database, home: Path, erasure: erasing.Erasure) -> erasing.Erasure:

@@ -130,9 +130,12 @@ class Tombstones:
     def _was_here(self, time: datetime) -> bool:
         return self._place_erased is not None and time <= self._place_erased
 
+    def has_id(self, record_id: str) -> bool:
+        return self._at(of_id(record_id)) is not None
+
     def bars_record(self, record_id: str, time: datetime) -> bool:
         """Whether it was erased, by itself or with its workspace."""
-        return self._at(of_id(record_id)) is not None or self._was_here(time)
+        return self.has_id(record_id) or self._was_here(time)
 
     def has_said(self, text: str) -> bool:
         return self._latest is not None and self._at(of_said(text)) is not None
@@ -144,7 +147,9 @@ class Tombstones:
     def bars(self, message: StoredMessage) -> bool:
         if self._latest is None or self._latest < message.time:
             return False
-        prints = (of_said(message.text), of_id(message.workspace_id))
+        prints = [of_said(message.text)]
+        # Only a message from an export says where it was.
+        prints += [of_id(message.workspace_id)] if message.workspace_id else []
         return self._was_here(message.time) or any(self._covers(p, message.time) for p in prints)
 
     def scrub(self, text: str, time: datetime | None = None) -> str:
