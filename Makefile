@@ -3,10 +3,11 @@ DATA ?= ../shared/data
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/.ready
+TOOLS := tools/node_modules/.ready
 
 .PHONY: test lint demo bench fit lock
 
-test: lint
+test: lint $(TOOLS)
 	$(BIN)/python -m pytest -q -n 2
 
 lint: $(READY)
@@ -33,4 +34,8 @@ $(READY): pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install -q -r requirements-dev.txt
 	$(BIN)/python -m pip install -q --no-deps -e .
+	touch $@
+
+$(TOOLS): tools/package.json tools/package-lock.json
+	npm ci --prefix tools --no-audit --no-fund
 	touch $@

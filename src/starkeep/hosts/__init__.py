@@ -1,0 +1,1 @@
+"""Claude Code, Codex and MCP clients: hooks, the MCP server, set-up and health."""
