@@ -50,13 +50,11 @@ class Withheld:
 
     @cached_property
     def _withdrawn(self) -> dict[int, list[Withdrawal]]:
-        """By session. Expiry is no event, so it is judged here, by the reader's clock."""
-        found, now = (
-            defaultdict(list, receipts.withdrawals(self._db, self._sessions)),
-            self._reader.now,
-        )
-        for session, memory in memories.timed_known_to(self._db, self._sessions) if now else ():
-            if now and not memory.is_valid(now):
+        """By session. Expiry and sealing change no memory, so they are judged here."""
+        db, reader = self._db, self._reader
+        found = defaultdict(list, receipts.withdrawals(db, self._sessions))
+        for session, memory in memories.lapsing_known_to(db, self._sessions, reader.sealed):
+            if not reader.may_read(memory):
                 found[session].append(withdrawal(memory.id, "", memory.text))
         return found
 

@@ -134,10 +134,11 @@ def narrow_among(db: Database, ids: list[str]) -> list[Memory]:
     return _select(db, "id = ANY(?) AND scope IN ('session', 'task')", ids) if ids else []
 
 
-def timed_known_to(db: Database, sessions: list[int]) -> list[tuple[int, Memory]]:
-    """The current memories, bare, that can expire and that each session was shown or said."""
-    timed = "status = 'active' AND (valid_to IS NOT NULL OR claims LIKE '%\"valid_to\":\"%')"
-    holds = f"EXISTS (SELECT 1 FROM memories WHERE id = {{}} AND {timed})"
+def lapsing_known_to(db: Database, sessions: list[int], sealed: bool) -> list[tuple[int, Memory]]:
+    """The current memories, bare, that each session knows and that can expire or be sealed out."""
+    lapsing = 'valid_to IS NOT NULL OR claims LIKE \'%"valid_to":"%\''
+    lapsing += " OR memories.scope IN ('global', 'selected')" * sealed
+    holds = f"EXISTS (SELECT 1 FROM memories WHERE id = {{}} AND status = 'active' AND ({lapsing}))"
     keys = 1 << SESSION_SHIFT
     pairs = db.rows(
         "SELECT session, object_id FROM exposures"
