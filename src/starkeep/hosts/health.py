@@ -1,0 +1,139 @@
+"""Notes on how each host's hooks are faring, in small files beside the store.
+
+They must be writable when the store, or the rest of this package, is what failed. So this module
+uses the standard library alone. A note never holds anything that a person or a tool said.
+"""
+
+import json
+import os
+import time
+import zlib
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+FOLDER = "health"
+_MAX_FAILURES_BYTES = 32_000
+_MAX_PROBLEM_CHARS = 300
+
+
+class Failure(NamedTuple):
+    time: datetime
+    event: str
+    code: str
+    """A Starkeep error's code, or else the name of the exception's class."""
+    problem: str
+
+
+class Health(NamedTuple):
+    last_capture: datetime | None
+    failures: list[Failure]
+    """Since the last capture, oldest first. Of a long run, only the latest."""
+
+
+class HookError(Exception):
+    """A failure of the hook itself, in words that quote none of its input."""
+
+    def __init__(self, code: str, problem: str) -> None:
+        super().__init__(problem)
+        self.code = code
+
+
+def note_capture(home: Path, host: str) -> None:
+    """Never raises."""
+    with suppress(OSError):
+        _write(home, f"{host}.capture", b"", os.O_TRUNC)
+        os.utime(home / FOLDER / f"{host}.capture")
+        (home / FOLDER / f"{host}.failures").unlink(missing_ok=True)
+
+
+def note_failure(home: Path, host: str, event: str, error: BaseException) -> None:
+    """Never raises."""
+    line = json.dumps([time.time(), event, *describe(error)]).encode() + b"\n"
+    with suppress(OSError):
+        if _write(home, f"{host}.failures", line, os.O_APPEND) > _MAX_FAILURES_BYTES:
+            lines = (home / FOLDER / f"{host}.failures").read_bytes().splitlines(keepends=True)
+            _write(home, f"{host}.failures", b"".join(lines[len(lines) // 2 :]), os.O_TRUNC)
+
+
+def read(home: Path) -> dict[str, Health]:
+    """By host, for those whose hooks have ever run."""
+    notes = [*(home / FOLDER).glob("*.capture"), *(home / FOLDER).glob("*.failures")]
+    return {
+        host: Health(_last_capture(home, host), _failures(home, host))
+        for host in sorted({note.stem for note in notes})
+    }
+
+
+def describe(error: BaseException) -> tuple[str, str]:
+    """A code and a sentence. Only messages that cannot quote the conversation are passed on."""
+    code = getattr(error, "code", None)
+    code = code if isinstance(code, str) else type(error).__name__
+    if isinstance(error, HookError | ImportError) or code.startswith(("store_", "disk_")):
+        problem = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        problem = f"{error.strerror}."
+    else:
+        problem = f"{type(error).__name__}{_raised_at(error)}."
+    return code, " ".join(problem.split())[:_MAX_PROBLEM_CHARS]
+
+
+def note_session(home: Path, host: str, folder: str | Path, session: str) -> None:
+    """Say which session a host is running in a folder. Never raises."""
+    if live_session(home, host, folder) != session:
+        with suppress(OSError):
+            _write(home, _session_note(host, folder), session.encode(), os.O_TRUNC)
+
+
+def live_session(home: Path, host: str, folder: str | Path) -> str:
+    """The session of that host, launched in that folder, that was active last, or "".
+
+    A hook runs as a session starts, on each prompt and after each tool, so this is the caller of
+    an MCP tool unless two sessions are at work in one folder at the same moment.
+    """
+    try:
+        return (home / FOLDER / _session_note(host, folder)).read_text("utf-8")
+    except (OSError, ValueError):
+        return ""
+
+
+def _session_note(host: str, folder: str | Path) -> str:
+    place = os.fsencode(os.path.normcase(os.path.realpath(folder)))
+    return f"{host}-{zlib.crc32(place):08x}.session"
+
+
+def _raised_at(error: BaseException) -> str:
+    place, trace = "", error.__traceback__
+    while trace:
+        place = f" in {trace.tb_frame.f_globals.get('__name__')}, line {trace.tb_lineno}"
+        trace = trace.tb_next
+    return place
+
+
+def _last_capture(home: Path, host: str) -> datetime | None:
+    try:
+        return datetime.fromtimestamp((home / FOLDER / f"{host}.capture").stat().st_mtime, UTC)
+    except OSError:
+        return None
+
+
+def _failures(home: Path, host: str) -> list[Failure]:
+    found = []
+    with suppress(OSError):
+        for line in (home / FOLDER / f"{host}.failures").read_bytes().splitlines():
+            # A hook can be killed in the middle of a line.
+            with suppress(ValueError, TypeError):
+                seconds, *words = json.loads(line)
+                found.append(Failure(datetime.fromtimestamp(seconds, UTC), *words))
+    return found
+
+
+def _write(home: Path, name: str, content: bytes, mode: int) -> int:
+    """Return the size of the note afterwards."""
+    home.mkdir(0o700, parents=True, exist_ok=True)
+    (home / FOLDER).mkdir(0o700, exist_ok=True)
+    flags = os.O_WRONLY | os.O_CREAT | mode | getattr(os, "O_BINARY", 0)
+    with os.fdopen(os.open(home / FOLDER / name, flags, 0o600), "wb", buffering=0) as note:
+        note.write(content)
+        return note.tell()
