@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -17,6 +18,14 @@ def bound(shop, name="s", **fields):
     return task, shop.session(name)
 
 
+def stock(keep, folder, count, text, **fields):
+    """Many memories at once, as importing is far quicker than saving each."""
+    nodes = [{"id": f"m_{n}", "body": text.format(n), **fields} for n in range(count)]
+    graph = folder / "graph.json"
+    graph.write_text(json.dumps({"version": 1, "updatedAt": 0, "nodes": nodes, "edges": []}))
+    assert keep.import_files(graph).added == count
+
+
 def codes(context):
     return [warning.code for warning in context.warnings]
 
@@ -34,12 +43,11 @@ def test_a_bound_session_is_given_its_task_and_the_pins_once(shop):
     assert session.turn("3", "go on", NOW).text == ""
 
 
-def test_pins_and_todos_come_whatever_the_prompt_and_facts_only_on_topic(shop):
+def test_pins_and_todos_come_whatever_the_prompt_and_facts_only_on_topic(keep, shop, tmp_path):
     shop.remember(RULE, pin=True, now=NOW)
     shop.remember("Renew the certificate", kind="todo", now=NOW)
     shop.remember("It listens on 5433", title="Staging database port", now=NOW)
-    for number in range(30):
-        shop.remember(f"Staging port of service {number} is {7000 + number}", now=NOW)
+    stock(keep, tmp_path, 10_000, "Service {} has a staging port of its own")
     asked, unrelated = shop.preview("staging database port?", NOW), shop.preview("量子纠缠", NOW)
     assert "5433" in asked.text
     assert (len(asked.hits) <= 5, unrelated.hits) == (True, [])
@@ -192,10 +200,9 @@ def test_the_largest_constraints_are_whole_and_within_the_hosts_cap(shop, filler
         ("服务{}会重试", "提交前先跑检查", "处理换行"),
     ],
 )
-def test_a_full_store_starts_a_session_within_its_budget(shop, note, rule, step):
-    with shop.writing(create=True):
-        for number in range(200):
-            shop.remember(note.format(number), pin=True, weight=0.3, now=NOW)
+def test_a_full_store_starts_a_session_within_its_budget(keep, shop, tmp_path, note, rule, step):
+    stock(keep, tmp_path, 3000, note, pinned=True, weight=0.3)
+    shop.remember((note.format(0) * 15_000)[:90_000], pin=True, weight=1, now=NOW)
     shop.record(chat("old", note.format(0) * 8000))
     shop.remember(rule, pin=True, weight=1, now=NOW)
     shop.tasks.new("Export", next_action=step, now=NOW)

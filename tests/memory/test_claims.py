@@ -38,3 +38,10 @@ def test_a_model_can_date_a_sentence_that_names_a_time(shop):
     done(session, "save", NOW, quote="我这周在成都出差", until="2026-10-20")
     assert shop.search("成都", now=NOW)
     assert shop.search("成都", now="2026-10-21") == []
+
+
+def test_an_expiry_date_can_be_cleared(shop):
+    memory = shop.remember("The freeze covers the ledger", valid_to="2026-01-01", now=NOW)
+    assert shop.search("freeze", now=NOW) == []
+    shop.edit(memory.id, valid_to="")
+    assert [hit.id for hit in shop.search("freeze", now=NOW)] == [memory.id]

@@ -54,8 +54,7 @@ def test_bad_arguments_get_a_short_error_that_says_what_to_do(shop, tool):
         if error := result.get("error"):
             assert error["code"] != EXHAUSTED
             assert len(error["message"]) < 600
-            if error["code"] != "invalid_evidence" or tool != "task_update":
-                unhelpful |= set() if ADVICE.search(error["message"]) else {error["message"]}
+            unhelpful |= set() if ADVICE.search(error["message"]) else {error["message"]}
     assert not unhelpful
 
 

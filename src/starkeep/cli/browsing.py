@@ -196,7 +196,10 @@ def _details_lines(details: "MemoryDetails") -> Iterator[Line]:
     yield field("Weight", f"{memory.weight:g} ({details.effective_weight:.2f} today)")
     yield from fields(
         "Links",
-        ([(n.id, ID), (f" {n.kind} ", DIM), one_line(n.heading)] for n in details.neighbours),
+        (
+            [(n.id, ID), (f" {n.kind} ", DIM), one_line(n.heading), trust(n.unverified)]
+            for n in details.neighbours
+        ),
     )
     yield from fields("Evidence", map(_quoted, details.evidence))
     yield from fields("History", _history(details))

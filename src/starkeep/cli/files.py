@@ -118,7 +118,7 @@ def _report_lines(report: "ImportReport", dry_run: bool) -> Iterator[Line]:
     yield from fields("Workspaces", ([path] for path in report.workspaces))
     if dry_run:
         yield Line("This was a dry run: nothing was changed.")
-    elif report.added or report.updated or report.links:
+    elif report.added or report.updated or report.links or report.others:
         one = len(report.workspaces) == 1
         where = f"--workspace {shell_word(report.workspaces[0])}" if one else "--all"
         yield Line()

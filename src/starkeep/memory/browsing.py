@@ -28,6 +28,7 @@ class Neighbour:
     kind: str
     """The link's, as is the weight."""
     weight: float
+    unverified: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +84,7 @@ def show(db: Database, reader: Reader, given: str, now: datetime) -> MemoryDetai
         decay.effective_weight(memory, now),
         decay.activation(memory, now),
         tuple(
-            Neighbour(other.id, other.heading, link.kind, link.weight)
+            Neighbour(other.id, other.heading, link.kind, link.weight, other.unverified)
             for link in own_links
             if (other := others[link.other(memory.id)]).status == "active"
             and reader.may_manage(other)

@@ -35,8 +35,9 @@ _CONVERSIONS: dict[str, Callable[[Any], Any]] = {
     "pinned": bool,
     "broadcast": bool,
     "claims": lambda claims: tuple(from_plain(Claim, to_plain(claim)) for claim in claims),
-    "valid_from": moment,
-    "valid_to": moment,
+    # None is "not given", so an empty string is what clears a date.
+    "valid_from": lambda when: moment(when) if when else None,
+    "valid_to": lambda when: moment(when) if when else None,
 }
 
 

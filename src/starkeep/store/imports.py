@@ -38,27 +38,6 @@ def delete_links(db: Database, import_id: str) -> int:
     return len(db.rows("DELETE FROM links WHERE import_id = ? RETURNING source", import_id))
 
 
-def delete_messages(db: Database, import_id: str) -> tuple[int, list[str]]:
-    """Return how many, and from which workspaces.
-
-    One that a memory quotes stays. So does a forgotten one, or the next import would revive it.
-    """
-    numbers = db.column(
-        "DELETE FROM messages WHERE import_id = ? AND status = 'active'"
-        " AND NOT EXISTS (SELECT 1 FROM quotes WHERE message = key) RETURNING session",
-        import_id,
-    )
-    touched = list(set(numbers))
-    homes = db.column("SELECT DISTINCT workspace_id FROM sessions WHERE number = ANY(?)", touched)
-    for table, column in (("session_files", "session"), ("sessions", "number")):
-        db.run(
-            f"DELETE FROM {table} WHERE {column} = ANY(?)"
-            f" AND NOT EXISTS (SELECT 1 FROM messages m WHERE m.session = {table}.{column})",
-            touched,
-        )
-    return len(numbers), homes
-
-
 def ids_of_messages(db: Database, import_id: str) -> set[str]:
     sql = "SELECT id FROM quotes JOIN messages ON key = message WHERE import_id = ?"
     return set(db.column(sql, import_id))

@@ -157,4 +157,7 @@ def _check_evidence(db: Database, task: Task, ids: tuple[str, ...]) -> None:
         if key >> SESSION_SHIFT in bound or message.session == OWNER_SESSION
     }
     if unusable := [message_id for message_id in new if message_id not in usable]:
-        raise InvalidEvidenceError(f"{unusable[0]!r} is no active message of this task's sessions.")
+        raise InvalidEvidenceError(
+            f"{unusable[0]!r:.60} is no active message of this task's sessions. "
+            "Give an id from a search or a transcript."
+        )
