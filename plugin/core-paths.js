@@ -1,0 +1,26 @@
+/** Where things are. */
+
+import { readFile } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export const PACKAGE = fileURLToPath(new URL('..', import.meta.url))
+
+/**
+ * A relative path starts at the user's home, never at whichever project DSH was started in.
+ * @param {string} path
+ */
+export const userPath = path => resolve(homedir(), path.replace(/^~(?=$|[\\/])/, '.'))
+
+/**
+ * The Starkeep home, and the Python that `starkeep setup dsh` ran in, if it did.
+ * @param {import('./config.js').Settings} config
+ * @returns {Promise<{home: string, setupPython?: string}>}
+ */
+export async function locate(config) {
+  const record = join(userPath(process.env.DSH_HOME?.trim() || '.dsh'), 'starkeep.json')
+  const setup = await readFile(record, 'utf8').then(JSON.parse, () => ({}))
+  const home = config.home || process.env.STARKEEP_HOME || setup.home || '.starkeep'
+  return { home: userPath(home), setupPython: setup.python }
+}
