@@ -7,14 +7,16 @@ TOOLS := tools/node_modules/.ready
 
 .PHONY: test lint demo bench fit lock
 
-test: lint $(TOOLS)
+test: lint
 	$(BIN)/python -m pytest -q -n 2
 
-lint: $(READY)
+lint: $(READY) $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	tools/node_modules/.bin/eslint --config tools/eslint.config.mjs .
+	tools/node_modules/.bin/tsc --project tools
 
 demo: $(READY)
 	$(BIN)/starkeep demo
