@@ -137,6 +137,7 @@ def test_a_name_is_only_a_label(keep, shop, blog):
 def test_a_moved_folder_can_be_attached_unless_it_has_a_workspace(shop, blog, tmp_path, knows):
     shop.remember(FACT)
     blog.remember("Posts are in Markdown")
+    (tmp_path / "moved").mkdir()
     shop.attach(str(tmp_path / "moved"))
     assert knows(tmp_path / "moved")
     with pytest.raises(InvalidInputError, match="Merge"):

@@ -1,7 +1,7 @@
 """One conversation, as its host serves it."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -10,13 +10,17 @@ from starkeep.context import continuity, news, serving
 from starkeep.context.prompts import Prompt
 from starkeep.context.status import SessionStatus, status
 from starkeep.domain.clock import When, moment
+from starkeep.domain.errors import ForbiddenError
 from starkeep.domain.hits import Context
 from starkeep.domain.ids import new_id
+from starkeep.domain.memories import Saved
 from starkeep.domain.messages import USER, Message, SessionDetails, check_name
 from starkeep.domain.receipts import Receipt
 from starkeep.domain.sessions import HeldInput
 from starkeep.domain.tasks import Task
-from starkeep.memory import recording
+from starkeep.domain.workspaces import OffPeriod
+from starkeep.memory import distilling, recording, workspaces
+from starkeep.memory.distilling import DistilRequest
 from starkeep.memory.writing import Writing
 from starkeep.recall.asking import check_limit
 from starkeep.store import receipts, states, tasks
@@ -42,6 +46,22 @@ class Session:
 
     def status(self) -> SessionStatus:
         return status(self._db, self._served())
+
+    @property
+    def is_on(self) -> bool:
+        return not self.off_periods()
+
+    def off_periods(self, now: When | None = None) -> list[OffPeriod]:
+        """Those that keep it off: its own, its workspace's, and those for everywhere."""
+        home = self.workspace.reader().workspace_id
+        return workspaces.off_now(self._db, home, moment(now), self.name)
+
+    def switch(self, *, on: bool, until: When | None = None, now: When | None = None) -> None:
+        """Stop or resume capture and recall in this session alone."""
+        end = None if until is None else moment(until)
+        with self._writing(now) as writing:
+            home = writing.reader.workspace_id
+            workspaces.switch(self._db, home, on, writing.now, session=self.name, until=end)
 
     def task(self) -> Task | None:
         return tasks.get(self._db, self._served().state.task)
@@ -74,7 +94,31 @@ class Session:
         self, tool: str, arguments: Mapping[str, Any] | None = None, now: When | None = None
     ) -> dict[str, Any]:
         """Run one of the model's tools. A refusal is a result too, with `ok` false."""
-        return call(self.workspace, partial(self._writing, moment(now)), tool, arguments)
+        return call(self.workspace, partial(self._writing_while_on, moment(now)), tool, arguments)
+
+    @contextmanager
+    def _writing_while_on(self, now: When) -> Iterator[Writing]:
+        with self._writing(now) as writing:
+            if self.off_periods(now):
+                raise ForbiddenError("The user has turned memory off. Go on without it.")
+            yield writing
+
+    def distil_request(
+        self, now: When | None = None, *, endpoint: bool = False
+    ) -> DistilRequest | None:
+        """What to ask a model about the last finished turn, if anything. Asking charges the cap.
+
+        `endpoint` says that the model is not the host's own, which a sealed workspace forbids.
+        """
+        if not self.workspace.settings.policy().distil:
+            return None
+        with self._writing(now) as writing:
+            return distilling.request(writing, endpoint=endpoint)
+
+    def distil_answer(self, request_id: str, text: str, now: When | None = None) -> list[Saved]:
+        """Check the model's answer, and return the memories that are new."""
+        with self._writing(now) as writing:
+            return distilling.answer(writing, request_id, text)
 
     def configure(
         self,
@@ -93,10 +137,17 @@ class Session:
         with self._writing() as writing:
             continuity.configure(writing, subscribed, **sizes)
 
-    def describe(self, *, host: str = "", branch: str = "", files: Iterable[str] = ()) -> None:
-        """Note where a recorded session ran, and the files that it changed."""
+    def describe(
+        self,
+        *,
+        host: str = "",
+        branch: str = "",
+        files: Iterable[str] = (),
+        now: When | None = None,
+    ) -> None:
+        """Note where a recorded session ran, and the files that it changed at that time."""
         paths = (files,) if isinstance(files, str) else tuple(files)
-        with self.workspace.writing() as writing:
+        with self.workspace.writing(now) as writing:
             recording.describe(writing, SessionDetails(self.name, host, branch=branch, files=paths))
 
     def compact(self, now: When | None = None) -> None:

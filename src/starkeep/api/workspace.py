@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from starkeep.api.review import Review
 from starkeep.api.session import Session
@@ -16,7 +17,7 @@ from starkeep.domain.clock import When, moment
 from starkeep.domain.hits import Context, Hit
 from starkeep.domain.memories import Claim, Link, Memory, Saved, chosen
 from starkeep.domain.messages import Message, SessionSummary, StoredMessage, check_session
-from starkeep.domain.workspaces import Reader, WorkspaceRecord
+from starkeep.domain.workspaces import OffPeriod, Reader, WorkspaceRecord
 from starkeep.forgetting import erase
 from starkeep.forgetting.erase import Erased
 from starkeep.forgetting.forget import ACTIVE, ARCHIVED, FORGOTTEN, set_status
@@ -24,6 +25,7 @@ from starkeep.forgetting.revoke import Revoked, revoke
 from starkeep.memory import (
     activity,
     browsing,
+    distilling,
     evidence,
     merging,
     promotion,
@@ -32,9 +34,10 @@ from starkeep.memory import (
     workspaces,
 )
 from starkeep.memory.browsing import MemoryDetails, Stats
+from starkeep.memory.distilling import DistilUsage
 from starkeep.memory.evidence import Page
 from starkeep.memory.lookup import current_memory
-from starkeep.memory.places import Place, locate
+from starkeep.memory.places import Place
 from starkeep.memory.recording import Tally
 from starkeep.memory.writing import Writing
 from starkeep.recall import layout
@@ -42,6 +45,9 @@ from starkeep.recall.asking import ask, check_limit
 from starkeep.recall.library import BULK_TAIL, LONG_TAIL, Library
 from starkeep.recall.survey import Filters
 from starkeep.store import messages as stored_messages
+
+if TYPE_CHECKING:
+    from starkeep.context.turn_log import LoggedTurn
 
 
 class Workspace:
@@ -71,7 +77,11 @@ class Workspace:
 
     @property
     def is_on(self) -> bool:
-        return not serving.is_off(self.library.db, self.reader().workspace_id, moment())
+        return not self.off_periods()
+
+    def off_periods(self, now: When | None = None) -> list[OffPeriod]:
+        """Those that keep the whole of it off: its own, and those for everywhere."""
+        return workspaces.off_now(self.library.db, self.reader().workspace_id, moment(now))
 
     @property
     def tasks(self) -> Tasks:
@@ -287,10 +297,14 @@ class Workspace:
         todo: str = "",
         status: str = "active",
         limit: int | None = None,
+        session: str = "",
     ) -> list[Memory]:
-        """Last updated first."""
+        """Last updated first. With a session, only what it may read now: if fenced, nothing."""
         equal = chosen(kind=kind, layer=layer, scope=scope, todo=todo, status=status)
-        listed = browsing.listed(self.library.db, self.reader(), equal)
+        if session and self.session(session).status().state.fence:
+            return []
+        reader = replace(self.reader(session, owner=not session), now=moment() if session else None)
+        listed = browsing.listed(self.library.db, reader, equal)
         return list(islice(listed, None if limit is None else check_limit(limit)))
 
     def recent(self, limit: int = 10) -> list[SessionSummary]:
@@ -300,10 +314,24 @@ class Workspace:
         reader = self.reader()
         return browsing.stats(self.library.db, reader, [reader.workspace_id], moment(now))
 
-    def switch(self, *, on: bool, now: When | None = None) -> None:
-        """Stop or resume capture and recall here. What is said while off is never stored."""
+    def switch(self, *, on: bool, until: When | None = None, now: When | None = None) -> None:
+        """Stop or resume capture and recall here. What is said while off is never stored.
+
+        While Starkeep is off everywhere, turning it on makes this workspace an exception.
+        """
+        end = None if until is None else moment(until)
         with self.writing(now, create=True) as writing:
-            workspaces.switch(writing.db, writing.reader.workspace_id, on, writing.now)
+            workspaces.switch(writing.db, writing.reader.workspace_id, on, writing.now, until=end)
+
+    def log(self, limit: int = 10, *, session: str = "") -> "list[LoggedTurn]":
+        """The latest turns, latest first: what each was given and what was saved from it."""
+        from starkeep.context.turn_log import latest_turns
+
+        name = session and check_session(session)
+        return latest_turns(self.library.db, self.reader(), name, check_limit(limit), moment())
+
+    def distil_usage(self, now: When | None = None) -> DistilUsage:
+        return distilling.usage(self.library.db, self.reader().workspace_id, moment(now))
 
     def rename(self, name: str) -> None:
         with self.writing(create=True) as writing:
@@ -317,7 +345,7 @@ class Workspace:
     def attach(self, path: str) -> None:
         """Make another folder, such as the place that the project moved to, part of this one."""
         with self.writing(create=True) as writing:
-            workspaces.attach(writing, locate(path))
+            workspaces.attach(writing, path)
 
     def absorb(self, other: "Workspace") -> None:
         """Merge another workspace into this one."""

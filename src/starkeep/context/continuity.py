@@ -2,16 +2,17 @@
 
 from dataclasses import fields, replace
 
-from starkeep.context.serving import is_off
 from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.messages import USER, check_name, check_session
 from starkeep.domain.receipts import GLIMPSED
 from starkeep.domain.sessions import HeldInput
 from starkeep.memory import exposure
 from starkeep.memory.cleaning import clean_message, cut
+from starkeep.memory.recording import as_secret_answer
 from starkeep.memory.sessions import change_state, served_in
+from starkeep.memory.workspaces import is_off
 from starkeep.memory.writing import Writing
-from starkeep.store import receipts, states
+from starkeep.store import exclusions, receipts, states
 from starkeep.store.states import Served
 from starkeep.tasks.checkpoints import checkpoint_if_moved_on
 
@@ -44,11 +45,14 @@ def _new_session(writing: Writing, name: str) -> Served:
 
 
 def fork(writing: Writing, name: str) -> None:
-    """The fork has all that its parent saw, the fence included."""
+    """The fork has all that its parent saw, the fence included, and was off when it was."""
     parent = served_in(writing)
     if states.get(writing.db, parent.workspace_id, name).state.parent == parent.name:
         return
     child = _new_session(writing, name)
+    for period in exclusions.off_periods(writing.db, parent.workspace_id):
+        if period.session == parent.name:
+            exclusions.add_off_period(writing.db, replace(period, session=child.name))
     receipts.inherit(writing.db, parent.number, child.number)
     receipts.inherit_messages(writing.db, parent, child.number)
     state = replace(
@@ -92,7 +96,8 @@ def go_on(writing: Writing) -> None:
 def hold(writing: Writing, message_id: str, text: str) -> None:
     served = served_in(writing)
     kept = cut(USER, clean_message(USER, text))
-    if not is_off(writing.db, served.workspace_id, writing.now):
+    if not is_off(writing.db, served.workspace_id, writing.now, served.name):
+        kept = as_secret_answer(writing.db, served.next_key, kept) or kept
         held = HeldInput(served.name, check_name("A message's id", message_id), kept, writing.now)
         states.hold(writing.db, served.number, held)
 

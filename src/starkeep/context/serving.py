@@ -11,20 +11,19 @@ from starkeep.context.turn import Turn
 from starkeep.domain.hits import Context
 from starkeep.domain.ids import new_id
 from starkeep.domain.receipts import Receipt
-from starkeep.domain.sessions import SessionState
+from starkeep.domain.sessions import SessionState, Told
 from starkeep.domain.workspaces import Reader
 from starkeep.memory.exposure import note_receipt
 from starkeep.memory.sessions import served_in
+from starkeep.memory.workspaces import is_off
 from starkeep.memory.writing import Writing
 from starkeep.recall.library import Library
-from starkeep.store import changes, exclusions, receipts, states
+from starkeep.store import changes, receipts, states
 from starkeep.store.database import Database
 from starkeep.store.states import Served
 from starkeep.text.passages import byte_size
 
-
-def is_off(db: Database, workspace_id: str, now: datetime) -> bool:
-    return any(period.covers(now) for period in exclusions.off_periods(db, workspace_id))
+__all__ = ["is_off", "preview", "serve"]
 
 
 def preview(library: Library, reader: Reader, text: str, now: datetime) -> Context:
@@ -42,7 +41,7 @@ def serve(
     turn_id: str,
 ) -> Context:
     db, now = library.db, prompt.now
-    if is_off(db, reader.workspace_id, now):
+    if is_off(db, reader.workspace_id, now, reader.session):
         return Context()
     served = states.get(db, reader.workspace_id, reader.session)
     retried = _retried(db, served, prompt, turn_id)
@@ -96,6 +95,11 @@ def _counted(
     )
 
 
+def _tells_of_task(had: Told | None, told: Told) -> bool:
+    now = (told.epoch, told.contract, told.progress)
+    return had is None or (had.epoch, had.contract, had.progress) != now
+
+
 def _commit(
     db: Database, served: Served, draft: Assembled, prompt: Prompt, retried: Receipt | None
 ) -> Context:
@@ -110,6 +114,7 @@ def _commit(
         size_bytes=byte_size(text),
         given=draft.given,
         glimpsed=draft.glimpsed,
+        task=draft.told.task if _tells_of_task(state.told, draft.told) else "",
         context=context,
         prompt=prompt.print,
         position=served.positions,

@@ -14,6 +14,7 @@ _RANGES = {
     "max_writes": (0, 20),
     "source_chars": (100, 12_000),
     "tool_max_chars": (100, 12_000),
+    "distil_daily_calls": (0, 10_000),
 }
 _CHOICES = {
     "context_mode": ("follow_host", "manual"),
@@ -55,6 +56,8 @@ class Policy:
     tool_max_chars: int = 4000
     user_memory_mode: str = "evidence_only"
     fence_on_forget: bool = False
+    distil: bool = False
+    distil_daily_calls: int = 50
     revision: int = 0
 
     def check(self) -> None:

@@ -22,6 +22,8 @@ class Receipt:
     glimpsed: tuple[str, ...] = ()
     tool: str = ""
     """Empty for a turn's context, which has the rest of these fields."""
+    task: str = ""
+    """The task whose contract or progress it gave."""
     context: Context | None = None
     prompt: str = ""
     """A hash, by which a retry is known."""

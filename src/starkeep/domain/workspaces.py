@@ -28,9 +28,23 @@ class OffPeriod:
     workspace_id: str
     start: datetime
     stop: datetime | None = None
+    session: str = ""
+    """Empty for all of the workspace's."""
+    lifts: datetime | None = None
+    """If set, it is the workspace's exception to the period, everywhere, that began then."""
 
     def covers(self, time: datetime) -> bool:
-        return self.start <= time and (self.stop is None or time < self.stop)
+        return self.start <= time and not self.is_over(time)
+
+    def is_over(self, time: datetime) -> bool:
+        return self.stop is not None and self.stop <= time
+
+
+def in_force(periods: list[OffPeriod], session: str, time: datetime) -> list[OffPeriod]:
+    """Of the periods that bear on one workspace, those that keep a session there off."""
+    current = [p for p in periods if p.covers(time) and p.session in ("", session)]
+    lifted = {period.lifts for period in current}
+    return [p for p in current if not p.lifts and (p.workspace_id or p.start not in lifted)]
 
 
 @dataclass(frozen=True, slots=True)

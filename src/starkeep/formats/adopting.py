@@ -7,7 +7,7 @@ from datetime import datetime
 from starkeep.domain.clock import EPOCH
 from starkeep.domain.memories import Link, Memory, Quote
 from starkeep.domain.messages import StoredMessage
-from starkeep.domain.workspaces import WorkspaceRecord
+from starkeep.domain.workspaces import WorkspaceRecord, in_force
 from starkeep.forgetting.forget import set_status
 from starkeep.forgetting.revoke import SAW_REVOKED, revoke
 from starkeep.formats.exported import ExportedMemory, ExportedWorkspace
@@ -195,10 +195,7 @@ class Adoption:
             tally.reasons[ALREADY_STORED] += 1
         elif stored:
             self._update(writing, stored, replace(memory, id=stored.id), tally, whole=whole)
-        elif memory.source == "auto" and any(
-            period.covers(memory.created_at)
-            for period in exclusions.off_periods(db, memory.workspace_id)
-        ):
+        elif _was_made_while_off(db, memory):
             tally.reasons[SAID_WHILE_OFF] += 1
         else:
             history = item.history if isinstance(item, ExportedMemory) else ()
@@ -313,3 +310,19 @@ def _same_project(
         if not (has_remote and any(k.startswith(REMOTE) for k in workspaces.keys_of(db, home.id))):
             return home
     return None
+
+
+def _was_made_while_off(db: Database, memory: Memory) -> bool:
+    """What the owner saved by hand is meant, whenever that was."""
+    if memory.source not in ("auto", "tool"):
+        return False
+    off = exclusions.off_periods(db, memory.workspace_id)
+    names = {period.session for period in off}
+    # A memory names no session, but one from a session that was off quotes what was refused.
+    if names - {""} and not (memory.quotes and _lacks_quoted(db, memory)):
+        names = {""}
+    return any(in_force(off, name, memory.created_at) for name in names)
+
+
+def _lacks_quoted(db: Database, memory: Memory) -> bool:
+    return not messages.by_ids(db, [memory.quotes[0].message])

@@ -16,6 +16,7 @@ from starkeep.domain.receipts import Receipt, Withdrawal
 from starkeep.domain.sessions import Proposal, SessionState, Told
 from starkeep.domain.tasks import OWNER, Cited, Task, TaskRevision
 from starkeep.domain.weights import Weights
+from starkeep.domain.workspaces import in_force
 from starkeep.forgetting.revoke import SAW_REVOKED, release_tasks
 from starkeep.forgetting.undo import ImportTally, cited_by
 from starkeep.formats.adopting import Adoption
@@ -316,7 +317,7 @@ class _Work:
                 held, text=cut(USER, self._erased.scrub(clean_message(USER, held.text), held.time))
             )
             for held in item.held
-            if held.time > (since or EPOCH) and not any(period.covers(held.time) for period in off)
+            if held.time > (since or EPOCH) and not in_force(off, served.name, held.time)
         ]
         had = (
             {h.message_id for h in states.held(self._db, self._home) if h.session == served.name}

@@ -157,6 +157,8 @@ class Checker:
                 item.check()
             case OffPeriod() if item.stop and item.stop < item.start:
                 raise InvalidInputError("The period stops before it starts.")
+            case OffPeriod() if (item.session or item.lifts) and not item.workspace_id:
+                raise InvalidInputError("A session's period, or an exception, needs a workspace.")
             case OffPeriod() | Tombstone() if item.workspace_id:
                 self._check_home(item.workspace_id)
 

@@ -88,13 +88,15 @@ class _Importer:
         self._batch = Batch()
         self._exported: list[StoredMessage] = []
         self._exported_chars = 0
-        self._described: list[SessionDetails] = []
+        self._described: list[tuple[SessionDetails, list[datetime]]] = []
+        # Changed files carry no time, so they take that of the messages that they follow.
+        self._times: dict[str, list[datetime]] = {}
         self._destination: Place | WorkspaceRecord | None = None
         self._adoption = adopting.Adoption()
 
     def take(self, items: Iterable[Item | Exported]) -> Iterator[None]:
         """Store one file's items, yielding after each commit."""
-        self._destination, self._adoption = None, adopting.Adoption()
+        self._destination, self._adoption, self._times = None, adopting.Adoption(), {}
         for is_said, run in groupby(items, lambda item: isinstance(item, _SAID)):
             if is_said:
                 for item in run:
@@ -116,10 +118,13 @@ class _Importer:
         if isinstance(item, Skipped):
             self.report.reasons[item.reason] += 1
         elif isinstance(item, Message):
-            self._batch.add(recording.prepare(item, self._now))
+            prepared = recording.prepare(item, self._now)
+            self._batch.add(prepared)
+            self._times[item.session] = [prepared.message.time]
         elif isinstance(item, StoredMessage):
             self._send_to(self._adoption.workspaces[item.workspace_id])
             self._exported.append(item)
+            self._times.setdefault(item.session, []).append(item.time)
             self._exported_chars += len(item.text)
             return (
                 len(self._exported) >= recording.BATCH_MESSAGES
@@ -128,9 +133,11 @@ class _Importer:
         else:
             if isinstance(item, ExportedSession):
                 self._send_to(self._adoption.workspaces[item.workspace_id])
+                times = self._times.pop(item.name, [])
             else:
                 self._send_to(self._into or self._place_of(item))
-            self._described.append(item)
+                times = self._times.get(item.name, []) if item.files else []
+            self._described.append((item, times))
         return self._batch.is_full
 
     def _place_of(self, details: SessionDetails) -> Place:
@@ -174,8 +181,8 @@ class _Importer:
             before = self.report.messages
             with self._writing(self._destination) as writing:
                 recording.record(writing, self._batch.take(), self.report)
-                for details in self._described:
-                    recording.describe(writing, details)
+                for details, times in self._described:
+                    recording.describe(writing, details, times)
             if (
                 self.report.messages > before
                 and self._destination.path not in self.report.workspaces

@@ -11,7 +11,7 @@ from starkeep.domain.errors import EventConflictError, InvalidInputError
 from starkeep.domain.ids import derived_id, digest
 from starkeep.domain.messages import ASSISTANT, TOOL, Message, SessionDetails, StoredMessage
 from starkeep.domain.policy import Policy
-from starkeep.domain.workspaces import OffPeriod
+from starkeep.domain.workspaces import OffPeriod, in_force
 from starkeep.memory import exposure, promotion, tombstones
 from starkeep.memory.capture import capture, statements_in
 from starkeep.memory.cleaning import clean, clean_label, clean_message, cut
@@ -219,7 +219,7 @@ def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
 def _reason_to_drop(message: StoredMessage, off: list[OffPeriod]) -> str:
     if not message.text.strip():
         return "nothing but host text or blank"
-    return SAID_WHILE_OFF if any(period.covers(message.time) for period in off) else ""
+    return SAID_WHILE_OFF if off and in_force(off, message.session, message.time) else ""
 
 
 def _reworded(item: Prepared, text: str) -> Prepared:
@@ -231,14 +231,20 @@ def _reworded(item: Prepared, text: str) -> Prepared:
 def _without_answer(
     db: Database, key: int, item: Prepared, previous: StoredMessage | None
 ) -> Prepared:
-    """Only the question before it shows that a bare value is a credential."""
-    if item.message.speaker in (ASSISTANT, TOOL) or (previous and previous.speaker != ASSISTANT):
+    if item.message.speaker in (ASSISTANT, TOOL):
         return item
-    if not (masked := masked_answer(item.message.text)):
-        return item
+    masked = as_secret_answer(db, key, item.message.text, previous)
+    return _reworded(item, masked) if masked else item
+
+
+def as_secret_answer(
+    db: Database, key: int, text: str, previous: StoredMessage | None = None
+) -> str:
+    """Masked, if the question before that key shows a bare value to be a credential; else empty."""
+    if (previous and previous.speaker != ASSISTANT) or not (masked := masked_answer(text)):
+        return ""
     before = [previous] if previous else messages.before(db, key, 1).values()
-    is_asked = any(m.speaker == ASSISTANT and asks_for_secret(m.text) for m in before)
-    return _reworded(item, masked) if is_asked else item
+    return masked * any(m.speaker == ASSISTANT and asks_for_secret(m.text) for m in before)
 
 
 def _without_erased(writing: Writing, erased: Tombstones, item: Prepared) -> Prepared:
@@ -274,11 +280,20 @@ def _conflict(message: StoredMessage) -> EventConflictError:
     )
 
 
-def describe(writing: Writing, details: SessionDetails) -> None:
-    """A session that the store does not know leaves no trace."""
+def describe(
+    writing: Writing, details: SessionDetails, times: Iterable[datetime] | None = None
+) -> None:
+    """A session that the store does not know leaves no trace.
+
+    `times` are those at which its files may have changed; by default, now.
+    """
     cursor = sessions.find(writing.db, writing.reader.workspace_id, details.name)
     if cursor is None:
         return
+    off = exclusions.off_periods(writing.db, writing.reader.workspace_id)
+    times = [writing.now] if times is None else times
+    if off and any(in_force(off, details.name, time) for time in times):
+        details = replace(details, branch="", files=())
     files = tuple(clean(path).replace("\\", "/") for path in details.files)
     erased = Tombstones(writing.db, writing.reader.workspace_id)
     files = tuple(path for path in files if erased.scrub(path) == path)

@@ -1,15 +1,17 @@
 """Recognising a workspace by its place, and what the owner can do to one."""
 
+import os
 from dataclasses import replace
 from datetime import datetime
+from itertools import product
 from pathlib import Path
 
 from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.ids import new_id
 from starkeep.domain.messages import check_name
-from starkeep.domain.workspaces import NOWHERE, OffPeriod, Reader, WorkspaceRecord
+from starkeep.domain.workspaces import NOWHERE, OffPeriod, Reader, WorkspaceRecord, in_force
 from starkeep.memory.cleaning import clean
-from starkeep.memory.places import CHECKOUT, REMOTE, Place, is_copy
+from starkeep.memory.places import CHECKOUT, REMOTE, Place, is_copy, locate
 from starkeep.memory.writing import Writing, every_memory
 from starkeep.recall import layout
 from starkeep.recall.shelving import reshelve_messages
@@ -91,8 +93,10 @@ def rename(writing: Writing, name: str) -> None:
     workspaces.put(writing.db, replace(own_workspace(writing), name=name), "renamed")
 
 
-def attach(writing: Writing, place: Place) -> None:
-    db, workspace = writing.db, own_workspace(writing)
+def attach(writing: Writing, folder: str) -> None:
+    if not (folder and os.path.isdir(os.path.expanduser(folder))):  # noqa: PTH111, PTH112 (Path's can raise)
+        raise NotFoundError(f"There is no folder {folder!r}.")
+    db, workspace, place = writing.db, own_workspace(writing), locate(folder)
     other = recognise(db, place)
     if other and other.id != workspace.id:
         raise InvalidInputError(
@@ -115,7 +119,9 @@ def merge(writing: Writing, gone: WorkspaceRecord | None) -> None:
     db = writing.db
     for task in tasks.of_workspace(db, gone.id, closed=True):
         tasks.put(db, replace(task, workspace_id=kept.id))
+    workspaces.join_owner_notes(db, kept.id, gone.id)
     renamed = workspaces.rename_clashing_sessions(db, kept.id, gone.id)
+    _merge_off_periods(db, kept.id, gone.id, renamed)
     for served in states.with_state(db, gone.id):
         if parent := renamed.get(served.state.parent):
             states.put(db, served.number, replace(served.state, parent=parent))
@@ -150,16 +156,66 @@ def seal(writing: Writing, sealed: bool) -> None:
             writing.revise(memory, "rescoped", scope="workspace", targets=())
 
 
-def switch(db: Database, workspace_id: str, on: bool, now: datetime) -> None:
-    """Stop or resume capture and recall in one workspace or, for an empty id, in all."""
-    running = [p for p in exclusions.off_periods(db, workspace_id) if p.stop is None]
-    own = [period for period in running if period.workspace_id == workspace_id]
-    if on and running and not own:
-        raise InvalidInputError("Starkeep is off everywhere. Turn it on everywhere.")
-    if on:
-        # A merge can leave more than one.
-        for period in own:
+def off_now(db: Database, workspace_id: str, now: datetime, session: str = "") -> list[OffPeriod]:
+    return in_force(exclusions.off_periods(db, workspace_id), session, now)
+
+
+def is_off(db: Database, workspace_id: str, now: datetime, session: str = "") -> bool:
+    return bool(off_now(db, workspace_id, now, session))
+
+
+def switch(
+    db: Database,
+    workspace_id: str,
+    on: bool,
+    now: datetime,
+    *,
+    session: str = "",
+    until: datetime | None = None,
+) -> None:
+    """Stop or resume capture and recall in a session, a workspace or, for an empty id, in all."""
+    if not isinstance(on, bool):
+        raise InvalidInputError(f"`on` is true or false, not {on!r:.60}.")
+    if until and (on or until <= now):
+        raise InvalidInputError("Only turning off takes an end, and that must be in the future.")
+    running = [period for period in exclusions.off_periods(db) if not period.is_over(now)]
+    # A merge or an import can leave more than one.
+    own = [
+        period
+        for period in running
+        if (period.workspace_id, period.session, period.lifts) == (workspace_id, session, None)
+    ]
+    stop = now if on else until
+    for period in own:
+        exclusions.put_off_period(db, replace(period, stop=stop and max(stop, period.start)))
+    if not on and not any(period.covers(now) for period in own):
+        exclusions.put_off_period(db, OffPeriod(workspace_id, now, until, session))
+    if not workspace_id:
+        for period in (period for period in running if period.lifts):
             exclusions.put_off_period(db, replace(period, stop=max(now, period.start)))
-    elif not own:
-        exclusions.put_off_period(db, OffPeriod(workspace_id, now))
-    changes.log(db, workspace_id, "workspace", workspace_id, "on" if on else "off")
+    elif on:
+        for wider in off_now(db, workspace_id, now):
+            if session:
+                where = "in this whole workspace" if wider.workspace_id else "everywhere"
+                raise InvalidInputError(f"Starkeep is off {where}. First run: starkeep on")
+            exclusions.put_off_period(db, OffPeriod(workspace_id, now, lifts=wider.start))
+    action = "on" if on else "off"
+    changes.log(db, workspace_id, "workspace", workspace_id, action, session=session)
+
+
+def _merge_off_periods(db: Database, kept_id: str, gone_id: str, renamed: dict[str, str]) -> None:
+    """The whole was off whenever either was."""
+    ours, theirs = (exclusions.take_off_periods(db, home) for home in (kept_id, gone_id))
+    moved = [
+        replace(period, workspace_id=kept_id, session=renamed.get(period.session, period.session))
+        for period in theirs
+    ]
+    merged = [period for period in (*ours, *moved) if not period.lifts]
+    for one, other in product(ours, theirs):
+        start = max(one.start, other.start)
+        if one.lifts and one.lifts == other.lifts and one.covers(start) and other.covers(start):
+            stop = min(filter(None, (one.stop, other.stop)), default=None)
+            merged.append(replace(one, start=start, stop=stop))
+    # Of two that began together, the longer is put last.
+    for period in sorted(merged, key=lambda p: (p.stop is None, p.stop or p.start)):
+        exclusions.put_off_period(db, period)

@@ -7,6 +7,8 @@ from starkeep.domain.clock import from_micros, moment, to_micros
 from starkeep.store.database import Database
 from starkeep.store.messages import key_of
 
+_NO_EDITS = ["recorded", "described", "used", "served", "distilled"]
+
 
 class Change(NamedTuple):
     sequence: int
@@ -66,5 +68,5 @@ def of_interest(db: Database, sequence: int, session: int) -> list[Change]:
 
 def any_edit_since(db: Database, sequence: int) -> bool:
     """Whether anything but talk and use has happened."""
-    where = "sequence > ? AND action NOT IN ('recorded', 'described', 'used') LIMIT 1"
-    return bool(_select(db, where, sequence))
+    where = "sequence > ? AND NOT (action = ANY(?)) LIMIT 1"
+    return bool(_select(db, where, sequence, _NO_EDITS))

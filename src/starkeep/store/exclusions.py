@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from starkeep.domain.clock import from_micros, to_micros
+from starkeep.domain.clock import EPOCH, from_micros, to_micros
 from starkeep.domain.workspaces import OffPeriod, Tombstone
 from starkeep.store.database import Database
 
@@ -38,26 +38,42 @@ def tombstones(db: Database) -> list[Tombstone]:
 
 
 def off_periods(db: Database, workspace_id: str | None = None) -> list[OffPeriod]:
-    """Those that apply to a workspace, or all."""
-    rows = db.rows("SELECT workspace_id, start, stop FROM off_periods ORDER BY start, workspace_id")
+    """Those that bear on a workspace, or all."""
+    sql = "SELECT workspace_id, start, stop, session, lifts FROM off_periods {} ORDER BY 2, 1, 4, 5"
+    rows = (
+        db.rows(sql.format(""))
+        if workspace_id is None
+        else db.rows(sql.format("WHERE workspace_id IN ('', ?)"), workspace_id)
+    )
     return [
-        OffPeriod(where, from_micros(start), None if stop is None else from_micros(stop))
-        for where, start, stop in rows
-        if workspace_id is None or where in ("", workspace_id)
+        OffPeriod(
+            *(where, from_micros(start), None if stop is None else from_micros(stop)),
+            *(session, from_micros(lifts) if lifts else None),
+        )
+        for where, start, stop, session, lifts in rows
     ]
 
 
 def put_off_period(db: Database, period: OffPeriod) -> None:
-    db.run(
-        "INSERT INTO off_periods VALUES (?, ?, ?) ON CONFLICT (workspace_id, start)"
-        " DO UPDATE SET stop = excluded.stop",
-        *(period.workspace_id, to_micros(period.start), period.stop and to_micros(period.stop)),
-    )
+    _insert(db, period, "UPDATE SET stop = excluded.stop")
 
 
 def add_off_period(db: Database, period: OffPeriod) -> None:
     """For one from elsewhere, which must not reopen or end a period that this store knows."""
-    if (period.workspace_id, period.start) not in {
-        (known.workspace_id, known.start) for known in off_periods(db)
-    }:
-        put_off_period(db, period)
+    _insert(db, period, "NOTHING")
+
+
+def _insert(db: Database, period: OffPeriod, if_known: str) -> None:
+    db.run(
+        "INSERT INTO off_periods VALUES (?, ?, ?, ?, ?)"
+        f" ON CONFLICT (workspace_id, session, start, lifts) DO {if_known}",
+        *(period.workspace_id, period.session, to_micros(period.start)),
+        *(period.stop and to_micros(period.stop), to_micros(period.lifts or EPOCH)),
+    )
+
+
+def take_off_periods(db: Database, workspace_id: str) -> list[OffPeriod]:
+    """Delete the workspace's own, and return them."""
+    own = [period for period in off_periods(db, workspace_id) if period.workspace_id]
+    db.run("DELETE FROM off_periods WHERE workspace_id = ?", workspace_id)
+    return own

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from starkeep.domain.plain import from_json, to_json
 from starkeep.domain.receipts import GLIMPSED, Receipt, Withdrawal
+from starkeep.store import changes
 from starkeep.store.database import Database
 from starkeep.store.messages import key_of
 from starkeep.store.states import Served
@@ -22,6 +23,8 @@ def add(db: Database, session: int, receipt: Receipt) -> None:
         *(receipt.id, session, receipt.turn, receipt.tool, to_json(receipt)),
     )
     expose(db, session, receipt, receipt.epoch)
+    [(home, name)] = db.rows("SELECT workspace_id, name FROM sessions WHERE number = ?", session)
+    changes.log(db, home, "receipt", receipt.id, "served", session=name)
 
 
 def expose(db: Database, session: int, receipt: Receipt, epoch: int) -> None:
@@ -54,6 +57,20 @@ def of_turn(db: Database, session: int, turn: str) -> list[Receipt]:
 
 def latest(db: Database, session: int, limit: int) -> list[Receipt]:
     return _select(db, "session = ? ORDER BY number DESC LIMIT ?", session, limit)
+
+
+def of_latest_turns(
+    db: Database, workspace_id: str, session: str, turns: int, each: int
+) -> list[tuple[int, list[Receipt]]]:
+    """For each turn, its session's number and its last receipts, oldest first."""
+    found = db.rows(
+        "SELECT session, turn FROM receipts r JOIN sessions s ON s.number = session"
+        " WHERE workspace_id = ? AND ? IN ('', name)"
+        " GROUP BY session, turn ORDER BY MAX(r.number) DESC LIMIT ?",
+        *(workspace_id, session, turns),
+    )
+    where = "session = ? AND turn = ? ORDER BY number DESC LIMIT ?"
+    return [(number, _select(db, where, number, turn, each)[::-1]) for number, turn in found]
 
 
 def exposures(db: Database, session: int, ids: list[str]) -> dict[str, int]:

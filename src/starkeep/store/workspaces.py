@@ -1,7 +1,9 @@
 """Workspaces and the keys by which they are recognised."""
 
+from starkeep.domain.clock import to_micros
+from starkeep.domain.messages import OWNER_SESSION
 from starkeep.domain.workspaces import WorkspaceRecord
-from starkeep.store import changes
+from starkeep.store import changes, messages, sessions
 from starkeep.store.database import Database, Row
 
 _SELECT = "SELECT id, name, path, sealed FROM workspaces"
@@ -60,6 +62,24 @@ def delete(db: Database, workspace_id: str) -> None:
     changes.log(db, workspace_id, "workspace", workspace_id, "deleted")
 
 
+def join_owner_notes(db: Database, kept_id: str, gone_id: str) -> None:
+    """A workspace has one session of the owner's notes, so the other's go on the end of it."""
+    kept, gone = (sessions.find(db, home, OWNER_SESSION) for home in (kept_id, gone_id))
+    if not (kept and gone):
+        return
+    for old, note in list(messages.of_session(db, gone.number)):
+        kept.note(kept.positions + 1, to_micros(note.time))
+        new = messages.key_of(kept.number, kept.positions)
+        # Its id is unique, and its quotes must have a row to point at throughout.
+        db.run("UPDATE messages SET id = id || '@' WHERE key = ?", old)
+        messages.insert(db, {new: note}, None)
+        db.run("UPDATE quotes SET message = ? WHERE message = ?", new, old)
+        db.run("DELETE FROM messages WHERE key = ?", old)
+    sessions.advance(db, kept)
+    db.run("DELETE FROM session_files WHERE session = ?", gone.number)
+    db.run("DELETE FROM sessions WHERE number = ?", gone.number)
+
+
 def rename_clashing_sessions(db: Database, kept_id: str, gone_id: str) -> dict[str, str]:
     """Both may have a session of one name, and they are different conversations."""
     suffix = f"@{gone_id}"
@@ -72,15 +92,14 @@ def rename_clashing_sessions(db: Database, kept_id: str, gone_id: str) -> dict[s
 
 
 def absorb(db: Database, kept_id: str, gone_id: str) -> None:
-    """Give one workspace's sessions, keys and exclusions to another, and delete it."""
+    """Give one workspace's sessions, keys and tombstones to another, and delete it."""
     for table in ("sessions", "workspace_keys"):
         db.run(f"UPDATE {table} SET workspace_id = ? WHERE workspace_id = ?", kept_id, gone_id)
-    for table, columns in (("tombstones", "print, time"), ("off_periods", "start, stop")):
-        db.run(
-            f"INSERT INTO {table} SELECT ?, {columns} FROM {table} WHERE workspace_id = ?"
-            " ON CONFLICT DO NOTHING",
-            *(kept_id, gone_id),
-        )
-        db.run(f"DELETE FROM {table} WHERE workspace_id = ?", gone_id)
+    db.run(
+        "INSERT INTO tombstones SELECT ?, print, time FROM tombstones WHERE workspace_id = ?"
+        " ON CONFLICT DO NOTHING",
+        *(kept_id, gone_id),
+    )
+    db.run("DELETE FROM tombstones WHERE workspace_id = ?", gone_id)
     db.run("DELETE FROM workspaces WHERE id = ?", gone_id)
     changes.log(db, kept_id, "workspace", gone_id, "merged")
