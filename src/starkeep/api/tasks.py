@@ -68,6 +68,10 @@ class Tasks:
                 writing, self.get(task_id), self._workspace.branch, expected_revision
             )
 
+    def criterion(self, task_id: str, named: str | int) -> str:
+        """The whole text of the criterion that `accept` would take this number or words for."""
+        return acceptance.find_criterion(self.get(task_id), named)
+
     def accept(
         self,
         task_id: str,

@@ -180,7 +180,8 @@ def accept(
     tasks = run.workspace.tasks
     task = tasks.get(task_id)
     if criterion is not None:
-        criterion = _labelled(task, "acceptance").get(criterion.upper(), criterion)
+        named = _labelled(task, "acceptance").get(criterion.upper(), criterion)
+        criterion = tasks.criterion(task.id, named)
         if complete and len(task.unaccepted) > 1:
             raise VerificationRequiredError(
                 f"{len(task.unaccepted)} criteria are still open, and --complete needs them all. "

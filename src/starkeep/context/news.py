@@ -6,6 +6,7 @@ from starkeep.context.block import Block
 from starkeep.context.quoting import memory_item, start_of
 from starkeep.context.turn import Turn
 from starkeep.domain.memories import Memory
+from starkeep.domain.messages import USER
 from starkeep.domain.workspaces import Reader
 from starkeep.store import changes, memories, messages, receipts
 from starkeep.store.changes import Change
@@ -61,9 +62,22 @@ class News:
             if not self._add(block, lead, current, _CORRECTION_BYTES):
                 withdrawn += old
         if withdrawn and not block.add(
-            f"Withdrawn, so do not rely on or repeat: {_named(withdrawn)}."
+            f"Withdrawn, so do not rely on or repeat: {_named(withdrawn)}.{self._said(withdrawn)}"
         ):
             block.add(_SOME_WITHDRAWN, always=True)
+
+    def _said(self, withdrawn: list[str]) -> str:
+        """What the user typed here has no id that the model knows, and must not be quoted again."""
+        db, own = self._turn.db, self._turn.own_keys
+        quoted = [q.message for m in self._memories if m.id in withdrawn for q in m.quotes]
+        said = messages.by_ids(db, withdrawn + quoted)
+        keys = sorted(key for key in said if key in own and said[key].speaker == USER)
+        places = [
+            str(messages.prompts_within(db, range(own.start, key + 1)))
+            for key in keys[:_MOST_NAMED]
+        ]
+        since = "since the compaction" if self._turn.state.compacted_at else "of this chat"
+        return f" Said in the user's message {', '.join(places)} {since}." if places else ""
 
     def add_broadcasts(self, block: Block, keep_free: int) -> None:
         said = {*block.given, *block.glimpsed}

@@ -38,10 +38,12 @@ def wrapped(tag: str, notice: str, parts: list[str]) -> str:
     return "\n".join([f"<starkeep-{tag}>", notice, *parts, f"</starkeep-{tag}>"])
 
 
-def memory_item(memory: Memory, zone: tzinfo | None, text: str | None = None) -> str:
+def memory_item(
+    memory: Memory, zone: tzinfo | None, text: str | None = None, *, earlier: bool = False
+) -> str:
     """A memory whole, or by some other text such as its heading."""
     marks = [day(memory.updated_at, zone), "note" if memory.kind == "other" else memory.kind]
-    marks += ["unverified"] * memory.unverified
+    marks += ["unverified"] * memory.unverified + ["since changed"] * earlier
     shown = memory.text if text is None else text
     title = f" {inline(memory.title)}" if memory.title and memory.title not in shown else ""
     return f"[{', '.join(marks)}] {memory.id}{title}\n{quoted(shown)}"

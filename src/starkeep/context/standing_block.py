@@ -10,10 +10,10 @@ from starkeep.context.news import News
 from starkeep.context.prompts import Prompt
 from starkeep.context.quoting import memory_item, start_of
 from starkeep.context.turn import Turn
-from starkeep.domain.memories import Memory
+from starkeep.domain.memories import CONFLICTS, Memory
 from starkeep.domain.sessions import Told
 from starkeep.domain.tasks import IDLE, Task
-from starkeep.store import changes, memories, tasks
+from starkeep.store import changes, links, memories, tasks
 from starkeep.text.passages import byte_size
 
 PINS = "pins and rules"
@@ -88,13 +88,26 @@ class Standing:
         )
         shown = standing[: max(0, block.room) // _SHORTEST_PIN_BYTES]
         block.left_out[PINS] += len(standing) - len(shown)
-        items = [memory_item(memory, self._turn.now.tzinfo) for memory in shown]
+        overtaken, zone = self._overtaken(shown), self._turn.now.tzinfo
+        items = [memory_item(memory, zone, earlier=memory.id in overtaken) for memory in shown]
         # If some must go anyway, recall and the work in hand are worth more than the last few.
         all_fit = sum(byte_size(item) + 1 for item in items) + _HEADING_BYTES <= block.room
         keep_free = 0 if all_fit else self._keep_free + block.room // 5
         block.section("Pins and standing rules:")
         for memory, item in zip(shown, items, strict=True):
             block.add(item, PINS, given=[memory.id], keep_free=keep_free)
+
+    def _overtaken(self, rules: list[Memory]) -> set[str]:
+        """Those that conflict with a later word of the person's."""
+        turn, overtaken = self._turn, set()
+        touching = links.touching(turn.db, [rule.id for rule in rules])
+        for rule in rules:
+            ids = [link.other(rule.id) for link in touching[rule.id] if link.kind == CONFLICTS]
+            for rival in memories.by_ids(turn.db, ids).values():
+                is_later = rival.updated_at > rule.updated_at
+                if is_later and not rival.unverified and turn.reader.may_read(rival):
+                    overtaken.add(rule.id)
+        return overtaken
 
     def _add_todos(self, found: list[Memory]) -> None:
         now, block = self._turn.now, self.block
@@ -143,5 +156,5 @@ class Standing:
         self.block.left_out["open tasks"] += tasks.count_open(turn.db, home) - len(live)
         self.block.section(_OPEN_TASKS)
         for task in live:
-            shown = task_lines.without_echoes(turn.db, task)
+            shown = task_lines.without_echoes(turn.db, turn.reader, task)
             task_lines.add_summary(self.block, shown, turn.now, self._keep_free)

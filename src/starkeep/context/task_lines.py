@@ -10,9 +10,10 @@ from starkeep.domain.escaping import escaped
 from starkeep.domain.ids import digest
 from starkeep.domain.sessions import Told
 from starkeep.domain.tasks import CONTRACT, PROGRESS, Task
-from starkeep.store import receipts, states
+from starkeep.domain.workspaces import Reader
+from starkeep.store import memories, receipts, states
 from starkeep.store.database import Database
-from starkeep.text.echoes import echo_spans
+from starkeep.text.echoes import echo_spans, withdrawal
 from starkeep.text.passages import byte_size, excerpt, without_spans
 
 _TITLE_BYTES = (60, 200)
@@ -54,12 +55,15 @@ def _print(task: Task, names: tuple[str, ...]) -> str:
     return digest(repr([getattr(task, name) for name in names]))[:16]
 
 
-def without_echoes(db: Database, task: Task) -> Task:
-    """Progress that a model wrote can repeat a fact that has since been withdrawn."""
-    by_session = (
-        receipts.withdrawals(db, states.numbers_of_task(db, task.id)) if task.unverified else {}
-    )
-    facts = {fact for some in by_session.values() for fact in some}
+def without_echoes(db: Database, reader: Reader, task: Task) -> Task:
+    """Progress that a model wrote can repeat a fact that has since been withdrawn or expired."""
+    if not task.unverified:
+        return task
+    sessions = states.numbers_of_task(db, task.id)
+    facts = {fact for some in receipts.withdrawals(db, sessions).values() for fact in some}
+    for _, memory in memories.lapsing_known_to(db, sessions, reader.sealed):
+        if not reader.may_read(memory):
+            facts.add(withdrawal(memory.id, "", memory.text))
     if not facts:
         return task
 
@@ -128,8 +132,8 @@ def _sections(task: Task) -> dict[str, list[str]]:
 
 def add_progress(block: Block, turn: Turn, task: Task, known: Task | None) -> None:
     """`known` is the revision that the session has. Only what differs from it is told."""
-    shown = _sections(without_echoes(turn.db, task))
-    before = _sections(without_echoes(turn.db, known)) if known else {}
+    shown = _sections(without_echoes(turn.db, turn.reader, task))
+    before = _sections(without_echoes(turn.db, turn.reader, known)) if known else {}
     if known:
         block.section("")
         block.add(f"This session's task has moved on: {_caption(task, turn.now)}", always=True)

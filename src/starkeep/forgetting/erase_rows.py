@@ -8,7 +8,7 @@ from starkeep.domain.memories import Memory, Quote
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
 from starkeep.domain.plain import to_json
 from starkeep.domain.receipts import FactPrint
-from starkeep.domain.tasks import Task
+from starkeep.domain.tasks import LIST_FIELDS, TEXT_FIELDS, Task
 from starkeep.domain.workspaces import Reader, Tombstone
 from starkeep.forgetting.erase_reach import Reach
 from starkeep.forgetting.revoke import release_tasks
@@ -199,10 +199,10 @@ class Eraser:
             for revision in tasks.revisions(db, task.id):
                 if (kept := self._scrubbed_task(revision.task)) != revision.task:
                     erasing.rewrite_task_revision(db, replace(revision, task=kept))
-                    self._note_task(revision.task)
+                    self._note_task(revision.task, _lost_line(revision.task, kept))
             if (kept := self._scrubbed_task(task)) != task:
                 tasks.put(db, kept)
-                self._note_task(task)
+                self._note_task(task, _lost_line(task, kept))
 
     def release(self, home: str, message_ids: set[str]) -> None:
         writing = replace(self._writing, reader=Reader(home))
@@ -210,8 +210,8 @@ class Eraser:
             if task := tasks.get(self._db, task_id):
                 self._note_task(task)
 
-    def _note_task(self, task: Task) -> None:
-        self.note("task", task.id, task.workspace_id, task.title)
+    def _note_task(self, task: Task, line: str = "") -> None:
+        self.note("task", task.id, task.workspace_id, line or task.title)
         self.witnesses.update(states.numbers_of_task(self._db, task.id))
 
     def _delete_task(self, task: Task) -> None:
@@ -292,3 +292,19 @@ class Eraser:
         if workspace and (name := reach.scrub(workspace.name)) != workspace.name:
             workspaces.put(db, replace(workspace, name=name), "renamed")
             self.note("workspace", home, home, workspace.name)
+
+
+def _lost_line(task: Task, kept: Task) -> str:
+    """The first line that the erasing changes, from a little before the change."""
+
+    def lines(of: Task) -> list[str]:
+        texts = [getattr(of, name) for name in TEXT_FIELDS]
+        return texts + [line for name in LIST_FIELDS for line in getattr(of, name)]
+
+    left = lines(kept)
+    line = next((line for line in lines(task) if line not in left), "")
+    unchanged = max(
+        next((at for at, char in enumerate(line) if char != other[at : at + 1]), 0)
+        for other in left
+    )
+    return line[max(0, unchanged - _EXCERPT_CHARS // 4) :]

@@ -65,6 +65,7 @@ def mark_message(writing: Writing, key: int, message: StoredMessage, status: str
         receipts.reinstate(db, message.id, print)
         return set()
     fact = withdrawal(message.id, print, message.text)
+    messages.expose_to_own_session(db, key)
     return exposure.withdraw(db, fact, exposure.witnesses(db, [message.id], [key]))
 
 

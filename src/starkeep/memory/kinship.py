@@ -1,5 +1,7 @@
 """How a new memory stands to those already stored: correcting, contradicting or merely related."""
 
+import re
+
 from starkeep.domain.memories import Claim, Link, Memory
 from starkeep.memory.writing import Writing
 from starkeep.recall.memories import match_memories
@@ -18,6 +20,12 @@ LEAST_AFFINITY = 0.3
 _COMPARED = 5
 _COMPARED_CHARS = 400
 _SIMILAR = 0.3
+# How a rule opens is no part of what it orders.
+_RULE_OPENING = re.compile(
+    r"(?i)\A(?:(?:from now on|going forward|please|always)\b|以后|今后|永远|一律|都|请|[\s,，])+"
+)
+_NEVER = re.compile(r"(?i)\Anever\b")
+_CHOOSING = ("use", "prefer", "用")
 
 
 def neighbours(writing: Writing, memory: Memory) -> list[Memory]:
@@ -58,15 +66,20 @@ def _subject(memory: Memory) -> Subject:
 
 def contradicts(new: Memory, old: Memory) -> bool:
     """The same words with the opposite sense, or the same sentence with another value."""
-    one, other = new.text[:_COMPARED_CHARS], old.text[:_COMPARED_CHARS]
+    one, other = _gist(new), _gist(old)
     if is_negated(one) != is_negated(other):
         return overlap(one, other) >= 0.75
     if differ_in_one_choice(one, other):
         return True
     ours, theirs = (compounds(_spaced(fold(text))) for text in (one, other))
-    if len(ours) != len(theirs) or len(ours) < 3:
+    if len(ours) != len(theirs):
         return False
     differing = [at for at, word in enumerate(ours) if word != theirs[at]]
+    at = differing[0] if len(differing) == 1 else 0
+    if at and ours[at - 1] in _CHOOSING and theirs[at] in relatives(ours[at]):
+        return True
+    if len(ours) < 3:
+        return False
     # A sentence ends with its value. A difference before that is another subject.
     numbers = [at for at, word in enumerate(ours) if word[0].isdigit()]
     if len(differing) != 1 or (differing[0] != len(ours) - 1 and differing != numbers[-1:]):
@@ -75,6 +88,10 @@ def contradicts(new: Memory, old: Memory) -> bool:
     both_numbers = ours_word[0].isdigit() and theirs_word[0].isdigit()
     late = differing[0] >= len(ours) - 3
     return (both_numbers and late) or theirs_word in relatives(ours_word)
+
+
+def _gist(memory: Memory) -> str:
+    return _NEVER.sub("do not", _RULE_OPENING.sub("", memory.text[:_COMPARED_CHARS]))
 
 
 def _spaced(text: str) -> str:

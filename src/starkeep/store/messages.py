@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from starkeep.domain.clock import from_micros, to_micros
-from starkeep.domain.messages import OWNER_SESSION, StoredMessage
+from starkeep.domain.messages import OWNER_SESSION, USER, StoredMessage
+from starkeep.domain.receipts import GLIMPSED
 from starkeep.store.database import Database, Row
 from starkeep.store.sessions import SESSION_SHIFT
 
@@ -131,3 +132,17 @@ def of_session(db: Database, session: int) -> Iterator[tuple[int, StoredMessage]
 
 def set_status(db: Database, key: int, status: str) -> None:
     db.run("UPDATE messages SET status = ? WHERE key = ?", status, key)
+
+
+def expose_to_own_session(db: Database, key: int) -> None:
+    """Saying a thing leaves no receipt, yet its session must hear of what becomes of it."""
+    db.run(
+        "INSERT INTO exposures SELECT session, id, ?, '' FROM messages WHERE key = ?"
+        " ON CONFLICT DO NOTHING",
+        *(GLIMPSED, key),
+    )
+
+
+def prompts_within(db: Database, keys: range) -> int:
+    sql = "SELECT COUNT(*) FROM messages WHERE key >= ? AND key < ? AND speaker = ?"
+    return int(db.value(sql, keys.start, keys.stop, USER))

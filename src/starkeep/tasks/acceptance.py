@@ -24,7 +24,7 @@ def accept(
     if not task.acceptance and criterion is None:
         # A task opened in passing has no criteria, and the owner's word on the whole will do.
         task = revise(writing, task, "updated", acceptance=(task.title,))
-    named = task.unaccepted if criterion is None else [_criterion(task, criterion)]
+    named = task.unaccepted if criterion is None else [find_criterion(task, criterion)]
     if not (waiting := [text for text in named if text in task.unaccepted]):
         return task
     evidence = owner_note(writing, "acceptance", one_line(note) or _DEFAULT_NOTE)
@@ -32,7 +32,7 @@ def accept(
     return revise(writing, task, "accepted", accepted=accepted, updated_at=writing.now)
 
 
-def _criterion(task: Task, named: str | int) -> str:
+def find_criterion(task: Task, named: str | int) -> str:
     words = fold(str(named))
     found = [text for text in task.acceptance if fold(text) == words]
     found = found or [text for n, text in enumerate(task.acceptance, 1) if str(n) == words]

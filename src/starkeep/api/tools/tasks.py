@@ -51,7 +51,9 @@ def task(call: Call) -> Result:
     if call.reader.task or served_in(writing).state.fence:
         return _state(call, _own(call))
     found = tasks.of_workspace(call.db, call.reader.workspace_id, closed=False, limit=_MOST_LISTED)
-    listed = [_summary(call, task_lines.without_echoes(call.db, other)) for other in found]
+    listed = [
+        _summary(call, task_lines.without_echoes(call.db, call.reader, other)) for other in found
+    ]
     return Result({"task": None, "open_tasks": listed}, droppable="open_tasks")
 
 
@@ -125,7 +127,7 @@ def _state(call: Call, own: Task) -> Result:
     cited = [line.message for line in own.quoted]
     if served_in(call.writing).state.fence:
         return Result({"task": {"id": own.id, "title": own.title} | contract}, glimpsed=cited)
-    shown = task_lines.without_echoes(call.db, own)
+    shown = task_lines.without_echoes(call.db, call.reader, own)
     progress = only_set(
         accepted=[line.text for line in own.accepted],
         blockers=shown.blockers,
