@@ -1,0 +1,102 @@
+"""Checking the store and its indexes. Opening a Keep would mend what this is to report."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from starkeep.api.workspace import Workspace
+from starkeep.domain.errors import (
+    StoreDamagedError,
+    StoreError,
+    StoreTooNewError,
+    StoreUnavailableError,
+)
+from starkeep.hosts.doctor_findings import FAULT, NOTE, OK, Finding
+from starkeep.memory import places
+from starkeep.recall.library import BULK_TAIL, LONG_TAIL, Library
+from starkeep.store import erasing, passages
+from starkeep.store.database import Database
+from starkeep.store.passages import ShelfRow
+from starkeep.store.schema import STORE_FILE, open_store
+
+REPAIR = "Run: starkeep doctor --repair"
+_LOCK_TIMEOUT_S = 5
+_STEPS = {
+    StoreDamagedError.code: (
+        f"Close your agents and move {STORE_FILE}* aside. Then run starkeep import on your latest "
+        "export and your hosts' logs."
+    ),
+    StoreTooNewError.code: "Upgrade Starkeep.",
+}
+_OTHERWISE = "Check the free space and the permissions, and that no other program has it locked."
+
+
+def check_store(home: Path, folder: str) -> Iterator[Finding]:
+    try:
+        if not (home / STORE_FILE).exists():
+            yield _check_absent(home)
+            return
+        with closing(open_store(home, _LOCK_TIMEOUT_S)) as db:
+            if problems := db.problems():
+                raise StoreDamagedError(f"{db.path} is damaged: {problems[0]}")
+            if not os.access(db.path, os.W_OK):
+                raise StoreUnavailableError(f"{db.path} is read-only.")
+            yield Finding("store", OK, "sound", f"{db.path} is sound.")
+            yield from _check_indexes(db, home)
+            if erasing.pending(db):
+                message = "An erase has not finished, so its text may still be on disk."
+                step = f"Close your agents. {REPAIR}"
+                yield Finding("erase", FAULT, "erase_pending", message, step)
+            yield _check_switch(db, home, folder)
+    except StoreError as error:
+        yield Finding("store", FAULT, error.code, str(error), _STEPS.get(error.code, _OTHERWISE))
+    except OSError as error:
+        yield Finding("store", FAULT, StoreUnavailableError.code, f"{error}.", _OTHERWISE)
+
+
+def _check_absent(home: Path) -> Finding:
+    nearest = next(place for place in (home, *home.parents) if place.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        step = "Set STARKEEP_HOME to a folder that you can write to."
+        message = f"No store can be made in {home}."
+        return Finding("store", FAULT, StoreUnavailableError.code, message, step)
+    return Finding("store", NOTE, "no_store", f"Nothing is stored in {home} yet.")
+
+
+def _check_indexes(db: Database, home: Path) -> list[Finding]:
+    states = Counter(_index_state(db, home, row) for row in passages.shelves(db))
+    return [
+        Finding(
+            "index",
+            FAULT,
+            f"index_{state}",
+            f"Indexes that are {state}: {count} of {states.total()}.",
+            REPAIR,
+        )
+        for state, count in sorted(states.items())
+        if state
+    ] or [Finding("index", OK, "sound", "It matches the store.")]
+
+
+def _index_state(db: Database, home: Path, row: ShelfRow) -> str:
+    with closing(Library(db, home, indexing=False)) as library:
+        shelf = library.shelves([row.name]).get(row.name)
+    if shelf is None:
+        return ""
+    if shelf.indexed:
+        return "behind" if len(shelf.tail) > BULK_TAIL else ""
+    folder = home / "index" / shelf.row.folder
+    if shelf.index is None and any(any(folder.glob(name)) for name in ("meta.json", "*.idx")):
+        return "damaged"
+    # A short shelf has no index, and no folder, until it grows or is reindexed.
+    return "emptied" if row.size >= LONG_TAIL or (row.size and folder.exists()) else ""
+
+
+def _check_switch(db: Database, home: Path, folder: str) -> Finding:
+    workspace = Workspace(Library(db, home, indexing=False), places.locate(folder))
+    if workspace.is_on:
+        return Finding("switch", OK, "on", f"Starkeep is on in {workspace.path}.")
+    message = f"Starkeep is off in {workspace.path}: nothing is captured or recalled."
+    return Finding("switch", NOTE, "off", message, "To resume, run: starkeep on")

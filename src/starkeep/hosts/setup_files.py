@@ -1,0 +1,112 @@
+"""Reading a host's settings file, and writing it back as its owner laid it out."""
+
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NoReturn
+
+from tomlkit.exceptions import TOMLKitError
+
+from starkeep.domain.errors import BadFileError
+from starkeep.hosts import setup_toml
+
+_BOM = "\ufeff"
+_STRING = r'("(?:[^"\\]|\\.)*")'
+_COMMENT = re.compile(rf"{_STRING}|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
+_INDENT = re.compile(r'^[ \t]+(?=")', re.MULTILINE)
+
+
+class SettingsFile:
+    """JSON or TOML. Change `data`, and `content()` is the file with that change."""
+
+    def __init__(self, path: Path, *, may_have_comments: bool = False) -> None:
+        self.path = path
+        self.has_comments = False
+        """JSON with comments or trailing commas, which can be read but not written back."""
+        try:
+            self.exists = path.exists()
+            self._text = path.read_bytes().decode() if self.exists else ""
+            self.data: Any = self._parse(self._text.removeprefix(_BOM), may_have_comments)
+        except OSError as error:
+            raise self.error(f"cannot be read ({error.strerror})") from error
+        except (ValueError, TOMLKitError, RecursionError) as error:
+            raise self.error(f"has a syntax error ({error})") from error
+        if not isinstance(self.data, dict):
+            raise self.error("does not hold an object")
+
+    def error(self, problem: str) -> BadFileError:
+        return BadFileError(f"{self.path} {problem}. Nothing was changed. Mend it, and try again.")
+
+    def _parse(self, text: str, may_have_comments: bool) -> Any:
+        if self.path.suffix == ".toml":
+            return setup_toml.parse(text)
+        if may_have_comments:
+            bare = _TRAILING_COMMA.sub(_blanked, _COMMENT.sub(_blanked, text))
+            self.has_comments, text = bare != text, bare
+        return json.loads(text, parse_constant=_reject) if text.strip() else {}
+
+    def content(self) -> bytes:
+        try:
+            text = self._format()
+        except (ValueError, TOMLKitError) as error:
+            raise self.error(f"cannot be edited safely ({error})") from error
+        if 0 < self._text.count("\r\n") == self._text.count("\n"):
+            text = re.sub(r"(?<!\r)\n", "\r\n", text)
+        text = text.rstrip() + ("\n" if self.is_blank else self._text[len(self._text.rstrip()) :])
+        # Half a character can only be in a JSON string, where this makes it an escape again.
+        return (_BOM * self._text.startswith(_BOM) + text).encode(errors="backslashreplace")
+
+    def _format(self) -> str:
+        if self.path.suffix == ".toml":
+            return setup_toml.rewritten(self._text.removeprefix(_BOM), self.data)
+        indent = found[0] if (found := _INDENT.search(self._text)) else "  "
+        return json.dumps(self.data, ensure_ascii=False, allow_nan=False, indent=indent)
+
+    @property
+    def is_blank(self) -> bool:
+        return not self._text.strip()
+
+    def check_writable(self) -> None:
+        target = Path(os.path.realpath(self.path))
+        folder = next(parent for parent in target.parents if parent.exists())
+        if not all(os.access(place, os.W_OK) for place in (folder, target) if place.exists()):
+            raise self.error("is read-only")
+
+
+def _blanked(found: re.Match[str]) -> str:
+    """Strings stay, and the rest keeps its place, so that an error names the right line."""
+    return found[1] or re.sub(r"\S", " ", found[0])
+
+
+def _reject(constant: str) -> NoReturn:
+    raise ValueError(f"{constant} is not JSON")
+
+
+def write_all(contents: Mapping[Path, bytes | None]) -> None:
+    """None removes a file. All are written aside first, so a full disk changes none."""
+    with ExitStack() as leftovers:
+        staged = {}
+        for path, content in contents.items():
+            if content is not None:
+                target = Path(os.path.realpath(path))
+                target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                handle, name = tempfile.mkstemp(".tmp", ".starkeep-", target.parent)
+                leftovers.callback(Path(name).unlink, missing_ok=True)
+                with os.fdopen(handle, "wb") as stream:
+                    stream.write(content)
+                    stream.flush()
+                    os.fsync(handle)
+                if target.exists():
+                    shutil.copymode(target, name)
+                staged[target] = Path(name)
+        for target, temporary in staged.items():
+            temporary.replace(target)
+    for path, content in contents.items():
+        if content is None:
+            path.unlink(missing_ok=True)

@@ -1,0 +1,93 @@
+"""A person's machine, with only the hosts that a test puts on it."""
+
+import io
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+from subprocess import CompletedProcess
+
+from starkeep.cli import main
+
+TOOLS = Path(__file__).parents[2] / "tools" / "node_modules" / ".bin"
+OFFLINE_CODEX = """\
+model = "mock"  # mine
+model_provider = "mock"
+check_for_update_on_startup = false
+chatgpt_base_url = "http://127.0.0.1:{port}/unused/"
+web_search = "disabled"
+analytics.enabled = false
+feedback.enabled = false
+otel = {{ exporter = "none", trace_exporter = "none", metrics_exporter = "none" }}
+
+[features]
+plugins = false
+remote_plugin = false
+apps = false
+daemon_auto_start = false
+daemon_updates = false
+shell_snapshot = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "http://127.0.0.1:{port}/v1"
+wire_api = "responses"
+"""
+_VARIABLES = (
+    "CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CODEX_HOME DSH_HOME GEMINI_CLI_HOME XDG_CONFIG_HOME "
+    "APPDATA LOCALAPPDATA FORCE_COLOR"
+).split()
+
+
+class Keyboard(io.BytesIO):
+    def isatty(self):
+        return True
+
+
+class Machine:
+    def __init__(self, tmp_path, monkeypatch, capsys):
+        self._monkeypatch, self._capsys = monkeypatch, capsys
+        self.user, self.home = tmp_path / "测试 user", tmp_path / "记忆 it's"
+        self.project, self._programs = tmp_path / "shop", tmp_path / "bin"
+        for folder in (self.user, self.project, self._programs):
+            folder.mkdir(exist_ok=True)
+        self._node = shutil.which("node")
+        for name in _VARIABLES:
+            monkeypatch.delenv(name, raising=False)
+        for name in ("HOME", "USERPROFILE"):
+            monkeypatch.setenv(name, str(self.user))
+        monkeypatch.setenv("STARKEEP_HOME", str(self.home))
+        monkeypatch.setenv("PATH", str(self._programs))
+        monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+        monkeypatch.chdir(self.project)
+
+    def install_codex(self, port):
+        """The real one, pointed at a port that the test holds."""
+        (self._programs / Path(self._node).name).symlink_to(self._node)
+        self._monkeypatch.setenv("PATH", f"{self._programs}{os.pathsep}{TOOLS}")
+        return self.write(".codex/config.toml", OFFLINE_CODEX.format(port=port))
+
+    def write(self, name, content):
+        file = self.user / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        text = content if isinstance(content, str) else json.dumps(content, indent=4) + "\n"
+        file.write_bytes(text.encode())
+        return file
+
+    def read(self, name):
+        return json.loads((self.user / name).read_bytes())
+
+    def files(self, root=None):
+        found = (root or self.user).rglob("*")
+        return {path: path.is_file() and path.read_bytes() for path in found}
+
+    def run(self, *args, typed=None):
+        source = io.BytesIO() if typed is None else Keyboard(typed.encode())
+        self._monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(source))
+        return CompletedProcess(args, main(args), *self._capsys.readouterr())
+
+    def setup(self, *args):
+        done = self.run("setup", "--yes", *args)
+        assert (done.returncode, done.stderr) == (0, "")
+        return done.stdout
