@@ -52,8 +52,17 @@ class Keep:
         self.library = library
 
     @classmethod
-    def open(cls, home: PathLike | None = None, *, lock_timeout_s: float = LOCK_TIMEOUT_S) -> Self:
-        """Open the store in `home`, by default `$STARKEEP_HOME` or `~/.starkeep`, or create it."""
+    def open(
+        cls,
+        home: PathLike | None = None,
+        *,
+        lock_timeout_s: float = LOCK_TIMEOUT_S,
+        indexing: bool = True,
+    ) -> Self:
+        """Open the store in `home`, by default `$STARKEEP_HOME` or `~/.starkeep`, or create it.
+
+        A caller that cannot wait turns `indexing` off, and leaves that work to others.
+        """
         folder = (Path(home).expanduser() if home else default_home()).absolute()
         db = open_store(folder, lock_timeout_s)
         try:
@@ -61,7 +70,7 @@ class Keep:
         except BaseException:
             db.close()
             raise
-        return cls(folder, Library(db, folder))
+        return cls(folder, Library(db, folder, indexing=indexing))
 
     def close(self) -> None:
         self.library.close()

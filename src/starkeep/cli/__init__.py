@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -14,11 +15,14 @@ def main(args: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     # Starting OpenBLAS's threads doubles the time that NumPy takes to load.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    args = list(sys.argv[1:] if args is None else args)
+    if args[:1] == ["hook"] and "--help" not in args:
+        return run_hook(args[1:])
     _use_utf8()
     try:
         from starkeep.cli.app import run
 
-        return run(list(sys.argv[1:] if args is None else args))
+        return run(args)
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
@@ -27,6 +31,15 @@ def main(args: Sequence[str] | None = None) -> int:
         # Python flushes again as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+
+
+def run_hook(args: list[str]) -> int:
+    """Ends the process. It returns only if this installation is too broken to note a failure."""
+    with suppress(Exception):
+        from starkeep.hosts.hook import run
+
+        run(args)
+    return 0
 
 
 def is_closed_pipe(error: OSError) -> bool:

@@ -10,9 +10,12 @@ from starkeep.formats.transcripts import (
     SUBAGENT,
     UNKNOWN_CALL,
     Call,
+    Occurrences,
+    Outcome,
     Transcript,
     command_request,
     joined_text,
+    readable_text,
     text_blocks,
     without_wrappers,
 )
@@ -66,9 +69,44 @@ def read(source: Source) -> Iterator[Item]:
     return _Log(source).items()
 
 
+def transcript(source: Source) -> Transcript:
+    return _Log(source)
+
+
+def is_subagent(source: Source) -> bool:
+    return source.path.parent.name == "subagents"
+
+
+def forked_from(source: Source) -> str:
+    parents = (as_record(record.get("forkedFrom")).get("sessionId") for record in source.head)
+    return as_text(next(filter(None, parents), ""))
+
+
+def typed(prompt: str) -> str:
+    """The person's words in the prompt that a hook is given."""
+    text = _typed_part(prompt)
+    if text.startswith("/") and (command := re.fullmatch(r"(?s)(/[\w:-]+)(?:\s+(.*))?", text)):
+        # It stays whole, as only the host can tell a command from a path such as /tmp.
+        return text if command_request(command[1], command[2] or "") else ""
+    return text
+
+
+def outcome(payload: Record) -> Outcome:
+    """The call that a hook is told of."""
+    call = Call.parse(payload.get("tool_name"), payload.get("tool_input"))
+    failed = payload.get("hook_event_name") == "PostToolUseFailure"
+    files = [] if failed else _written_files(call)
+    # For an edit, the response repeats the whole file.
+    response = "Written." if files else payload.get("error" if failed else "tool_response")
+    return Outcome(
+        as_text(payload.get("tool_use_id")), call, readable_text(response), failed, files
+    )
+
+
 class _Log(Transcript):
     def __init__(self, source: Source) -> None:
         super().__init__(source, "claude-code", as_text(source.path.stem))
+        self.occurrences = Occurrences()
         self._met_subagent = False
         self._uuids: set[str] = set()
 
@@ -143,8 +181,13 @@ class _Log(Transcript):
             for number, (question, answer) in enumerate(answers.items(), 1):
                 yield from self.assistant(f"{call_id}-question-{number}", as_text(question))
                 yield from self.user(f"{call_id}-answer-{number}", as_text(answer))
-        if call.tool in _WRITING_TOOLS and not failed:
-            yield from self.changed(map(call.arguments.get, ("file_path", "notebook_path")))
+        if not failed:
+            yield from self.changed(_written_files(call))
+
+
+def _written_files(call: Call) -> list[str]:
+    paths = map(call.arguments.get, ("file_path", "notebook_path"))
+    return [as_text(path) for path in paths if path and call.tool in _WRITING_TOOLS]
 
 
 def _typed_on_rejecting(record: Record, call: Call, error: str) -> str:

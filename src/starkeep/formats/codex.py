@@ -13,7 +13,17 @@ from datetime import timedelta
 from starkeep.formats.fields import as_record, as_text
 from starkeep.formats.reading import Item
 from starkeep.formats.source import Record, Source
-from starkeep.formats.transcripts import SUBAGENT, UNKNOWN_CALL, Call, Transcript, joined_text
+from starkeep.formats.transcripts import (
+    SUBAGENT,
+    UNKNOWN_CALL,
+    Call,
+    Occurrences,
+    Outcome,
+    Transcript,
+    joined_text,
+    readable_text,
+    without_wrappers,
+)
 
 NAME = "Codex session"
 
@@ -42,16 +52,47 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Item]:
-    header = _header(source)
-    started_by = as_record(header.get("source"))
-    if header.get("parent_thread_id") or "subagent" in started_by or "internal" in started_by:
+    if is_subagent(source):
         yield SUBAGENT
     else:
-        yield from _Log(source, header).items()
+        yield from transcript(source).items()
+
+
+def transcript(source: Source) -> Transcript:
+    return _Log(source, _header(source))
+
+
+def is_subagent(source: Source) -> bool:
+    header = _header(source)
+    started_by = as_record(header.get("source")).keys()
+    return bool(header.get("parent_thread_id") or started_by & {"subagent", "internal"})
+
+
+def forked_from(source: Source) -> str:
+    return as_text(_header(source).get("forked_from_id"))
+
+
+def typed(prompt: str) -> str:
+    """The person's words in the prompt that a hook is given."""
+    return without_wrappers(_request(prompt))
+
+
+def outcome(payload: Record) -> Outcome:
+    """The call that a hook is told of. Only the rollout has a command's exit code."""
+    tool, response = payload.get("tool_name"), payload.get("tool_response")
+    call = Call.parse("exec_command" if tool == "Bash" else tool, payload.get("tool_input"))
+    text, failed = _unwrap_output(readable_text(response))
+    failed = failed or as_record(response).get("isError") is True
+    call_id, files = payload.get("tool_use_id"), []
+    if tool == "apply_patch":
+        files = [] if failed else _patched_files(text)
+        # The rollout knows a patch that came through the shell by that command's id.
+        call_id, call = payload.get("parent_tool_use_id") or call_id, Call(tool, {"path": files})
+    return Outcome(as_text(call_id), call, text, failed, files)
 
 
 def _header(source: Source) -> Record:
-    first = source.head[0] if source.head else {}
+    first = source.first
     return as_record(first.get("payload")) if first.get("type") == "session_meta" else {}
 
 
@@ -61,8 +102,13 @@ class _Log(Transcript):
         super().__init__(source, "codex", header.get("id"), remote=git.get("repository_url"))
         self.move(folder=header.get("cwd"), branch=git.get("branch"))
         self._has_tool_events = header.get("history_mode") == "paginated"
+        self.occurrences = Occurrences()
         self._copying = False
         self._previous_time = self.time
+
+    @property
+    def is_at_rest(self) -> bool:
+        return super().is_at_rest and not self._copying
 
     def interpret(self, record: Record) -> Iterator[Item]:
         kind, payload = record.get("type"), as_record(record.get("payload"))
@@ -151,9 +197,13 @@ class _Log(Transcript):
                     return
                 text, failed = _unwrap_output(joined_text(item.get("output")))
                 yield from self.output(call_id, call, text, failed=failed)
-                if not failed and text.startswith(_PATCH_APPLIED):
+                if not failed:
                     workdir = as_text(call.arguments.get("workdir"))
-                    yield from self.changed(_PATCHED_FILE.findall(text), within=workdir)
+                    yield from self.changed(_patched_files(text), within=workdir)
+
+
+def _patched_files(output: str) -> list[str]:
+    return _PATCHED_FILE.findall(output) if output.startswith(_PATCH_APPLIED) else []
 
 
 def _request(content: object) -> str:

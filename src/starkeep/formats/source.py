@@ -4,8 +4,8 @@ import codecs
 import io
 import json
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import islice
@@ -32,6 +32,8 @@ class Source:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.offset = 0
+        """Where the line of the record that `records` gave last ends, in the plain content."""
         self.bytes_read = 0
         """How far the latest reading has come, out of `size`."""
         self.line_number = 0
@@ -64,12 +66,19 @@ class Source:
     @cached_property
     def head(self) -> list[Record]:
         """The records among the first few lines, for recognition. Never raises."""
-        found = []
+        return list(self._head())
+
+    @cached_property
+    def first(self) -> Record:
+        """The first record of the head, without reading the others."""
+        with closing(self._head()) as records:
+            return next(records, {})
+
+    def _head(self) -> Generator[Record, None, None]:
         with suppress(BadFileError):
-            for number, line in islice(self._lines(_HEAD_LINE_BYTES), _HEAD_LINES):
+            for number, line, _ in islice(self._lines(_HEAD_LINE_BYTES), _HEAD_LINES):
                 with suppress(BadFileError):
-                    found.append(self._record(line, number))
-        return found
+                    yield self._record(line, number)
 
     def check_text(self) -> None:
         """Raise if the file opens with anything but UTF-8 text: why no reader recognised it."""
@@ -85,13 +94,13 @@ class Source:
         if not text.strip():
             raise self.error("is empty.")
 
-    def records(self, *, strict: bool = False) -> Iterator[Record]:
-        """Yield the object on each line that is not blank.
+    def records(self, *, strict: bool = False, start: int = 0) -> Iterator[Record]:
+        """Yield the object on each line that is not blank, from the offset `start` on.
 
         A broken line gives an empty record, or nothing if it is the last and has no line end:
         its host may still be writing it. With `strict`, both are errors.
         """
-        for number, line in self._lines(MAX_VALUE_BYTES):
+        for number, line, end in self._lines(MAX_VALUE_BYTES, start):
             self.line_number = number
             try:
                 record = self._record(line, number)
@@ -103,6 +112,7 @@ class Source:
                 if not line.endswith(b"\n"):
                     return
                 record = {}
+            self.offset = end
             yield record
 
     def document(self) -> Any:
@@ -140,19 +150,22 @@ class Source:
         except RecursionError:
             raise self.error(f"is nested too deeply, from line {first_line} on.") from None
 
-    def _lines(self, max_bytes: int) -> Iterator[tuple[int, bytes]]:
-        with self._open() as stream:
+    def _lines(self, max_bytes: int, start: int = 0) -> Iterator[tuple[int, bytes, int]]:
+        """Each with its number and the offset of its end."""
+        end = start
+        with self._open(start) as stream:
             for number, line in enumerate(iter(lambda: stream.readline(max_bytes + 1), b""), 1):
                 if len(line) > max_bytes:
                     raise self.error(f"has over {max_bytes // _MIB} MiB on line {number}.")
+                end += len(line)
                 if line.removeprefix(codecs.BOM_UTF8).strip():
-                    yield number, line
+                    yield number, line, end
 
     @contextmanager
-    def _open(self) -> Iterator[io.BufferedIOBase]:
+    def _open(self, start: int = 0) -> Iterator[io.BufferedIOBase]:
         with self._naming_os_errors(), self.path.open("rb") as file:
             self.bytes_read = 0
-            yield io.BufferedReader(_Content(self, file, compressed=self._compressed))
+            yield io.BufferedReader(_Content(self, file, start, compressed=self._compressed))
 
     @contextmanager
     def _naming_os_errors(self) -> Iterator[None]:
@@ -171,7 +184,9 @@ class _BrokenJsonError(BadFileError):
 class _Content(io.RawIOBase):
     """A file's bytes, decompressed if need be, with its source's progress kept up to date."""
 
-    def __init__(self, source: Source, file: io.BufferedReader, *, compressed: bool) -> None:
+    def __init__(
+        self, source: Source, file: io.BufferedReader, start: int, *, compressed: bool
+    ) -> None:
         self._source = source
         self._file = file
         self._stream: Any = file
@@ -181,6 +196,7 @@ class _Content(io.RawIOBase):
 
             self._stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
             self._damage = (zstandard.ZstdError,)
+        self._stream.seek(start)
 
     def readable(self) -> bool:
         return True

@@ -5,15 +5,19 @@ import ntpath
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath, PureWindowsPath
+from typing import NamedTuple
 
 from starkeep.domain.errors import InvalidInputError
-from starkeep.domain.messages import ASSISTANT, TOOL, USER, Message, SessionDetails
+from starkeep.domain.ids import digest
+from starkeep.domain.messages import ASSISTANT, TOOL, USER, Message, SessionDetails, check_name
 from starkeep.formats.fields import as_record, as_text, as_time
 from starkeep.formats.reading import Item, Skipped
 from starkeep.formats.source import Record, Source
+from starkeep.memory.cleaning import clean_message
+from starkeep.text.secret_answers import masked_answer
 
 SUBAGENT = Skipped("subagent session")
 UNREADABLE_LINE = Skipped("unreadable line")
@@ -25,6 +29,7 @@ _MAX_CALL_CHARS = 200
 _MAIN_ARGUMENTS = (
     "file_path notebook_path pattern path command cmd query queries url description".split()
 )
+_NOT_OUTPUT = frozenset({"type", "mimeType", "blob", "base64", "_meta"})
 _OWN_COMMAND = re.compile(r"(?:^|[;&|] *)(?:uvx |uv run )?starkeep(?:\.exe)? ")
 # Their arguments choose a setting; they say nothing about the work.
 _SETTINGS_COMMANDS = frozenset(
@@ -35,6 +40,8 @@ _WRAPPER = re.compile(
     r"(?<!`)<(system-reminder|ide[_-][a-z_]+|[a-z-]+-hook)(?: [^<>]*)?>(?:(?!<\1[ >]).)*?</\1>",
     re.DOTALL,
 )
+# A hook is given these as they were typed, and a log keeps them apart from the words.
+_NOT_WORDS = r"\A\s*/[\w:-]+(?!\S)|\[Image #\d+\]"
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 # What Windows puts before a canonical path: \\?\C:\… or \\?\UNC\server\….
 _VERBATIM_PREFIX = re.compile(r"^\\\\\?\\(UNC\\)?")
@@ -66,6 +73,10 @@ class Call:
             or bool(_OWN_COMMAND.search(self._main_argument))
         )
 
+    def evidence(self, output: str) -> str:
+        """What is kept of this call and its output, if anything."""
+        return "" if self.is_recall else f"{self.headline}\n{without_wrappers(output)}".strip()
+
     @property
     def headline(self) -> str:
         whole = self._main_argument.strip()
@@ -83,6 +94,47 @@ class Call:
         words = [as_text(word) for word in value]
         through_shell = len(words) > 2 and words[-2].lower() in ("-c", "-lc", "-command", "/c")
         return words[-1] if through_shell else " ".join(words)
+
+
+class Outcome(NamedTuple):
+    """A finished call, as a hook is told of it."""
+
+    id: str
+    call: Call
+    output: str
+    failed: bool
+    files: list[str]
+
+
+class Occurrences:
+    """Ids for what a person or a model said, on which a hook and the host's log agree.
+
+    The two share no id, so a message goes by its words and by how often they have been said.
+    """
+
+    def __init__(self, earlier: Callable[[str], dict[str, str]] = lambda _: {}) -> None:
+        """For a log read in parts, `earlier` gives a prefix's ids so far, by the log's own ids."""
+        self._earlier = earlier
+        self._ids: dict[tuple[str, str], dict[str, str]] = {}
+        self.new: dict[str, str] = {}
+        """The ids given out here, by the log's own."""
+
+    @staticmethod
+    def prefix(speaker: str, text: str) -> str:
+        # Redacted first, or the id would let someone test guesses at a password.
+        cleaned = clean_message(speaker, text)
+        words = masked_answer(cleaned) or cleaned
+        if "[Image #" in words or words.lstrip().startswith("/"):
+            words = re.sub(_NOT_WORDS, "", words)
+        return f"{speaker}-{digest(''.join(words.split()))[:10]}-"
+
+    def id_of(self, session: str, logged_id: str, speaker: str, text: str) -> str:
+        prefix = self.prefix(speaker, text)
+        if (ids := self._ids.get((session, prefix))) is None:
+            ids = self._ids[session, prefix] = self._earlier(prefix)
+        if logged_id not in ids:
+            ids[logged_id] = self.new[logged_id] = f"{prefix}{len(ids) + 1}"
+        return ids[logged_id]
 
 
 def text_blocks(content: object) -> list[str]:
@@ -103,6 +155,19 @@ def text_blocks(content: object) -> list[str]:
 
 def joined_text(content: object) -> str:
     return "\n".join(text_blocks(content))
+
+
+def readable_text(response: object) -> str:
+    """Return the text in a tool's response of any shape, without its images and other media."""
+    if isinstance(response, list):
+        return "\n".join(filter(None, map(readable_text, response)))
+    if not isinstance(response, dict):
+        return as_text(response)
+    if response.get("type") in ("image", "audio", "pdf") or response.get("isImage"):
+        return ""
+    if content := response.get("content"):
+        return readable_text(content)
+    return readable_text([value for key, value in response.items() if key not in _NOT_OUTPUT])
 
 
 def without_wrappers(text: str) -> str:
@@ -148,6 +213,8 @@ class Transcript(ABC):
         self.position = 0
         """The number of the current record, which stays the same as the log grows."""
         self.calls: dict[str, Call] = {}
+        self.occurrences: Occurrences | None = None
+        """Set for a host whose messages a hook records too."""
         self._announced: SessionDetails | None = None
         self._seen: set[str] = set()
 
@@ -157,15 +224,24 @@ class Transcript(ABC):
 
     def items(self) -> Iterator[Item]:
         for record in self.source.records():
-            self.position += 1
-            if not record:
-                yield UNREADABLE_LINE
-                continue
-            self.time = as_time(record.get(self.time_field)) or self.time
-            try:
-                yield from self.interpret(record)
-            except InvalidInputError:
-                yield MALFORMED_RECORD
+            yield from self.take(record)
+
+    def take(self, record: Record) -> Iterator[Item]:
+        """Yield what the next record holds."""
+        self.position += 1
+        if not record:
+            yield UNREADABLE_LINE
+            return
+        self.time = as_time(record.get(self.time_field)) or self.time
+        try:
+            yield from self.interpret(record)
+        except InvalidInputError:
+            yield MALFORMED_RECORD
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether a new pass could go on from here."""
+        return not self.calls
 
     def move(self, *, name: object = "", folder: object = "", branch: object = "") -> None:
         """Note where the session is now. What a record leaves out stays as it was."""
@@ -186,9 +262,7 @@ class Transcript(ABC):
         return self._message(message_id, TOOL, text, tool="summary")
 
     def output(self, message_id: object, call: Call, text: str, *, failed: bool) -> Iterator[Item]:
-        if not call.is_recall:
-            text = f"{call.headline}\n{without_wrappers(text)}"
-            yield from self._message(message_id, TOOL, text, tool=call.tool, failed=failed)
+        return self._message(message_id, TOOL, call.evidence(text), tool=call.tool, failed=failed)
 
     def changed(self, paths: Iterable[object], *, within: str = "") -> Iterator[Item]:
         folder = self.details.folder
@@ -203,7 +277,10 @@ class Transcript(ABC):
         name = as_text(message_id) or f"record-{self.position}"
         if not text.strip() or name in self._seen:
             return
-        message = Message(name, self.details.name, speaker, text.strip(), self.time, tool, failed)
+        session, own_id = self.details.name, check_name("A message's id", name)
+        if self.occurrences and speaker != TOOL:
+            own_id = self.occurrences.id_of(session, name, speaker, text)
+        message = Message(own_id, session, speaker, text.strip(), self.time, tool, failed)
         self._seen.add(name)
         if self._announced != self.details:
             self._announced = self.details

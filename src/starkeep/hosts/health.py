@@ -16,6 +16,8 @@ from typing import NamedTuple
 FOLDER = "health"
 _MAX_FAILURES_BYTES = 32_000
 _MAX_PROBLEM_CHARS = 300
+_MAX_MARKS = 200
+_PLAIN_FILE = getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
 
 
 class Failure(NamedTuple):
@@ -43,7 +45,7 @@ class HookError(Exception):
 def note_capture(home: Path, host: str) -> None:
     """Never raises."""
     with suppress(OSError):
-        _write(home, f"{host}.capture", b"", os.O_TRUNC)
+        write_note(home, f"{host}.capture", b"")
         os.utime(home / FOLDER / f"{host}.capture")
         (home / FOLDER / f"{host}.failures").unlink(missing_ok=True)
 
@@ -52,9 +54,9 @@ def note_failure(home: Path, host: str, event: str, error: BaseException) -> Non
     """Never raises."""
     line = json.dumps([time.time(), event, *describe(error)]).encode() + b"\n"
     with suppress(OSError):
-        if _write(home, f"{host}.failures", line, os.O_APPEND) > _MAX_FAILURES_BYTES:
+        if write_note(home, f"{host}.failures", line, os.O_APPEND) > _MAX_FAILURES_BYTES:
             lines = (home / FOLDER / f"{host}.failures").read_bytes().splitlines(keepends=True)
-            _write(home, f"{host}.failures", b"".join(lines[len(lines) // 2 :]), os.O_TRUNC)
+            write_note(home, f"{host}.failures", b"".join(lines[len(lines) // 2 :]))
 
 
 def read(home: Path) -> dict[str, Health]:
@@ -79,11 +81,35 @@ def describe(error: BaseException) -> tuple[str, str]:
     return code, " ".join(problem.split())[:_MAX_PROBLEM_CHARS]
 
 
+def is_news(home: Path, host: str, session: str, code: str) -> bool:
+    """Whether this session has yet to be told of this trouble. From now on it has been."""
+    mark = b"%08x\n" % zlib.crc32(ascii((str(home), session, code)).encode())
+    with suppress(OSError):
+        return _add_mark(home, host, mark)
+    # Slow to import, and needed only if the home cannot be written to.
+    from tempfile import gettempdir
+
+    with suppress(OSError):
+        spare = Path(gettempdir(), f"starkeep-{zlib.crc32(os.fsencode(home)):08x}")
+        return _add_mark(spare, host, mark)
+    return True
+
+
+def _add_mark(home: Path, host: str, mark: bytes) -> bool:
+    name, marks = f"{host}.told", b""
+    with suppress(FileNotFoundError):
+        marks = (home / FOLDER / name).read_bytes()
+    if mark in marks:
+        return False
+    write_note(home, name, (marks + mark)[-_MAX_MARKS * len(mark) :])
+    return True
+
+
 def note_session(home: Path, host: str, folder: str | Path, session: str) -> None:
     """Say which session a host is running in a folder. Never raises."""
     if live_session(home, host, folder) != session:
         with suppress(OSError):
-            _write(home, _session_note(host, folder), session.encode(), os.O_TRUNC)
+            write_note(home, _session_note(host, folder), session.encode())
 
 
 def live_session(home: Path, host: str, folder: str | Path) -> str:
@@ -129,11 +155,11 @@ def _failures(home: Path, host: str) -> list[Failure]:
     return found
 
 
-def _write(home: Path, name: str, content: bytes, mode: int) -> int:
+def write_note(home: Path, name: str, content: bytes, mode: int = os.O_TRUNC) -> int:
     """Return the size of the note afterwards."""
     home.mkdir(0o700, parents=True, exist_ok=True)
     (home / FOLDER).mkdir(0o700, exist_ok=True)
-    flags = os.O_WRONLY | os.O_CREAT | mode | getattr(os, "O_BINARY", 0)
+    flags = os.O_WRONLY | os.O_CREAT | mode | _PLAIN_FILE
     with os.fdopen(os.open(home / FOLDER / name, flags, 0o600), "wb", buffering=0) as note:
         note.write(content)
         return note.tell()

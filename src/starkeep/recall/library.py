@@ -1,6 +1,6 @@
 """A home's shelves: opening them for a search, and keeping their indexes up with the store."""
 
-import shutil
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -31,6 +31,8 @@ class Library:
         self.home = home
         self._root = home / "index"
         self._indexing = indexing
+        self.is_behind = False
+        """Without `indexing`: a search has had to pass over a tail too long to read."""
         self._open: dict[str, Shelf] = {}
         self._uncommitted: tuple[object, dict[str, Shelf]] = (None, {})
         self._least_indexed: dict[str, int] = {}
@@ -58,15 +60,19 @@ class Library:
         names: list[str] | None = None,
         tail: int = LONG_TAIL,
         progress: Progress | None = None,
+        deadline: float = float("inf"),
     ) -> None:
-        """Index the shelves whose tail is at least this long, unless another process is at it."""
+        """Index the shelves whose tail is at least this long, unless another process is at it.
+
+        Once `time.monotonic()` passes the deadline, it commits what it has.
+        """
         if not self._indexing or self.db.in_transaction:
             return
         for row in passages.shelves(self.db, names):
             if row.size - self._least_indexed.get(row.folder, 0) >= tail:
                 index, row = self._index(row)
                 if row.size - (index.size if index else 0) >= tail:
-                    self._write(row, progress)
+                    self._write(row, progress, deadline)
 
     def rebuild(self, progress: Progress | None = None) -> None:
         """Index everything afresh, in folders whose names were never used."""
@@ -80,6 +86,9 @@ class Library:
 
     def sweep(self) -> bool:
         """Delete the folders that the store no longer names. Return whether all of them went."""
+        # Slow to import, and a turn never needs it.
+        import shutil
+
         self.close()
         # Listed first: a folder made after the store is read would look abandoned.
         folders = list(self._root.glob("i_*"))
@@ -105,6 +114,9 @@ class Library:
                 index, row = self._index(row)
             rows = []
         known = (index.size if index else 0) + len(rows)
+        if not self._indexing and row.size - known > BULK_TAIL:
+            self.is_behind = True
+            return Shelf(self.db, row, index, Pool(rows))
         tail = Pool(rows + passages.serial_range(self.db, row.number, known, row.size))
         return Shelf(self.db, row, index, tail)
 
@@ -149,13 +161,15 @@ class Library:
         self._checked[row.name] = stamps
         return index
 
-    def _write(self, row: ShelfRow, progress: Progress | None) -> None:
+    def _write(self, row: ShelfRow, progress: Progress | None, deadline: float) -> None:
         def batches(after: int) -> Iterator[list[Row]]:
             for start in range(after, row.size, _BATCH):
                 rows = passages.serial_range(self.db, row.number, start, start + _BATCH)
                 yield rows
                 if progress:
                     progress(len(rows))
+                if time.monotonic() > deadline:
+                    return
 
         # The store has it all, so a search is only slower for an index that cannot be written.
         with suppress(IndexBusyError, OSError, ValueError):

@@ -1,0 +1,199 @@
+"""Recording a session from its hook's events and from the host's log, each message once."""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from itertools import groupby
+from pathlib import Path
+from typing import Protocol
+
+from starkeep.api.keep import Keep
+from starkeep.api.workspace import Workspace
+from starkeep.domain.clock import moment, to_micros
+from starkeep.domain.errors import BadFileError
+from starkeep.domain.ids import digest, new_id
+from starkeep.domain.messages import TOOL, Message, SessionDetails
+from starkeep.formats.reading import Item
+from starkeep.formats.source import Record, Source
+from starkeep.formats.transcripts import Occurrences, Outcome, Transcript, relative_path
+from starkeep.memory.cleaning import MAX_TOOL_OUTPUT_CHARS
+from starkeep.memory.places import locate_logged
+from starkeep.store import hooks, messages, sessions
+from starkeep.store.hooks import Sighting
+
+# A host logs a message within moments of calling the hook for it.
+_SAME_MOMENT = timedelta(minutes=1)
+# Redacting all of a 20 MB log takes seconds, and only its ends are kept anyway.
+_READ_END_CHARS = 10 * MAX_TOOL_OUTPUT_CHARS
+_WORD_CHARS = "".join(map(chr, range(ord("!"), ord("~") + 1)))
+# One step through a log takes some tens of milliseconds.
+_STEP_BYTES = 200_000
+# A call that has waited this long for its output was abandoned.
+_PATIENCE_RECORDS = 200
+
+
+class HostFormat(Protocol):
+    """A module of `formats` for a host that has hooks."""
+
+    def transcript(self, source: Source) -> Transcript: ...
+    def is_subagent(self, source: Source) -> bool: ...
+    def forked_from(self, source: Source) -> str: ...
+    def typed(self, prompt: str) -> str: ...
+    def outcome(self, payload: Record) -> Outcome: ...
+
+
+class Capture:
+    def __init__(self, keep: Keep, host: str, session: str, folder: str, launched_in: str) -> None:
+        self._library, self._db = keep.library, keep.library.db
+        self._host, self._session = host, session
+        self._folder, self._launched_in = folder, launched_in
+        self._logged_folder = folder
+        self._workspaces: dict[str, Workspace] = {}
+        self.workspace = self._workspace_of(folder)
+        self.saved = 0
+        """How many memories came of it."""
+
+    def said(self, speaker: str, text: str, turn: str) -> str:
+        """Record what the person or the model has just said, and return the message's id."""
+        if not text:
+            return ""
+        prefix = Occurrences.prefix(speaker, text)
+        with self._db.writing():
+            message_id = self._identify(prefix, turn)
+            hooks.add_sightings(self._db, self._session, [Sighting(message_id, True, turn)])
+            self._store(self.workspace, [Message(message_id, self._session, speaker, text)])
+        return message_id
+
+    def tool(self, outcome: Outcome) -> None:
+        call, message_id = outcome.call, outcome.id or new_id("call")
+        text = call.evidence(_ends_of(outcome.output))
+        if text:
+            message = Message(
+                message_id, self._session, TOOL, text, None, call.tool, outcome.failed
+            )
+            self._store(self.workspace, [message])
+        self.changed(outcome.files)
+
+    def changed(self, paths: list[str]) -> None:
+        if paths:
+            files = [relative_path(path, self._folder) for path in paths]
+            self.workspace.session(self._session).describe(files=files)
+
+    def catch_up(self, host_format: HostFormat, source: Source, deadline: float) -> None:
+        """Record what the log has gained since it was last read, or as much as there is time for."""
+        read, log_id = hooks.get(self._db, self._session), digest(str(source.path))[:16]
+        is_same = read.log == log_id and read.log_bytes <= source.size
+        start = source.offset = read.log_bytes if is_same else 0
+        # A log that cannot be read must not cost the turn what the event itself says.
+        with suppress(BadFileError):
+            log = host_format.transcript(source)
+            log.position = rested_at = read.log_records if is_same else 0
+            log.move(folder=self._folder if start else "")
+            log.occurrences = Occurrences(self._logged)
+            items: list[Item] = []
+            rest = (start, log.position)
+            for record in source.records(start=start):
+                items += log.take(record)
+                if log.position - rested_at > _PATIENCE_RECORDS:
+                    log.calls.clear()
+                if log.is_at_rest:
+                    rest, rested_at = (source.offset, log.position), log.position
+                    if source.offset - start >= _STEP_BYTES:
+                        self._take(items, log.occurrences, log_id, rest)
+                        start, items = source.offset, []
+                        if time.monotonic() > deadline:
+                            return
+            # Reading a few lines of bookkeeping again costs less than a commit.
+            if any(isinstance(item, Message) for item in items):
+                self._take(items, log.occurrences, log_id, rest)
+
+    def _logged(self, prefix: str) -> dict[str, str]:
+        seen = hooks.sightings(self._db, self._session, prefix)
+        return {each.token: each.message_id for each in seen if not each.by_hook}
+
+    def _identify(self, prefix: str, turn: str) -> str:
+        """Which saying of these words this is: one already seen by another road, or the next."""
+        seen = hooks.sightings(self._db, self._session, prefix)
+        hooked = {each.message_id: each.token for each in seen if each.by_hook}
+        for message_id, token in hooked.items():
+            if turn and token == turn:
+                return message_id
+        stored, last = {}, []
+        if cursor := sessions.find(self._db, self.workspace.id, self._session):
+            stored = hooks.times(self._db, cursor.number, prefix)
+            end = messages.key_of(cursor.number, cursor.positions + 1)
+            last = [message.message_id for message in messages.before(self._db, end, 1).values()]
+        recent = to_micros(moment() - _SAME_MOMENT)
+        for message_id, said_at in stored.items():
+            # Should it be an earlier saying after all, the log brings this one later.
+            if message_id not in hooked and (said_at > recent or message_id in last):
+                return message_id
+        numbers = (i.removeprefix(prefix) for i in (*stored, *(each.message_id for each in seen)))
+        return f"{prefix}{max((int(n) for n in numbers if n.isdecimal()), default=0) + 1}"
+
+    def _take(
+        self, items: list[Item], occurrences: Occurrences, log_id: str, rest: tuple[int, int]
+    ) -> None:
+        seen = [Sighting(own_id, False, token) for token, own_id in occurrences.new.items()]
+        occurrences.new.clear()
+        with self._db.writing():
+            for folder, run in groupby(self._placed(items), lambda placed: placed[0]):
+                self._store(self._workspace_of(folder), [item for _, item in run])
+            hooks.add_sightings(self._db, self._session, seen)
+            hooks.note_read(self._db, self._session, log_id, *rest)
+
+    def _placed(self, items: list[Item]) -> Iterable[tuple[str, Message | SessionDetails]]:
+        """This session's own, each with the folder that it was in."""
+        for item in items:
+            if isinstance(item, SessionDetails):
+                self._logged_folder = item.folder or self._folder
+                if item.name == self._session and item.files:
+                    yield self._logged_folder, item
+            elif isinstance(item, Message) and item.session == self._session:
+                yield self._logged_folder, item
+
+    def _store(self, workspace: Workspace, items: list[Message | SessionDetails]) -> None:
+        """An id that is taken is the same message, in the words of whichever road came first."""
+        said = [item for item in items if isinstance(item, Message)]
+        with self._db.writing():
+            known = self._stored_ids(workspace, said)
+            new = [_bounded(message) for message in said if message.id not in known]
+            self.saved += workspace.record(new).memories
+            # A change follows its tool's output, and is left out with it, as while off.
+            kept, files, is_kept = self._stored_ids(workspace, said), [], False
+            for item in items:
+                if isinstance(item, Message):
+                    is_kept = item.id in kept
+                elif is_kept:
+                    files += item.files
+            if kept:
+                session = workspace.session(self._session)
+                session.describe(host=self._host, branch=workspace.branch, files=files)
+
+    def _stored_ids(self, workspace: Workspace, said: list[Message]) -> set[str]:
+        cursor = sessions.find(self._db, workspace.id, self._session)
+        ids = [message.id for message in said]
+        return set(messages.hashes(self._db, cursor.number, ids) if cursor else ())
+
+    def _workspace_of(self, folder: str) -> Workspace:
+        if folder not in self._workspaces:
+            place = locate_logged(folder, "")
+            # Stepping into a subfolder of a project that git does not mark is not leaving it.
+            if not place.checkout and Path(folder).is_relative_to(self._launched_in):
+                place = locate_logged(self._launched_in, "")
+            self._workspaces[folder] = Workspace(self._library, place)
+        return self._workspaces[folder]
+
+
+def _bounded(message: Message) -> Message:
+    return replace(message, text=_ends_of(message.text)) if message.speaker == TOOL else message
+
+
+def _ends_of(text: str) -> str:
+    if len(text) <= 2 * _READ_END_CHARS:
+        return text
+    # Redaction would not recognise half of a key, so the words at the cuts go.
+    head = text[:_READ_END_CHARS].rstrip(_WORD_CHARS)
+    return f"{head}\n…\n{text[-_READ_END_CHARS:].lstrip(_WORD_CHARS)}"
