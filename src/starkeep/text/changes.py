@@ -298,7 +298,7 @@ _UNREAL = Pattern(
     r"\b(?:if|unless|whether|maybe|perhaps|might|could|would|suppose|supposing|in case|wonder\w*"
     r"|consider\w*|thinking (?:of|about)|should (?:we|i)|when(?:ever)?|every time|tried|trying"
     r"|how to|temporarily|(?:last|previous|old) (?:job|company)|for this \w+ only|this once)\b"
-    r"|临时|上一?家公司"
+    r"|临时|暂时|[这本]次[^,。]{0,6}先|上一?家公司"
     r"|如果|假如|假设|要是|万一|若|也许|可能|或许|考虑|要不|的话(?=[,。]?\Z)|是否|一旦|试过|每次"
     r"|的时候|建议|计划(?!有变)|打算|期待|比如|例如"
 )
@@ -314,6 +314,7 @@ _STATUS = Pattern(
     r"|green|red"
     r"|broken|ready|up|down|live|over|gone|empty|blank|clean|clear|complete|correct|wrong|right"
     r"|stable|flaky"
+    r"|away|sick|ill|on (?:holiday|vacation|leave|call|hold|track|fire)|in (?:review|progress|a )"
     r"|slow(?:er)?|fast(?:er)?|able|available|possible|open|stuck|free|busy|happy|sure|about|time"
     r"|[a-z]{3,}(?:ly|ful|ous|ive|able|ible)|there|here|back|out|off|the same|what|how|why)\b"
     r"|不|没|很|太|挺|这|那|有|在|对的|错的|好的|空的|正常|可以|时候|失败|报错|一样|因为|为了|想|要"

@@ -15,6 +15,7 @@ _MOST_OF_IT = 0.6
 # With the old value in it, less of the subject is enough.
 _SOME_OF_IT = 0.3
 _SHORTEST_COINED = 4
+_BARE_ANSWER_CHARS = 60
 
 
 def coined_words(text: str) -> dict[int, str]:
@@ -44,7 +45,12 @@ def withdrawal(object_id: str, print: str, text: str, replacement: str = "") -> 
 
 def echo_spans(text: str, withdrawals: Iterable[Withdrawal]) -> list[Span]:
     """The sentences that repeat any of the facts."""
-    anywhere = term_set(text)
+    anywhere, withdrawals = term_set(text), list(withdrawals)
+    # A bare answer ("It is 771.") has no subject to be known by.
+    words = telling_words(text).keys() if len(text) <= _BARE_ANSWER_CHARS else None
+    for fact in (fact for withdrawn in withdrawals for fact in withdrawn.sentences):
+        if words and words <= set(fact.marks or fact.words):
+            return [(0, len(text))]
     near = [w for w in withdrawals if any(_repeats(anywhere, fact) for fact in w.sentences)]
     spans = []
     for start, stop in sentence_spans(text) if near else ():

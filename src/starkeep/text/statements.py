@@ -470,7 +470,7 @@ class _Reader:
             joined = _JOINS_ORDER.search(sentence[:at])
             if self.is_brief or not (opens or joined) or not _IMPERATIVE.match(sentence, at):
                 return False
-        if _NO_RULE.search(sentence, at) or _ONE_OFF.search(sentence, at):
+        if _NO_RULE.search(sentence, at) or _ONE_OFF.search(sentence):
             return False
         is_polite = sentence.startswith(("can you", "could you", "would you", "can u"), at)
         tag = _TAG_QUESTION.search(sentence)

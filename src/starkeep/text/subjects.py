@@ -136,6 +136,7 @@ class Subject:
 
     def __init__(self, text: str) -> None:
         self._text = text
+        self._has_changed = False
         self.terms = term_set(text)
         self.families = families_meant(text)
         chosen = [decision.new for decision in read_decisions(text) if decision.new]
@@ -170,7 +171,7 @@ class Subject:
         self.families = self.families | decision.families
         self._current = set(decision.new)
         self._sorts |= decision.sorts
-        self._is_set = True
+        self._is_set = self._has_changed = True
 
     def already_says(self, decision: Decision) -> bool:
         return bool(decision.new) and decision.new.keys() <= self._current
@@ -206,6 +207,9 @@ class Subject:
         shared = self.families.keys() & decision.families.keys()
         names = set().union(*map(family_names, shared))
         found = {word for word in decision.subject if self._has(word)}
+        # Going back to a value that stood here before needs only a part of the subject.
+        if decision.cued and found and self._has_changed and self.mentions(decision.new):
+            return True
         # One word of difference is another subject: the production port is not the staging port.
         if decision.subject.keys() - found - names:
             return False
@@ -218,6 +222,10 @@ class Subject:
             if decision.old.keys() < set(self._named):
                 return False
             return bool(found) or same_session or self.mentions(decision.old)
+        # The very same subject, whatever families the two values belong to.
+        chosen_for = [d.subject.keys() for d in read_decisions(self._text)]
+        if len(decision.subject) > 1 and decision.subject.keys() in chosen_for:
+            return True
         if not decision.subject or self._differs_in_family(decision):
             return False
         if shared:
