@@ -130,6 +130,15 @@ def test_a_session_cannot_be_on_in_a_workspace_that_is_off(shop, session):
     assert not session.is_on
 
 
+def test_a_hosts_session_stays_off_when_it_moves_to_another_workspace(shop, blog):
+    hosts_id = "0199a3c2-7b1e-7c55-9d04-5be1f0a6c7d3"
+    for name in (hosts_id, "monday"):
+        shop.session(name).switch(on=False, now=NOW)
+    assert [heard(blog, 5, hosts_id), heard(blog, 5, "monday")] == [False, True]
+    blog.session(hosts_id).switch(on=True, now=minute(10))
+    assert heard(shop, 15, hosts_id)
+
+
 def test_a_fork_does_not_bring_in_what_its_parent_said_while_off(shop, session):
     session.switch(on=False, until=minute(10), now=NOW)
     session.fork("child")
@@ -170,6 +179,15 @@ def test_no_import_brings_in_the_files_changed_while_off(keep, shop, tmp_path):
     keep.import_files([log, export])
     assert shop.recent()[0].files == ("puffin.py",)
     assert "walrus" not in json.dumps(exported(keep))
+
+
+def test_a_catch_up_does_not_bring_in_the_files_changed_while_off(shop, session):
+    said = chat("s1", *TURNS)
+    shop.switch(on=False, until=minute(3), now=minute(2))
+    shop.record(said)
+    session.describe(files=["walrus.py"], said=said[:2])
+    session.describe(files=["puffin.py"], said=said[2:])
+    assert shop.recent()[0].files == ("puffin.py",)
 
 
 def test_a_held_answer_to_a_request_for_a_password_is_redacted(shop, session):

@@ -143,12 +143,19 @@ class Session:
         host: str = "",
         branch: str = "",
         files: Iterable[str] = (),
+        said: Iterable[Message] = (),
         now: When | None = None,
     ) -> None:
-        """Note where a recorded session ran, and the files that it changed at that time."""
+        """Note where a recorded session ran, and the files that it changed.
+
+        A catch-up passes the messages that the files came with, as `said`. If Starkeep was off
+        for any of them, the files are not kept.
+        """
         paths = (files,) if isinstance(files, str) else tuple(files)
         with self.workspace.writing(now) as writing:
-            recording.describe(writing, SessionDetails(self.name, host, branch=branch, files=paths))
+            details = SessionDetails(self.name, host, branch=branch, files=paths)
+            times = [writing.now, *(moment(message.time) for message in said if message.time)]
+            recording.describe(writing, details, times)
 
     def compact(self, now: When | None = None) -> None:
         """The host is compacting: checkpoint the task, and give the standing block again next."""

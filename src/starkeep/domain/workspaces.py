@@ -10,6 +10,8 @@ EVERYONE = ""
 NO_ONE = "-"
 # The workspace id of a folder that has no workspace yet.
 NOWHERE = "-"
+# As long as a UUID. A shorter name, such as "monday", is another session in another workspace.
+_UNIQUE_NAME_CHARS = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,10 @@ class OffPeriod:
     """Empty for all of the workspace's."""
     lifts: datetime | None = None
     """If set, it is the workspace's exception to the period, everywhere, that began then."""
+
+    def bears_on(self, workspace_id: str) -> bool:
+        """A host's session can move to another folder, or be imported into one."""
+        return self.workspace_id in ("", workspace_id) or len(self.session) >= _UNIQUE_NAME_CHARS
 
     def covers(self, time: datetime) -> bool:
         return self.start <= time and not self.is_over(time)

@@ -280,18 +280,12 @@ def _conflict(message: StoredMessage) -> EventConflictError:
     )
 
 
-def describe(
-    writing: Writing, details: SessionDetails, times: Iterable[datetime] | None = None
-) -> None:
-    """A session that the store does not know leaves no trace.
-
-    `times` are those at which its files may have changed; by default, now.
-    """
+def describe(writing: Writing, details: SessionDetails, times: Iterable[datetime]) -> None:
+    """`times` are those at which its files may have changed. An unknown session leaves no trace."""
     cursor = sessions.find(writing.db, writing.reader.workspace_id, details.name)
     if cursor is None:
         return
     off = exclusions.off_periods(writing.db, writing.reader.workspace_id)
-    times = [writing.now] if times is None else times
     if off and any(in_force(off, details.name, time) for time in times):
         details = replace(details, branch="", files=())
     files = tuple(clean(path).replace("\\", "/") for path in details.files)

@@ -183,7 +183,8 @@ def switch(
     own = [
         period
         for period in running
-        if (period.workspace_id, period.session, period.lifts) == (workspace_id, session, None)
+        if (period.session, period.lifts) == (session, None)
+        if (period.bears_on(workspace_id) if session else period.workspace_id == workspace_id)
     ]
     stop = now if on else until
     for period in own:

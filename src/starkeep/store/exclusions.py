@@ -39,19 +39,18 @@ def tombstones(db: Database) -> list[Tombstone]:
 
 def off_periods(db: Database, workspace_id: str | None = None) -> list[OffPeriod]:
     """Those that bear on a workspace, or all."""
-    sql = "SELECT workspace_id, start, stop, session, lifts FROM off_periods {} ORDER BY 2, 1, 4, 5"
-    rows = (
-        db.rows(sql.format(""))
-        if workspace_id is None
-        else db.rows(sql.format("WHERE workspace_id IN ('', ?)"), workspace_id)
+    rows = db.rows(
+        "SELECT workspace_id, start, stop, session, lifts FROM off_periods"
+        " ORDER BY start, workspace_id, session, lifts"
     )
-    return [
+    periods = (
         OffPeriod(
             *(where, from_micros(start), None if stop is None else from_micros(stop)),
             *(session, from_micros(lifts) if lifts else None),
         )
         for where, start, stop, session, lifts in rows
-    ]
+    )
+    return [p for p in periods if workspace_id is None or p.bears_on(workspace_id)]
 
 
 def put_off_period(db: Database, period: OffPeriod) -> None:
@@ -74,6 +73,6 @@ def _insert(db: Database, period: OffPeriod, if_known: str) -> None:
 
 def take_off_periods(db: Database, workspace_id: str) -> list[OffPeriod]:
     """Delete the workspace's own, and return them."""
-    own = [period for period in off_periods(db, workspace_id) if period.workspace_id]
+    own = [period for period in off_periods(db) if period.workspace_id == workspace_id]
     db.run("DELETE FROM off_periods WHERE workspace_id = ?", workspace_id)
     return own
