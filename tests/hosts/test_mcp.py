@@ -14,6 +14,7 @@ from starkeep.api.tools.definitions import INSTRUCTION, definitions
 from starkeep.hosts import health
 from starkeep.hosts.mcp_calls import NO_PROJECT, Calls
 from starkeep.hosts.mcp_clients import Caller
+from tests.hosts.codex_harness import Codex, calls
 from tests.support import chat, texts
 
 SERVER = [sys.executable, "-m", "starkeep", "mcp"]
@@ -87,8 +88,8 @@ def server(monkeypatch):
 
     def start(cwd, workspace=None, client="test", roots=()):
         monkeypatch.chdir(cwd)
-        calls = Calls(None, workspace)
-        return lambda tool, meta=(), **arguments: calls.answer(
+        answering = Calls(None, workspace)
+        return lambda tool, meta=(), **arguments: answering.answer(
             Caller(client, dict(meta), list(roots)), f"starkeep_{tool}", arguments
         )
 
@@ -280,7 +281,21 @@ def test_a_model_can_neither_leave_its_project_nor_enter_a_sealed_one(shop, blog
     assert call("context", project="blog")["error"]["code"] == "invalid"
 
 
-def test_nothing_is_given_while_off(shop, server):
+@pytest.mark.parametrize("only_session", [False, True])
+def test_nothing_is_given_while_off(shop, server, only_session):
     shop.remember(FACT, pin=True)
-    shop.switch(on=False)
-    assert server(shop.path)("context", prompt="refunds")["error"]["code"] == "forbidden"
+    (shop.session("monday") if only_session else shop).switch(on=False)
+    assert server(shop.path)("context", CODEX, prompt="refunds")["error"]["code"] == "forbidden"
+
+
+def test_real_codex_saves_unasked_in_the_session_that_its_hooks_record(keep, shop, tmp_path):
+    said = "Our refunds are stored in cents."
+    with Codex(tmp_path / "codex", keep.home, mcp=True) as codex:
+        config = codex.folder / "config.toml"
+        config.write_text(
+            config.read_text("utf-8").replace("danger-full-access", "read-only"), "utf-8"
+        )
+        codex.run(
+            shop.path, said, calls("starkeep_save", namespace="mcp__starkeep", quote=said, pin=True)
+        )
+    assert [(memory.text, memory.pinned) for memory in shop.memories()] == [(said, True)]

@@ -47,7 +47,7 @@ def test_hooks_join_other_tools_once_run_in_a_shell_and_leave_no_trace(machine, 
         ours["hooks"][0]["command"],
         shell=True,
         input=json.dumps(event | {"source": "startup"}).encode(),
-        env={name: value for name, value in os.environ.items() if name != "STARKEEP_HOME"},
+        env=os.environ | {"STARKEEP_HOME": "", "STARKEEP_HOOK_SECONDS": "50"},
         capture_output=True,
         check=True,
     )

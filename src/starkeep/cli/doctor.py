@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from starkeep.hosts.doctor import Report
 
 _STYLES = {OK: GOOD, NOTE: WARNING, FAULT: "bold red"}
-_STATUS_COLUMNS = 7
+_LABEL_COLUMNS = 22
 
 
 def doctor(
@@ -41,10 +41,10 @@ def doctor(
 
 def _lines(report: "Report") -> Iterator[Line]:
     for found in report.findings:
-        label = (found.status, _STYLES[found.status])
-        yield Line((found.subject, BOLD), "  ", found.message, label=label, indent=_STATUS_COLUMNS)
+        label = (f"{found.status:6}{found.subject}", _STYLES[found.status])
+        yield Line(found.message, label=label, indent=_LABEL_COLUMNS)
         if found.next_step:
-            yield Line(found.next_step, indent=_STATUS_COLUMNS + 2)
+            yield Line((found.next_step, BOLD), indent=_LABEL_COLUMNS)
     yield Line()
     if report.repaired:
         yield Line(("Repaired ", GOOD), ", ".join(report.repaired), ".")

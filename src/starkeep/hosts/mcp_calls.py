@@ -80,9 +80,9 @@ class Calls:
         if "project" in given:
             chat = _in_project(keep, chat, given["project"])
         workspace = _workspace(keep, chat.project)
-        if not workspace.is_on:
-            raise ForbiddenError("The user has turned memory off. Go on without it.")
         session = workspace.session(chat.session)
+        if not session.is_on:
+            raise ForbiddenError("The user has turned memory off. Go on without it.")
         if _has_hooks(session):
             # The hook has served this turn, and a model must not renew its own limits.
             context = session.context()
