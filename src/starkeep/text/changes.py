@@ -314,7 +314,7 @@ _STATUS = Pattern(
     r"|green|red"
     r"|broken|ready|up|down|live|over|gone|empty|blank|clean|clear|complete|correct|wrong|right"
     r"|stable|flaky"
-    r"|away|sick|ill|on (?:holiday|vacation|leave|call|hold|track|fire)|in (?:review|progress|a )"
+    r"|away|sick|ill|(?:on )?(?:holiday|vacation|leave|call|hold|track)|in (?:review|progress|a )"
     r"|slow(?:er)?|fast(?:er)?|able|available|possible|open|stuck|free|busy|happy|sure|about|time"
     r"|[a-z]{3,}(?:ly|ful|ous|ive|able|ible)|there|here|back|out|off|the same|what|how|why)\b"
     r"|不|没|很|太|挺|这|那|有|在|对的|错的|好的|空的|正常|可以|时候|失败|报错|一样|因为|为了|想|要"
