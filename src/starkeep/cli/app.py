@@ -49,6 +49,12 @@ COMMANDS = {
     "on": Entry("workspaces", "on"),
     "workspace": Entry("workspaces", "app"),
     "serve": Entry("serve", "serve"),
+    "setup": Entry("setup", "setup"),
+    "doctor": Entry("doctor", "doctor"),
+    "log": Entry("log", "log"),
+    "distil": Entry("distil", "distil"),
+    "hook": Entry("hook", "hook"),
+    "mcp": Entry("mcp", "mcp"),
     "demo": Entry("demo", "demo"),
 }
 _SHARED_OPTIONS = ("workspace", "json")

@@ -23,14 +23,12 @@ from starkeep.cli.wording import (
     scope_of,
     trust,
 )
-from starkeep.domain.clock import moment
 from starkeep.domain.errors import InvalidInputError
-from starkeep.domain.memories import STATUSES, Memory
+from starkeep.domain.memories import STATUSES
 from starkeep.domain.messages import ASSISTANT, SessionSummary, StoredMessage
 from starkeep.domain.plain import to_plain
 
 if TYPE_CHECKING:
-    from starkeep import Session
     from starkeep.memory.browsing import Evidence, MemoryDetails, Stats
     from starkeep.memory.evidence import Page
 
@@ -85,10 +83,8 @@ def list_memories(
     run = Invocation.of(ctx)
     memories = run.workspace.memories(
         kind=kind or "", layer=layer or "", scope=scope or "", todo=todo or "",
-        status="" if status == "all" else status, limit=limit if session is None else None,
+        status="" if status == "all" else status, limit=limit, session=session or "",
     )  # fmt: skip
-    if session is not None:
-        memories = _readable(run.workspace.session(session), memories, limit)
     lines = (line for memory in memories for line in memory_lines(memory))
     run.answer(memories, lines if memories else [Line("No memories to list here.")])
 
@@ -127,16 +123,6 @@ def stats_lines(totals: "Stats") -> Iterator[Line]:
     yield field("Links", f"{totals.links:,} ({counted(totals.isolated, 'memory')} with none)")
     yield field("Messages", f"{totals.messages:,} in {counted(totals.sessions, 'session')}")
     yield field("Store", totals.store)
-
-
-def _readable(session: "Session", memories: list[Memory], limit: int | None) -> list[Memory]:
-    from starkeep.recall.asking import check_limit
-
-    most = None if limit is None else check_limit(limit)
-    if session.status().state.fence:
-        return []
-    reader = replace(session.workspace.reader(session.name, owner=False), now=moment())
-    return list(filter(reader.may_read, memories))[:most]
 
 
 def _session_lines(session: SessionSummary) -> Iterator[Line]:

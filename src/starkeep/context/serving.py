@@ -23,8 +23,6 @@ from starkeep.store.database import Database
 from starkeep.store.states import Served
 from starkeep.text.passages import byte_size
 
-__all__ = ["is_off", "preview", "serve"]
-
 
 def preview(library: Library, reader: Reader, text: str, now: datetime) -> Context:
     prompt = Prompt(text, now)

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 from starkeep.api.tools import files, memories, reading, tasks
 from starkeep.api.tools.call import Call, Result, json_bytes
 from starkeep.api.tools.definitions import PREFIX, TOOLS
-from starkeep.context.serving import is_off
 from starkeep.domain.errors import (
     BudgetExhaustedError,
     FencedError,
@@ -153,8 +152,6 @@ def _run(writing: Writing, name: str, arguments: object, branch: str) -> dict[st
 def _admit(writing: Writing, served: Served, is_write: bool, *, only_contract: bool) -> int:
     """Raise unless the call may run. Returns the bytes left for its result."""
     state = served.state
-    if is_off(writing.db, served.workspace_id, writing.now):
-        raise ForbiddenError("The user has turned memory off. Go on without it.")
     if state.fence and not only_contract:
         raise FencedError(
             f"Memory is off here, because {state.fence}. Ask the user to hand off to a new session."
