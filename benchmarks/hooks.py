@@ -1,4 +1,4 @@
-"""Each hook as a whole process, in a large store, beside a process that only loads the libraries."""
+"""Each hook as a whole process, in a large store, beside one that only loads the libraries."""
 
 import json
 import os

@@ -10,6 +10,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+from starkeep.hosts.hook import LIMIT_VARIABLE
 from starkeep.hosts.hook_events import CODEX, EVENTS, PYTHON_ARGUMENTS
 
 TOOLS = Path(__file__).parents[2] / "tools" / "node_modules" / ".bin"
@@ -127,7 +128,7 @@ class Codex:
         done = subprocess.run(
             [*command, *(("resume", "--last") if resume else ()), prompt],
             cwd=project,
-            env=environment | {"CODEX_HOME": str(self.folder), "STARKEEP_HOOK_SECONDS": "50"},
+            env=environment | {"CODEX_HOME": str(self.folder), LIMIT_VARIABLE: "50"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

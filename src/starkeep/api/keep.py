@@ -1,7 +1,6 @@
-"""A store, opened."""
+"""A store, opened. A hook loads this on every prompt, so the rarer jobs are imported late."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,12 +11,8 @@ from starkeep.api.workspace import Workspace
 from starkeep.domain.clock import When, moment
 from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.memories import chosen
-from starkeep.forgetting import erase
-from starkeep.forgetting.erase import Erased
 from starkeep.forgetting.erase_files import DRY_RUN_PREFIX, resume_if_quick
-from starkeep.forgetting.undo import undo_import
-from starkeep.memory import browsing, places, workspaces
-from starkeep.memory.browsing import Stats
+from starkeep.memory import places, workspaces
 from starkeep.memory.recording import Tally
 from starkeep.memory.writing import Writing
 from starkeep.recall.library import Library, Progress
@@ -27,8 +22,10 @@ from starkeep.store.database import LOCK_TIMEOUT_S
 from starkeep.store.schema import STORE_FILE, open_store
 
 if TYPE_CHECKING:
+    from starkeep.forgetting.erase import Erased
     from starkeep.formats.importing import ImportReport
     from starkeep.formats.importing import Progress as ImportProgress
+    from starkeep.memory.browsing import Stats
 
 PathLike = str | os.PathLike[str]
 
@@ -99,7 +96,9 @@ class Keep:
     def workspaces(self) -> list[Workspace]:
         return [Workspace(self.library, r) for r in stored_workspaces.everything(self.library.db)]
 
-    def stats(self, *, now: When | None = None) -> Stats:
+    def stats(self, *, now: When | None = None) -> "Stats":
+        from starkeep.memory import browsing
+
         ids = [workspace.id for workspace in self.workspaces()]
         return browsing.stats(self.library.db, None, ids, moment(now))
 
@@ -117,6 +116,8 @@ class Keep:
         progress: "ImportProgress" = lambda *_: None,
     ) -> "ImportReport":
         """Import files and folders. Sessions go to the workspace they ran in, or all `into` one."""
+        import tempfile
+
         from starkeep.formats.importing import import_files
 
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
@@ -137,6 +138,8 @@ class Keep:
 
     def undo_import(self, import_id: str) -> Tally:
         """Take back what an import added and updated, and count it."""
+        from starkeep.forgetting.undo import undo_import
+
         with self.library.db.writing():
             undone = undo_import(
                 Writing(self.library, workspaces.reader_in(None), moment()), import_id
@@ -158,13 +161,17 @@ class Keep:
         """Remember where an export or backup was put, so that erasing can name it."""
         erasing.note_copy(self.library.db, str(Path(_checked_path(path)).expanduser().resolve()))
 
-    def erase_text(self, text: str, *, preview: bool = False) -> Erased:
+    def erase_text(self, text: str, *, preview: bool = False) -> "Erased":
         """Remove a text from every record, in every workspace, that repeats it."""
+        from starkeep.forgetting import erase
+
         plan = partial(erase.of_text, text)
         return erase.erase(self.library, workspaces.reader_in(None), plan, preview=preview)
 
-    def finish_erasing(self) -> Erased:
+    def finish_erasing(self) -> "Erased":
         """Complete whatever erasing is pending. With none, this is one look-up."""
+        from starkeep.forgetting import erase
+
         return erase.finish(self.library)
 
     def reindex(self, progress: Progress | None = None) -> None:

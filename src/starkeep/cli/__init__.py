@@ -34,11 +34,16 @@ def main(args: Sequence[str] | None = None) -> int:
 
 
 def run_hook(args: list[str]) -> int:
-    """Ends the process. It returns only if this installation is too broken to note a failure."""
-    with suppress(Exception):
+    """Ends the process, unless the module that guards against failures is itself broken."""
+    try:
         from starkeep.hosts.hook import run
 
         run(args)
+    except Exception as error:
+        with suppress(Exception):
+            from starkeep.hosts import health
+
+            health.note_failure(health.default_home(), health.UNKNOWN, health.UNKNOWN, error)
     return 0
 
 

@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 FOLDER = "health"
+# For a host or an event that a failing hook could not make out.
+UNKNOWN = "unknown"
 _MAX_FAILURES_BYTES = 32_000
 _MAX_PROBLEM_CHARS = 300
 _MAX_MARKS = 200
@@ -40,6 +42,12 @@ class HookError(Exception):
     def __init__(self, code: str, problem: str) -> None:
         super().__init__(problem)
         self.code = code
+
+
+def default_home() -> Path:
+    """As the API has it, which a failing hook cannot count on importing."""
+    named = os.environ.get("STARKEEP_HOME") or "~/.starkeep"
+    return Path(os.path.expanduser(named))  # noqa: PTH111 (Path's can raise)
 
 
 def note_capture(home: Path, host: str) -> None:

@@ -17,13 +17,12 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from starkeep.hosts import health
-from starkeep.hosts.health import HookError
+from starkeep.hosts.health import UNKNOWN, HookError
 from starkeep.hosts.hook_events import EVENTS
 
 # Leaves room, within two seconds, for the interpreter to start and for the note to be written.
 LIMIT_S = 1.7
 LIMIT_VARIABLE = "STARKEEP_HOOK_SECONDS"
-UNKNOWN = "unknown"
 # Parsing more than this would hold the interpreter past the limit.
 _MAX_INPUT_BYTES = 100_000_000
 _CHUNK_BYTES = 1 << 20
@@ -46,9 +45,7 @@ def run(arguments: Sequence[str]) -> NoReturn:
 class _Process:
     def __init__(self) -> None:
         self._started = time.monotonic()
-        # The API has the same default, but importing it may be what fails.
-        named = os.environ.get("STARKEEP_HOME") or "~/.starkeep"
-        self._home = Path(os.path.expanduser(named))  # noqa: PTH111 (Path's can raise)
+        self._home = health.default_home()
         self._host = self._event = UNKNOWN
         self._session = ""
         self._stdout = -1

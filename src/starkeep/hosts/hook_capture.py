@@ -82,7 +82,7 @@ class Capture:
             self.workspace.session(self._session).describe(files=files)
 
     def catch_up(self, host_format: HostFormat, source: Source, deadline: float) -> None:
-        """Record what the log has gained since it was last read, or as much as there is time for."""
+        """Record what the log has gained since it was last read, as far as time allows."""
         read, log_id = hooks.get(self._db, self._session), digest(str(source.path))[:16]
         is_same = read.log == log_id and read.log_bytes <= source.size
         start = source.offset = read.log_bytes if is_same else 0

@@ -68,11 +68,14 @@ class _Event:
         is_tool = event in ("PostToolUse", "PostToolUseFailure")
         if self._text("agent_id") or (self._log and self._format.is_subagent(self._log)):
             # Its prompts are a model's, and its window is not the session's.
-            if is_tool and self._workspace.is_on:
+            if is_tool and self._session.is_on:
                 self._capture.changed(self._format.outcome(self._payload).files)
             return
         health.note_session(self._keep.home, self._host, self._launched_in, self._session.name)
-        if not self._workspace.is_on:
+        if not self._session.is_on:
+            # It must get its constraints back once it is on again.
+            if event == "PreCompact" and self._session.status().state.told:
+                self._compact(announced=True)
             return
         if event == "SessionStart" and self._log:
             self._inherit(self._format.forked_from(self._log))

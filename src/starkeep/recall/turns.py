@@ -65,7 +65,9 @@ def gather_turns(shelf: Shelf, survey: Survey, limit: int) -> Turns | None:
 
 def _with_neighbours(keys: Array) -> Array:
     turns = keys >> PART_BITS
-    return np.unique(np.concatenate([keys, (turns[:, None] + _STEPS).ravel() << PART_BITS]))
+    found = np.concatenate([keys, (turns[:, None] + _STEPS).ravel() << PART_BITS])
+    # `np.unique` imports `numpy.ma`, which takes a hook 8 ms.
+    return np.array(sorted(set(found.tolist())), found.dtype)
 
 
 def _periods(survey: Survey) -> list[tuple[int, int]]:
