@@ -5,7 +5,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/.ready
 TOOLS := tools/node_modules/.ready
 
-.PHONY: test lint demo bench fit lock
+.PHONY: test lint browser demo bench fit lock
 
 test: lint
 	$(BIN)/python -m pytest -q -n 2
@@ -13,10 +13,13 @@ test: lint
 lint: $(READY) $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy src plugin
 	$(BIN)/lint-imports
 	tools/node_modules/.bin/eslint --config tools/eslint.config.mjs .
 	tools/node_modules/.bin/tsc --project tools
+
+browser: $(READY) $(TOOLS)
+	$(BIN)/python -m pytest -q tests/dsh/browser_tab.py
 
 demo: $(READY)
 	$(BIN)/starkeep demo

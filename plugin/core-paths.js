@@ -5,6 +5,8 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
+import { CoreError } from './core-errors.js'
+
 export const PACKAGE = fileURLToPath(new URL('..', import.meta.url))
 
 /**
@@ -20,7 +22,9 @@ export const userPath = path => resolve(homedir(), path.replace(/^~(?=$|[\\/])/,
  */
 export async function locate(config) {
   const record = join(userPath(process.env.DSH_HOME?.trim() || '.dsh'), 'starkeep.json')
-  const setup = await readFile(record, 'utf8').then(JSON.parse, () => ({}))
+  const setup = await readFile(record, 'utf8').then(JSON.parse, () => ({})).catch(() => {
+    throw new CoreError('setup_again', `${record} is damaged. Delete it first.`)
+  })
   const home = config.home || process.env.STARKEEP_HOME || setup.home || '.starkeep'
   return { home: userPath(home), setupPython: setup.python }
 }

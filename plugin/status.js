@@ -36,11 +36,14 @@ const HEADERS = {
 export function registerPanel(ctx, core, panel) {
   /** @type {Record<string, ((session: string) => unknown) | undefined>} */
   const actions = {
-    // The core's status matters most just when the rest cannot be had.
-    'GET /state': async session => ({
-      core: core.status(),
-      panel: await panel.state(session).catch(() => null),
-    }),
+    async 'GET /state'(session) {
+      const status = core.status()
+      try {
+        return { core: status, panel: status.state === 'ready' ? await panel.state(session) : null }
+      } catch (error) {
+        return { core: core.status(), panel: null, error: messageOf(error) }
+      }
+    },
     'POST /hand-off': session => panel.handOff(session),
     'POST /go-on': session => panel.goOn(session),
     'POST /retry': () => core.retry(),

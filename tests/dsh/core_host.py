@@ -42,6 +42,11 @@ def command_and_environment(pid):
     return subprocess.run(["ps", "eww", "-p", str(pid)], capture_output=True, text=True).stdout
 
 
+def running(words):
+    """This test's own processes that have these words in their command."""
+    return [pid for pid in descendants(os.getpid()) if words in command_and_environment(pid)]
+
+
 class Host:
     def __init__(self, *, folder=ROOT, env=None, cwd=None, timing=None, **config):
         config = {"pythonCommand": sys.executable} | config

@@ -49,6 +49,8 @@ def test_a_killed_core_is_restarted_and_its_stream_resumes_without_a_gap(shop):
         host("ready")
         host("listen")
         until(lambda: shop.remember(f"Note {len(shop.memories())}") and host("changes"))
+        os.kill(host.children()[-1], signal.SIGSTOP)
+        assert stats(host, deadlineMs=20) == {"refused": "timeout"}
         os.kill(host.children()[-1], signal.SIGKILL)
         assert host.reaches("failed")["code"] == "crashed"
         assert stats(host) == {"refused": "unavailable"}
@@ -64,7 +66,6 @@ def test_a_hung_core_is_replaced():
         host("ready")
         hung = host.children()[-1]
         os.kill(hung, signal.SIGSTOP)
-        assert stats(host, deadlineMs=20) == {"refused": "timeout"}
         until(lambda: all_ended([hung]))
         until(lambda: "memories" in stats(host))
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.dsh.core_host import ROOT, Host, all_ended, command_and_environment, until
+from tests.dsh.core_host import ROOT, Host, all_ended, command_and_environment, running, until
+from tests.dsh.harness import Dsh, MockModel, seen
 
 MANIFEST = json.loads((ROOT / "package.json").read_text(encoding="utf-8"))
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
@@ -81,7 +82,7 @@ def test_another_version_is_not_used_and_a_failed_install_says_why(tmp_path, shi
 
 
 def test_a_killed_install_leaves_no_process_and_two_hosts_then_share_one_build(
-    tmp_path, shipped, strangers
+    tmp_path, shipped, strangers, shop
 ):
     first_start = {"folder": shipped, "pythonCommand": "", "env": strangers}
     with Host(**first_start) as killed:
@@ -94,11 +95,17 @@ def test_a_killed_install_leaves_no_process_and_two_hosts_then_share_one_build(
     [runtime] = runtimes(tmp_path)
     assert not (runtime / "ready").exists()
 
-    with Host(**first_start) as one, Host(**first_start) as other:
-        assert one("ready") == other("ready") == {"state": "ready"}
-        steps = [{status.get("code") for status in host("statuses")} for host in (one, other)]
-        assert sorted("packages" in seen for seen in steps) == [False, True]
-        assert str(runtime) in command_and_environment(*one.children())
+    with MockModel() as model, Dsh(tmp_path, model) as dsh:
+        dsh.env |= strangers
+        dsh.link(shipped)
+        dsh.start(tmp_path / "shop")
+        until(lambda: running(" pip install "))
+        assert dsh.chat().run("Remember: refunds are stored in cents") == "completed"
+        with Host(**first_start) as other:
+            assert other("ready") == {"state": "ready"}
+            assert "packages" not in [status.get("code") for status in other("statuses")]
+            assert str(runtime) in command_and_environment(*other.children())
+        until(lambda: "in cents" in seen(dsh.chat().say("How are refunds stored?")))
 
     with Host(**first_start | {"env": {"PATH": ""} | OFFLINE}) as later:
         later("ready")
