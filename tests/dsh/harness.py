@@ -21,7 +21,7 @@ from deepseek_harness_runtime import bundled_runtime_path
 
 ROOT = Path(__file__).parents[2]
 PROBE = Path(__file__).with_name("probe")
-PATIENCE_S = 90
+PATIENCE_S = 60
 _CALL = re.compile(r"CALL (\S+) (\{.*\})", re.DOTALL)
 
 
@@ -138,6 +138,7 @@ class Dsh:
             "PROBE_PORT_FILE": str(root / "probe-port"),
         }
         self.sdk = None
+        self.chats = []
         self._cwd = root
 
     def __enter__(self):
@@ -201,7 +202,11 @@ class Dsh:
 
     def stop(self):
         if self.sdk:
+            process = self.sdk.client._proc
             self.sdk.close()
+            # The SDK leaves these open.
+            for pipe in (process.stdout, process.stderr) if process else ():
+                pipe.close()
         self.sdk = None
 
     def restart(self, *chats):
@@ -232,13 +237,14 @@ class Dsh:
 class Chat:
     def __init__(self, dsh, session_id):
         self.dsh, self.id = dsh, session_id
+        dsh.chats.append(self)
 
     def run(self, text):
         """One turn. Returns how it ended."""
-        if (self.dsh.folder / "node_modules" / _name_of(PROBE)).exists():
-            # The SDK knows only the sessions that it opened itself.
-            if reason := self.probe("say", text=text):
-                return reason
+        # The SDK knows only the sessions that it opened itself.
+        has_probe = (self.dsh.folder / "node_modules" / _name_of(PROBE)).exists()
+        if has_probe and (reason := self.probe("say", text=text)):
+            return reason
         return self.dsh.sdk.start_session(self.id).run(text).finish_reason
 
     def say(self, text):

@@ -54,7 +54,8 @@ def test_each_route_opens_only_to_its_own_channel(client):
 
 def test_what_only_the_owner_may_do_is_on_no_other_channel():
     paths = [path for _, path in ROUTES if not path.startswith("/v1/admin/")]
-    assert {path for path in paths if "/model/" in path} == {"/v1/model/tools", "/v1/model/call"}
+    for_model = {path.removeprefix("/v1/model/") for path in paths if "/model/" in path}
+    assert for_model == {"tools", "call", "dsh/call"}
     subjects = {path.split("/")[3] for path in paths if "/host/" in path}
     assert subjects == {"turn", "context", "record", "sessions", "workspaces", "broadcasts"}
     assert [path for path in paths if "/workspaces/" in path] == ["/v1/host/workspaces/get"]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from starkeep.domain.clock import moment
 from starkeep.formats.fields import as_number, as_record, as_records, as_text
 from starkeep.formats.reading import Item
 from starkeep.formats.source import Record, Source
@@ -17,6 +18,11 @@ from starkeep.formats.transcripts import (
 )
 
 NAME = "DSH session"
+# The plugin forwards only these: all that a DSH of today logs and that `_Log` has a use for.
+LIVE_EVENTS = (
+    "working-directory/change user/message command/run assistant/message compaction/summary "
+    "tool/call tool/result tool/ptc-dispatch"
+).split()
 
 _NEWEST_VERSION = 4
 _LOG_NAME = re.compile(r"session(?:\.v([0-9]+))?\.jsonl(?:\.zstd)?")
@@ -45,7 +51,22 @@ def read(source: Source) -> Iterator[Item]:
     if header.get("origin") == "subagent":
         yield SUBAGENT
     else:
-        yield from _Log(source, header).items()
+        yield from _Log(source, header, _inherited_events(source, header)).items()
+
+
+def read_live(session: str, folder: str, events: list[Record]) -> Iterator[Item]:
+    """Read a running session's own events, which begin in `folder`, just as its log would be."""
+    return _Log(_Live(events), {"id": session, "cwd": folder}, 0).items()
+
+
+class _Live(Source):
+    """Events that are in no file yet."""
+
+    def __init__(self, events: list[Record]) -> None:
+        self.path, self.modified, self._events = Path(NAME), moment(), events
+
+    def records(self, *, strict: bool = False, start: int = 0) -> Iterator[Record]:
+        return iter(self._events)
 
 
 def is_outdated(path: Path) -> bool:
@@ -78,17 +99,19 @@ def _inherited_events(source: Source, header: Record) -> float:
 class _Log(Transcript):
     time_field = "time"
 
-    def __init__(self, source: Source, header: Record) -> None:
+    def __init__(self, source: Source, header: Record, inherited: float) -> None:
         super().__init__(source, "dsh", header.get("id"))
         self.move(folder=header.get("cwd"))
-        self._inherited = _inherited_events(source, header)
+        self._inherited = inherited
 
     def interpret(self, record: Record) -> Iterator[Item]:
         kind, data = record.get("type"), as_record(record.get("data"))
         if kind == "working-directory/change":
             self.move(folder=data.get("cwd"))
         seq = as_number(record.get("seq"))
-        rewrites_history = isinstance(record.get("surfaceOp"), dict)
+        # A message that the person edited is new words of theirs; any other rewrite is DSH's.
+        is_edit = kind == "user/message" and _is_typed(data)
+        rewrites_history = isinstance(record.get("surfaceOp"), dict) and not is_edit
         if rewrites_history or (seq or 0) < self._inherited:
             return
         # Early logs have a message's fields in the event itself, and no id. This is the id that

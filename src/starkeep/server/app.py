@@ -11,6 +11,7 @@ from starkeep.server import errors
 from starkeep.server.channels import ADMIN, HOST, MODEL
 from starkeep.server.events import ChangeEvent
 from starkeep.server.routes import (  # noqa: F401 (importing them adds their routes)
+    dsh,
     forgetting,
     memories,
     sessions,

@@ -4,22 +4,28 @@ import { randomUUID } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
+import { inspect } from 'node:util'
 
 export const inject = ['agents']
 
 const agentOptions = { provider: 'deepseek-official', model: 'deepseek-v4-flash' }
 const never = new AbortController().signal
 
-const typed = (text) => ({
+/** @param {string} text */
+const typed = text => ({
   id: randomUUID(),
   role: 'user',
   content: [{ type: 'text', text }],
   source: { kind: 'user' },
 })
 
-const eventsOf = (agent, type) => agent.session.snapshotEvents().filter((e) => e.type === type)
+/** @type {(agent: any, type: string) => any[]} */
+const eventsOf = (agent, type) =>
+  agent.session.snapshotEvents().filter((/** @type {any} */ e) => e.type === type)
 
+/** @param {any} ctx */
 export function apply(ctx) {
+  /** @type {Record<string, (agent: any, given: any) => unknown>} */
   const actions = {
     async create(_, { session, cwd }) {
       await ctx.agents.create({ sessionId: session, meta: { cwd }, agentOptions })
@@ -44,17 +50,23 @@ export function apply(ctx) {
       return sessionId
     },
     edit(agent, { old, text }) {
-      const { seq } = eventsOf(agent, 'user/message').find((e) => e.data.content[0].text === old)
+      const { seq } = eventsOf(agent, 'user/message').find(e => e.data.content[0].text === old)
       agent.session.append('user/message', typed(text), {
         surfaceOp: { op: 'replace', startSeq: seq, endSeq: seq },
         sourceEventSeqs: [seq],
       })
     },
+    inject(agent, { id, text }) {
+      const message = { ...typed(text), id, source: { kind: 'starkeep', form: 'recall' } }
+      agent.session.append('user/message', message, { surfaceOp: 'append' })
+    },
+    move: (agent, { cwd }) => ctx.get('workingDirectory').set(agent, cwd),
+    flush: agent => ctx.get('sessions').flush(agent.session),
     command: async (agent, { line }) =>
       (await ctx.get('commands').execute(agent, line, [], never)).result,
-    compact: async (agent) => Boolean(await ctx.get('compaction').compactNow(agent, never)),
+    compact: async agent => Boolean(await ctx.get('compaction').compactNow(agent, never)),
     events: (agent, { type }) => eventsOf(agent, type),
-    goal: (agent) => ctx.get('goals').get(agent),
+    goal: agent => ctx.get('goals').get(agent),
     editGoal(agent, { objective }) {
       const { id, revision } = ctx.get('goals').get(agent)
       ctx.get('goals').edit(agent, { id, revision }, { objective })
@@ -62,15 +74,17 @@ export function apply(ctx) {
   }
   const server = createServer(async (request, response) => {
     try {
+      /** @type {any} */
       const body = await json(request)
-      const value = await actions[request.url.slice(1)](ctx.agents.get(body.session), body)
+      const value = await actions[String(request.url).slice(1)](ctx.agents.get(body.session), body)
       response.end(JSON.stringify({ value }))
     } catch (error) {
-      response.end(JSON.stringify({ error: error.stack }))
+      response.end(JSON.stringify({ error: inspect(error) }))
     }
   })
-  server.listen(0, '127.0.0.1', () =>
-    writeFileSync(process.env.PROBE_PORT_FILE, String(server.address().port)),
-  )
+  server.listen(0, '127.0.0.1', () => {
+    const { port } = /** @type {import('node:net').AddressInfo} */ (server.address())
+    writeFileSync(String(process.env.PROBE_PORT_FILE), String(port))
+  })
   ctx.effect(() => () => server.close())
 }

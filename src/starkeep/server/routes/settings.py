@@ -27,6 +27,8 @@ class PolicyChange(InWorkspace):
     tool_max_chars: int | None = None
     user_memory_mode: str | None = None
     fence_on_forget: bool | None = None
+    distil: bool | None = None
+    distil_daily_calls: int | None = None
     expected_revision: Count | None = None
 
 

@@ -1,0 +1,90 @@
+"""A chat goes on without the core, and loses nothing."""
+
+import json
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from tests.dsh.chatting import bind, has_constraints, running, said
+from tests.dsh.harness import ROOT, eventually, seen
+
+AWAY = "Starkeep is not answering"
+
+
+@contextmanager
+def serving(port=0):
+    command = [sys.executable, "-m", "starkeep", "serve", "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            yield json.loads(server.stdout.readline())["url"]
+        finally:
+            server.kill()
+
+
+def test_with_the_core_hung_or_killed_the_turn_completes_and_nothing_is_lost(tmp_path, keep, shop):
+    with running(tmp_path, deadlineMs=500) as dsh:
+        with serving() as url:
+            dsh.configure(**dsh.settings, coreUrl=url)
+            chat = dsh.start().chat(shop.path)
+            eventually(lambda: "Nothing" in chat.command("/starkeep why"))
+            bind(shop, chat)
+            with keep.library.db.writing():
+                assert not has_constraints(seen(chat.say("One, while it hangs.")))
+            # The core now commits a context that the model never got.
+            eventually(lambda: shop.session(chat.id).receipts())
+            eventually(lambda: has_constraints(seen(chat.say("ok"))))
+            assert sum(AWAY in text for text in chat.shown()) == 1
+
+        chat.say("Two, while it is dead.")
+        chat.say("Three, while it is dead.")
+        assert sum(AWAY in text for text in chat.shown()) == 2
+        with serving(url.rpartition(":")[2]):
+            eventually(lambda: chat.say("ok") and "Three, while it is dead." in said(shop, chat))
+        assert [text.split(",")[0] for text in said(shop, chat) if text != "ok"] == [
+            "One",
+            "Two",
+            "Three",
+        ]
+
+
+def test_a_chat_from_before_the_plugin_or_its_core_is_caught_up(tmp_path, shop):
+    nebula = tmp_path / "nebula"
+    nebula.mkdir()
+    bundle = {"bundle": {"patch": "./patch.yml"}}
+    name = "dsh-memory-nebula"
+    package = {"name": name, "version": "0.2.6", "type": "module", "main": "a.js", "dsh": bundle}
+    (nebula / "package.json").write_text(json.dumps(package))
+    (nebula / "patch.yml").write_text(json.dumps([{"insert": [{"id": "old", "name": name}]}]))
+    (nebula / "a.js").write_text("export function apply() {}")
+    shutil.copy(ROOT / "tests" / "samples" / "nebula-graph.json", nebula / "graph.json")
+
+    with running(tmp_path, nebula) as dsh:
+        dsh.env["DSH_MEMORY_NET_DIR"] = str(nebula)
+        dsh.unlink()
+        chat = dsh.start().chat(shop.path)
+        long = [f"Before the plugin, {number}. " + "Filler words. " * 13_000 for number in range(4)]
+        for text in long:
+            chat.say(text)
+
+        dsh.link()
+        dsh.configure(**dsh.settings | {"pythonCommand": str(tmp_path / "no-python")})
+        dsh.restart(chat)
+        chat.say("没有 Python 的时候说的。")
+        assert "not running" in chat.call("starkeep_stats")
+        assert ["暂时没有响应" in text for text in chat.shown()] == [True]
+
+        dsh.configure(**dsh.settings)
+        dsh.restart(chat)
+        task = bind(shop, chat)
+        chat.say("Now it is back.")
+        chat.say("And still here.")
+        texts = [text for text in said(shop, chat) if text != "ok"]
+        assert texts[:5] == [*map(str.strip, long), "没有 Python 的时候说的。"]
+        assert texts[6:] == ["Now it is back.", "And still here."]
+
+        assert sum(f"{name} is still loaded" in text for text in chat.shown()) == 1
+        assert "Imported from" in chat.command("/starkeep import")
+        assert shop.memories(scope="global")
+        dsh.stop()
+        assert shop.tasks.history(task.id)[-1].action == "checkpoint"
