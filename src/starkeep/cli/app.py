@@ -47,14 +47,14 @@ COMMANDS = {
     "reindex": Entry("files", "reindex"),
     "off": Entry("workspaces", "off"),
     "on": Entry("workspaces", "on"),
-    "workspace": Entry("workspaces", "app"),
-    "serve": Entry("serve", "serve"),
-    "setup": Entry("setup", "setup"),
-    "doctor": Entry("doctor", "doctor"),
     "log": Entry("log", "log"),
     "distil": Entry("distil", "distil"),
+    "workspace": Entry("workspaces", "app"),
+    "setup": Entry("setup", "setup"),
+    "doctor": Entry("doctor", "doctor"),
     "hook": Entry("hook", "hook"),
     "mcp": Entry("mcp", "mcp"),
+    "serve": Entry("serve", "serve"),
     "demo": Entry("demo", "demo"),
 }
 _SHARED_OPTIONS = ("workspace", "json")
