@@ -6,8 +6,6 @@ import random
 import subprocess
 import sys
 from collections import defaultdict
-from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -81,11 +79,8 @@ def _session(host: _Host, name: str, question: Question) -> bool:
 
 def _measure(store: Store, folder: Path) -> tuple[dict[str, list[float]], list[bool]]:
     host = _Host(folder)
-    # A hook asks at the present time.
-    shift = datetime.now(UTC) - store.now
     with Keep.open(host.home) as keep:
-        workspace = keep.workspace(host.project)
-        workspace.record(replace(message, time=message.time + shift) for message in store.messages)
+        keep.workspace(host.project).record(store.messages)
     first, *questions = random.Random(0).sample(store.questions, SESSIONS + 1)
     _session(host, "warm-up", first)
     host.times.clear()

@@ -180,6 +180,18 @@ def test_an_id_tells_nothing_of_a_credential(shop):
     assert len({stored(shop, claude.name)[0].message_id for claude in sessions}) == 1
 
 
+def test_no_credential_reaches_any_file(claude, keep):
+    secrets = [random.Random(seed).randbytes(20).hex() for seed in range(4)]
+    prompt, command, output, logged = (f"export BILLING_API_TOKEN={each}" for each in secrets)
+    claude.log("user", logged)
+    claude.prompt(f"Remember that deploys need {prompt}")
+    claude.tool("Bash", {"command": command}, {"stdout": output})
+
+    assert len(claude.said()) == 3
+    content = b"".join(file.read_bytes() for file in keep.home.rglob("*") if file.is_file())
+    assert not [secret for secret in secrets if secret[8:16].encode() in content]
+
+
 def test_huge_output_keeps_its_failure_line_and_little_else(claude, keep, shop):
     def size():
         keep.library.db.truncate_log()

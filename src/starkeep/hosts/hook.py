@@ -70,9 +70,17 @@ class _Process:
         if not (isinstance(event, str) and self._session):
             raise HookError("bad_input", "The host's input names no event or no session.")
         if self._event != UNKNOWN:
-            from starkeep.hosts.hook_handling import Clock, handle
+            self._handle(payload, limit_s)
 
-            handle(self._home, self._host, payload, Clock(self._started, limit_s), self._answer)
+    def _handle(self, payload: dict[str, Any], limit_s: float) -> None:
+        from starkeep.hosts.hook_compiled import Compiled
+
+        compiled = Compiled()
+        compiled.install()
+        from starkeep.hosts.hook_handling import Clock, handle
+
+        handle(self._home, self._host, payload, Clock(self._started, limit_s), self._answer)
+        compiled.save()
 
     def fail(self, error: BaseException) -> None:
         if not self._failed.acquire(blocking=False):

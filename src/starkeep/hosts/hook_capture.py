@@ -28,6 +28,7 @@ _SAME_MOMENT = timedelta(minutes=1)
 # Redacting all of a 20 MB log takes seconds, and only its ends are kept anyway.
 _READ_END_CHARS = 10 * MAX_TOOL_OUTPUT_CHARS
 _WORD_CHARS = "".join(map(chr, range(ord("!"), ord("~") + 1)))
+_LONGEST_KEY = 10_000
 # One step through a log takes some tens of milliseconds.
 _STEP_BYTES = 200_000
 # A call that has waited this long for its output was abandoned.
@@ -162,7 +163,8 @@ class Capture:
             new = [_bounded(message) for message in said if message.id not in known]
             self.saved += workspace.record(new).memories
             # A change follows its tool's output, and is left out with it, as while off.
-            kept, files, is_kept = self._stored_ids(workspace, said), [], False
+            kept, is_kept = self._stored_ids(workspace, said), False
+            files: list[str] = []
             for item in items:
                 if isinstance(item, Message):
                     is_kept = item.id in kept
@@ -195,5 +197,7 @@ def _ends_of(text: str) -> str:
     if len(text) <= 2 * _READ_END_CHARS:
         return text
     # Redaction would not recognise half of a key, so the words at the cuts go.
-    head = text[:_READ_END_CHARS].rstrip(_WORD_CHARS)
-    return f"{head}\n…\n{text[-_READ_END_CHARS:].lstrip(_WORD_CHARS)}"
+    head, tail = text[:_READ_END_CHARS], text[-_READ_END_CHARS:]
+    head = head[:-_LONGEST_KEY] + head[-_LONGEST_KEY:].rstrip(_WORD_CHARS)
+    tail = tail[:_LONGEST_KEY].lstrip(_WORD_CHARS) + tail[_LONGEST_KEY:]
+    return f"{head}\n…\n{tail}"

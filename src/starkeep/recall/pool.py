@@ -4,13 +4,12 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from starkeep.recall.layout import TRAITS
 from starkeep.store.database import Row
 from starkeep.text.terms import TERM_BYTES
 
-Array = NDArray[Any]
+Array = np.ndarray[Any, np.dtype[Any]]
 
 _SIEVE_BITS = 14
 _MIX = np.uint32(0x9E3779B1)
