@@ -3,8 +3,6 @@
 import random
 import sys
 from contextlib import ExitStack
-from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -42,9 +40,7 @@ def _run(store: Store) -> list[tuple[float, float, bool]]:
         )
         keep = stack.enter_context(Keep.open(ours.root / "home"))
         workspace = keep.workspace(root / "project")
-        # DSH runs on the real clock, so the history is moved to end a little before now.
-        shift = min(datetime.now(UTC), store.now) - store.now
-        workspace.record([replace(said, time=said.time + shift) for said in store.messages])
+        workspace.record(store.messages)
         ours.link()
         ours.configure(pythonCommand=sys.executable)
         for dsh in (ours, bare):

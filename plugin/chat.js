@@ -18,6 +18,8 @@ export class Chat {
   notices = new Map()
   /** @type {import('./dsh.js').Route} Of the latest step. */
   route = {}
+  /** The core has not yet heard that this turn began, and so not reset its limits. */
+  opensTurn = false
   #core
   #history
   #parent
@@ -43,6 +45,11 @@ export class Chat {
 
   get history() {
     return this.#history.update()
+  }
+
+  /** Never throws, so that a failure can be told in it. */
+  get language() {
+    return this.#history.language
   }
 
   get isSubagent() {

@@ -25,7 +25,7 @@ export function registerCommand(ctx, { started, chats, log }) {
 
   /** @param {{agent: Agent, rawInput: string, signal: AbortSignal}} invocation */
   async function handler({ agent, rawInput: line, signal }) {
-    if (announcements.has(signal)) return { kind: 'success', text: announcements.get(signal) }
+    if (announcements.has(signal)) return { kind: 'error', text: announcements.get(signal) }
     const chat = chats.of(agent.session)
     const language = isChinese(line) ? 'zh' : chat.history.language
     try {
@@ -74,10 +74,11 @@ export function registerCommand(ctx, { started, chats, log }) {
       const { signal } = new AbortController()
       announcements.set(signal, message)
       log(message)
-      ctx
-        .get('commands')
-        ?.execute(agent, `/${NAME}`, [], signal)
-        .catch((/** @type {unknown} */ error) => log(messageOf(error)))
+      // Inside a turn, the page would fold it away with the turn's steps.
+      agent
+        .whenIdle()
+        .then(() => ctx.get('commands')?.execute(agent, `/${NAME}`, [], signal))
+        .catch(error => log(messageOf(error)))
     }
   }
 }

@@ -28,6 +28,7 @@
  *
  * @typedef {object} Agent
  * @property {Session} session
+ * @property {() => Promise<void>} whenIdle
  * @property {{nextStep: Message[]}} inbox
  * @property {Route & {maxTokens?: number}} options
  * @property {(message: Message, target: 'next-step', wakeup: boolean) => void} send

@@ -2,7 +2,16 @@
 
 import { randomUUID } from 'node:crypto'
 
-import { textContent } from './dsh.js'
+import { textContent, textOf } from './dsh.js'
+import { memoryMessage } from './history.js'
+
+const KNOCK = '[new chat]'
+
+/**
+ * DSH lists a session only once it has had a turn. This opens one, to be refused unsent.
+ * @param {import('./dsh.js').Message} message
+ */
+export const isKnock = message => message.source.kind === 'starkeep' && textOf(message) === KNOCK
 
 /**
  * DSH empties the inbox when it exits, and then only the core has the input that was held.
@@ -38,5 +47,8 @@ export async function handOff(ctx, chat) {
     const agentOptions = ctx.agents.get(chat.session.id).options
     await ctx.agents.create({ sessionId, meta: { cwd }, agentOptions })
   }
+  const agent = ctx.agents.get(sessionId)
+  agent.followup(memoryMessage(KNOCK))
+  await agent.whenIdle()
   return { sessionId, text }
 }

@@ -1,14 +1,14 @@
 /** The two plugins that Starkeep replaces. */
 
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 
 import { manifest } from './manifest.js'
 
 const PACKAGES = ['dsh-memory-nebula', 'dsh-memory-framework']
 
 export const nebulaFile = () =>
-  join(process.env.DSH_MEMORY_NET_DIR || join(homedir(), '.dsh', 'memory-net'), 'graph.json')
+  resolve(process.env.DSH_MEMORY_NET_DIR || join(homedir(), '.dsh', 'memory-net'), 'graph.json')
 
 /**
  * Gives the notices for the first chat in which the person speaks, and for no other.
@@ -26,7 +26,7 @@ export function predecessorNotices(ctx) {
       const running = rows.filter(row => row.fiber).map(row => row.options.name.split('/')[0])
       notices = PACKAGES.filter(name => running.includes(name)).map(code => ({
         code,
-        message: manifest.wording[chat.history.language][code],
+        message: manifest.wording[chat.language][code],
       }))
     }
     return chat === first ? notices : []

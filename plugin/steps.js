@@ -2,6 +2,7 @@
 
 import { CoreError, messageOf } from './core-errors.js'
 import { projectGoal } from './goals.js'
+import { isKnock } from './handoff.js'
 import { memoryMessage } from './history.js'
 import { manifest } from './manifest.js'
 import { predecessorNotices } from './predecessors.js'
@@ -61,10 +62,9 @@ export function serveSteps(ctx, { started, chats, config, log }, tell) {
   /**
    * @param {Agent} agent
    * @param {Message[]} messages
-   * @param {boolean} opensTurn
    * @returns {Promise<Step>}
    */
-  async function ask(agent, messages, opensTurn) {
+  async function ask(agent, messages) {
     const chat = chats.of(agent.session)
     const due = performance.now() + config.deadlineMs
     const [limits] = await Promise.all([limitsOf(agent, chat), chat.catchUp()])
@@ -75,7 +75,7 @@ export function serveSteps(ctx, { started, chats, config, log }, tell) {
       events: messages.map(data => ({ type: 'user/message', time: Date.now(), data })),
       delivered: chat.history.delivered,
       compacted: chat.history.compacted,
-      opens_turn: opensTurn,
+      opens_turn: chat.opensTurn,
       subagent: chat.isSubagent,
     })
   }
@@ -84,14 +84,14 @@ export function serveSteps(ctx, { started, chats, config, log }, tell) {
    * The messages to add, or null if the session is to stop. Never rejects.
    * @param {Agent} agent
    * @param {Message[]} messages
-   * @param {boolean} opensTurn
    */
-  async function serve(agent, messages, opensTurn) {
+  async function serve(agent, messages) {
     const chat = chats.of(agent.session)
     try {
       for (const message of messages) chat.history.hear(message)
       await started
-      const step = await within(ask(agent, messages, opensTurn), config.deadlineMs)
+      const step = await within(ask(agent, messages), config.deadlineMs)
+      chat.opensTurn = false
       if (step.withdraw) chat.history.withdraw()
       // A context with text counts as delivered only once it is in the log.
       if (step.receipt && !step.text) chat.history.deliver(step.receipt)
@@ -109,8 +109,16 @@ export function serveSteps(ctx, { started, chats, config, log }, tell) {
       return step.text ? [memoryMessage(step.text, step.receipt)] : []
     } catch (error) {
       if (!chat.notices.has('away')) log(messageOf(error))
-      tell(agent, [{ code: 'away', message: manifest.wording[chat.history.language].away }])
+      tell(agent, [{ code: 'away', message: manifest.wording[chat.language].away }])
       return []
+    }
+  }
+
+  /** @param {Agent} agent */
+  async function topUp(agent) {
+    if (!chats.of(agent.session).history.compacted) return
+    for (const message of (await serve(agent, [])) ?? []) {
+      agent.session.append('user/message', message, { surfaceOp: 'append' })
     }
   }
 
@@ -133,12 +141,14 @@ export function serveSteps(ctx, { started, chats, config, log }, tell) {
      * @param {() => Promise<Decision>} next
      */
     async ({ agent, messages: claimed, step, signal }, next) => {
+      if (claimed.some(isKnock)) return { kind: 'reject' }
       // DSH compacts in this same chain, so the others go first.
       const decision = await next()
       if (decision.kind === 'reject' || signal.aborted) return decision
       // With no input there is no turn, and a message of ours would start one.
       if (step === 1 && !decision.messages.length) return decision
-      const added = await serve(agent, decision.messages, step === 1)
+      if (step === 1) chats.of(agent.session).opensTurn = true
+      const added = await serve(agent, decision.messages)
       if (added) return { ...decision, messages: [...decision.messages, ...added] }
       // A rejected step drops its input. Back in the inbox, it waits without waking the agent.
       for (const message of claimed) {
@@ -155,11 +165,7 @@ export function serveSteps(ctx, { started, chats, config, log }, tell) {
     /** @type {(failed: {agent: Agent}, next: () => Promise<any>) => Promise<unknown>} */
     async ({ agent }, next) => {
       const action = await next()
-      if (action?.kind === 'retry' && chats.of(agent.session).history.compacted) {
-        for (const message of (await serve(agent, [], false)) ?? []) {
-          agent.session.append('user/message', message, { surfaceOp: 'append' })
-        }
-      }
+      if (action?.kind === 'retry') await topUp(agent).catch(error => log(messageOf(error)))
       return action
     },
     { prepend: true },

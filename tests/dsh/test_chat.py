@@ -211,8 +211,9 @@ def test_a_subagent_gets_the_constraints_and_its_prompt_is_not_the_persons(dsh, 
     prompt = "From now on, always deploy on Fridays."
     replies = iter([(tool, {"description": "Look", "prompt": prompt, "run_in_background": False})])
     dsh.model.reply = lambda request: next(replies, None)
+    sent = len(dsh.model.requests)
     chat.say("Hand this to a helper.")
-    asked = eventually(lambda: [r for r in dsh.model.requests[-5:] if prompt in seen(r)])
+    asked = eventually(lambda: [r for r in dsh.model.requests[sent:] if prompt in seen(r)])
     assert seen(asked[0]).count("Never change the public API.") == 1
     assert shop.memories() == []
     assert not [hit for hit in shop.search(prompt) if hit.speaker == "user" and prompt in hit.text]
@@ -244,6 +245,7 @@ def test_a_revocation_stops_the_chat_and_a_handoff_is_clean(dsh, chat, shop):
 
     answer = chat.command("/starkeep handoff")
     assert held in answer
+    assert len(dsh.model.requests) == sent
     clean = Chat(dsh, re.search(r"session-[\w-]+", answer)[0])
     text = seen(clean.say(QUESTION))
     assert has_constraints(text)
@@ -351,6 +353,30 @@ def test_a_disarmed_goal_follows_the_task_until_a_person_edits_it(dsh, chat, sho
     chat.probe("editGoal", objective="My own words")
     assert goal_after(status="blocked", goal="Another") == ("My own words", "active")
     assert len(dsh.model.requests) == sent + 4
+
+
+def test_the_goal_completes_with_its_task(chat, shop):
+    task = shop.tasks.new("Refunds", acceptance=["Totals match"])
+    shop.tasks.bind(task.id, chat.id)
+    chat.say("Start.")
+    shop.tasks.accept(task.id, note="They do.")
+    shop.tasks.update(task.id, status="completed")
+    chat.say("Is it done?")
+    assert chat.probe("goal")["phase"] == "complete"
+
+
+def test_the_budget_follows_the_models_window(dsh, shop):
+    chat = Chat(dsh, f"session-{uuid.uuid4()}")
+    chat.probe("create", cwd=shop.path, maxTokens=990_000)
+    for number in range(12):
+        shop.remember(f"Rule {number}: " + f"keep module m{number} small. " * 8, pin=True)
+    bind(shop, chat)
+    text = seen(chat.say("Start."))
+    assert has_constraints(text)
+    assert text.count("Rule ") < 4
+    chat.say("Next.")
+    assert ["do not fit" in notice for notice in chat.shown()] == [True]
+    assert seen(dsh.chat(shop.path).say("Start.")).count("Rule ") == 12
 
 
 def test_over_fifty_turns_and_a_restart_each_request_extends_the_last(dsh, chat, shop):

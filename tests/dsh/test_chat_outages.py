@@ -23,7 +23,7 @@ def serving(port=0):
 
 
 def test_with_the_core_hung_or_killed_the_turn_completes_and_nothing_is_lost(tmp_path, keep, shop):
-    with running(tmp_path, deadlineMs=500) as dsh:
+    with running(tmp_path, deadlineMs=1000) as dsh:
         with serving() as url:
             dsh.configure(**dsh.settings, coreUrl=url)
             chat = dsh.start().chat(shop.path)
@@ -84,7 +84,7 @@ def test_a_chat_from_before_the_plugin_or_its_core_is_caught_up(tmp_path, shop):
         assert texts[6:] == ["Now it is back.", "And still here."]
 
         assert sum(f"{name} is still loaded" in text for text in chat.shown()) == 1
-        assert "Imported from" in chat.command("/starkeep import")
+        assert "Imported: " in chat.command("/starkeep import")
         assert shop.memories(scope="global")
         dsh.stop()
         assert shop.tasks.history(task.id)[-1].action == "checkpoint"

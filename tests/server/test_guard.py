@@ -57,7 +57,7 @@ def test_what_only_the_owner_may_do_is_on_no_other_channel():
     for_model = {path.removeprefix("/v1/model/") for path in paths if "/model/" in path}
     assert for_model == {"tools", "call", "dsh/call"}
     subjects = {path.split("/")[3] for path in paths if "/host/" in path}
-    assert subjects == {"turn", "context", "record", "sessions", "workspaces", "broadcasts"}
+    assert subjects == set("turn context record sessions workspaces broadcasts dsh".split())
     assert [path for path in paths if "/workspaces/" in path] == ["/v1/host/workspaces/get"]
 
 

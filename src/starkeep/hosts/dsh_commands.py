@@ -102,7 +102,7 @@ def run(
             return Reply(text, resend=tuple(session.held()) if was_stopped else ())
         case "handoff", "":
             return Reply(hand_off=True)
-        case "import", "":
+        case "import", "" if nebula_file:
             report = keep.import_files(nebula_file)
             counts = {name: getattr(report, name) for name in ("added", "updated", "skipped")}
             return Reply(say(language, "imported", path=nebula_file, **counts))

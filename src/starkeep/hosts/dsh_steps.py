@@ -81,8 +81,6 @@ def step(
     language: str,
 ) -> Step:
     """`asked` is about to go to the model. A subagent's is searched for, and never recorded."""
-    if not session.is_on:
-        return Step()
     _take_back(session, _undelivered(session, delivered))
     if compacted:
         session.compact()
@@ -90,6 +88,8 @@ def step(
     withdraw = state.is_stopped or bool(state.fence and not (state.told and state.told.fence))
     if withdraw:
         _untell_contract(session)
+    if not session.is_on:
+        return Step(withdraw=withdraw)
     if state.is_stopped and not is_subagent:
         for message in asked:
             session.hold(message.id, message.text)

@@ -1,4 +1,7 @@
-"""What the person reads in a DSH chat, in English and Chinese."""
+"""What the person reads in a DSH chat, in English and Chinese.
+
+DSH shows one line of a result, and can unfold it only if it has a line break.
+"""
 
 LANGUAGES = ("en", "zh")
 
@@ -24,42 +27,43 @@ _WORDING = {
         "/starkeep 导入：导入记忆星云（dsh-memory-nebula）的记忆",
     ),
     "away": (
-        "Starkeep is not answering, so this chat goes on without memory for now. What is said "
+        "Starkeep is not answering, so this chat goes on without memory for now.\nWhat is said "
         "will be stored when it is back. The Memory tab has the details.",
-        "Starkeep 暂时没有响应，本对话先不带记忆继续。恢复后会补记。详情见“记忆”标签页。",
+        "Starkeep 暂时没有响应，本对话先不带记忆继续。\n恢复后会补记。详情见“记忆”标签页。",
     ),
     "unavailable": (
         "Starkeep is not answering, so this may not have been done. See the Memory tab.",
         "Starkeep 暂时没有响应，这个操作可能没有完成。详情见“记忆”标签页。",
     ),
     "dsh-memory-nebula": (
-        "dsh-memory-nebula is still loaded, so the model gets two memories. To move over, type "
+        "dsh-memory-nebula is still loaded, so the model gets two memories.\nTo move over, type "
         "/starkeep import, then remove dsh-memory-nebula on the Plugins page and restart DSH.",
-        "记忆星云（dsh-memory-nebula）仍在运行，模型会收到两份记忆。迁移方法：输入 /starkeep 导入，"
+        "记忆星云（dsh-memory-nebula）仍在运行，模型会收到两份记忆。\n输入 /starkeep 导入，"
         "然后在插件页移除 dsh-memory-nebula 并重启 DSH。",
     ),
     "dsh-memory-framework": (
-        "dsh-memory-framework is still loaded, so the model gets two memories. Its database "
+        "dsh-memory-framework is still loaded, so the model gets two memories.\nIts database "
         "cannot be imported yet, so keep ~/.memory-framework. Remove the plugin on the Plugins "
         "page and restart DSH; each old chat is stored when you open it.",
-        "dsh-memory-framework 仍在运行，模型会收到两份记忆。它的数据库暂时还不能导入，请保留 "
+        "dsh-memory-framework 仍在运行，模型会收到两份记忆。\n它的数据库暂时还不能导入，请保留 "
         "~/.memory-framework。请在插件页移除该插件并重启 DSH；旧对话会在打开时自动记录。",
     ),
     "stopped": (
-        "This chat is stopped, because it saw memory that has been withdrawn. Your message is "
-        "held and was not sent. Type /starkeep handoff for a clean chat on the same task, or "
-        "/starkeep go-on to continue here without memory.",
-        "本对话见过已被撤回的记忆，因此已暂停。你的消息已保留，没有发出。输入 /starkeep 交接，"
-        "在干净的新对话里继续同一任务；或输入 /starkeep 继续，不带记忆留在这里。",
+        "This chat is stopped. Type /starkeep handoff or /starkeep go-on.\n"
+        "It saw memory that has been withdrawn. Your message is held and was not sent.\n"
+        "handoff opens a clean chat on the same task; go-on continues here without memory.",
+        "本对话已暂停。请输入 /starkeep 交接 或 /starkeep 继续。\n"
+        "它见过已被撤回的记忆。你的消息已保留，没有发出。\n"
+        "“交接”会开一个干净的新对话，继续同一任务；“继续”则不带记忆留在这里。",
     ),
     "clean_handoff_required": (
         "This chat gets no more memory, only its task. /starkeep handoff opens a clean one.",
         "本对话不再获得记忆，只保留任务。输入 /starkeep 交接 可以开一个干净的新对话。",
     ),
     "context_budget_exceeded": (
-        "The task and the pins do not fit this model's window. Every hard constraint was given, "
+        "The task and the pins do not fit this model's window.\nEvery hard constraint was given, "
         "and the rest gave way. Unpin something or raise context_share.",
-        "任务和置顶记忆超出了这个模型的预算。硬性约束已全部提供，其余内容有删减。"
+        "任务和置顶记忆超出了这个模型的预算。\n硬性约束已全部提供，其余内容有删减。"
         "请取消一些置顶，或调高 context_share。",
     ),
     "nothing recalled": ("Nothing has been recalled in this chat.", "本对话还没有想起任何内容。"),
@@ -104,13 +108,13 @@ _WORDING = {
     ),
     "not stopped": ("This chat is not stopped.", "本对话没有暂停。"),
     "handed off": (
-        "A clean chat on the same task is in the list of chats: {id}",
-        "已在对话列表中新建干净的对话，继续同一任务：{id}",
+        "A clean chat on the same task is at the top of the list of chats.\n{id}",
+        "已在对话列表顶部新建干净的对话，继续同一任务。\n{id}",
     ),
     "held": ("Not sent, for you to copy:", "以下消息没有发出，可自行复制："),
     "imported": (
-        "Imported from {path}: {added} added, {updated} updated, {skipped} skipped.",
-        "已从 {path} 导入：新增 {added}，更新 {updated}，跳过 {skipped}。",
+        "Imported: {added} added, {updated} updated, {skipped} skipped.\n{path}",
+        "已导入：新增 {added}，更新 {updated}，跳过 {skipped}。\n{path}",
     ),
 }
 # The plugin needs these when there is no core to ask.

@@ -27,8 +27,9 @@ const eventsOf = (agent, type) =>
 export function apply(ctx) {
   /** @type {Record<string, (agent: any, given: any) => unknown>} */
   const actions = {
-    async create(_, { session, cwd }) {
-      await ctx.agents.create({ sessionId: session, meta: { cwd }, agentOptions })
+    async create(_, { session, cwd, maxTokens }) {
+      const options = { ...agentOptions, ...(maxTokens && { maxTokens }) }
+      await ctx.agents.create({ sessionId: session, meta: { cwd }, agentOptions: options })
     },
     async say(agent, { text }) {
       if (!agent) return null

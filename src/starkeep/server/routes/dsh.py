@@ -13,7 +13,7 @@ from starkeep.hosts import dsh_capture, dsh_commands, dsh_steps, health
 from starkeep.hosts.dsh_commands import Recalled, Reply
 from starkeep.hosts.dsh_steps import Step
 from starkeep.memory.distilling import DistilRequest
-from starkeep.server.bodies import Body, Count
+from starkeep.server.bodies import Body, Count, absolute
 from starkeep.server.channels import ADMIN, HOST, MODEL, operation
 
 # A request that the plugin gave up on may still be running when the session's next one comes.
@@ -28,7 +28,8 @@ class DshChat(Body):
     language: Literal["en", "zh"] = "en"
 
     def chat(self, keep: Keep) -> Session:
-        return dsh_capture.workspace_of(keep, self.folders).session(self.session)
+        folders = [absolute(folder) for folder in self.folders]
+        return dsh_capture.workspace_of(keep, folders).session(self.session)
 
     def lock(self) -> threading.Lock:
         return _SESSION_LOCKS[hash(self.session) % len(_SESSION_LOCKS)]
@@ -100,8 +101,9 @@ def open_chat(keep: Keep, body: DshOpening) -> None:
 @operation("/dsh/events", HOST)
 def capture(keep: Keep, body: DshEvents) -> None:
     """The events begin in the last of `folders`."""
+    session = body.chat(keep)
     dsh_capture.capture(keep, body.session, body.folders, body.events)
-    dsh_capture.revoke_edited(body.chat(keep), body.edited)
+    dsh_capture.revoke_edited(session, body.edited)
     health.note_capture(keep.home, dsh_capture.HOST)
 
 
@@ -157,8 +159,9 @@ def state(keep: Keep, body: DshDelivered) -> DshState:
 
 @operation("/dsh/command", ADMIN)
 def command(keep: Keep, body: DshCommand) -> Reply:
+    nebula_file = body.nebula_file and absolute(body.nebula_file)
     return dsh_commands.run(
-        keep, body.chat(keep), body.line, body.delivered, body.language, body.nebula_file
+        keep, body.chat(keep), body.line, body.delivered, body.language, nebula_file
     )
 
 

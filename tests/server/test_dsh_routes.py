@@ -1,0 +1,40 @@
+"""What the real DSH cannot be made to send."""
+
+from functools import partial
+
+import pytest
+
+
+def typed(message_id, text):
+    content = [{"type": "text", "text": text}]
+    message = {"id": message_id, "content": content, "source": {"kind": "user"}}
+    return {"type": "user/message", "data": message}
+
+
+@pytest.fixture
+def send(client, shop):
+    return partial(client.post, session="monday", folders=[shop.path])
+
+
+def test_a_broken_or_reworded_event_holds_up_no_other(send, shop):
+    send("host/dsh/step", events=[typed("m1", "Refunds are in cents.")])
+    broken = [{}, {"type": "user/message", "data": 7}, {"type": "tool/result", "data": {}}]
+    events = [typed("m1", "Reworded."), *broken, typed("m2", "Invoices are in euros.")]
+    send("host/dsh/events", events=events)
+    assert shop.session("monday").status().messages == 2
+
+
+def test_a_context_is_given_again_until_it_is_delivered(send, shop):
+    shop.remember("Refunds are stored in cents.", pin=True)
+    steps = [send("host/dsh/step", events=[]) for _ in range(3)]
+    assert all("in cents" in step["text"] for step in steps)
+    for _ in range(20):
+        shop.session("monday").call("stats")
+    assert not send("host/dsh/step", events=[], delivered=steps[-1]["receipt"])["text"]
+
+
+@pytest.mark.parametrize("folders", [[], [""], ["shop"]])
+def test_a_folder_must_be_absolute(client, keep, folders):
+    body = {"session": "monday", "folders": folders, "events": [typed("m1", "Hello there.")]}
+    assert client.outcome("POST", "/v1/host/dsh/events", body)[0] in (400, 422)
+    assert keep.workspaces() == []
