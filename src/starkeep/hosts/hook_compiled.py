@@ -2,7 +2,7 @@
 
 Regular expressions and the methods of dataclasses are compiled anew in every process, which is
 half of what Starkeep adds to a prompt. Python has no public way to save either, so this stands in
-for three of its private functions, in the hook's own process only. Each result is filed under its
+for a few of its private functions, in the hook's own process only. Each result is filed under its
 whole source, so none can go stale. No pattern may be built from what a person or a tool said.
 """
 
@@ -13,6 +13,7 @@ from array import array
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 FILE = Path(__file__).with_name("__pycache__") / f"compiled.{sys.hexversion:x}.marshal"
@@ -51,7 +52,11 @@ class Compiled:
             exec(marshal.loads(self._kept[source]), *namespaces)
 
         compiler.compile, engine.compile = compile_pattern, build_and_note
-        vars(import_module("dataclasses"))["exec"] = define_methods
+        # A dataclass without a docstring gets its signature as one, which no hook reads.
+        unsigned = vars(import_module("inspect")) | {"signature": lambda _: ""}
+        vars(import_module("dataclasses")).update(
+            exec=define_methods, inspect=SimpleNamespace(**unsigned)
+        )
 
     def save(self) -> None:
         """Where bytecode cannot be written, neither is this, and hooks are only slower."""
