@@ -25,7 +25,7 @@ demo: $(READY)
 	$(BIN)/starkeep demo
 
 bench: $(READY)
-	$(BIN)/python -m benchmarks.run "$(DATA)"
+	$(BIN)/python -m benchmarks.run "$(DATA)" $(if $(ONLY),--only $(ONLY))
 
 fit: $(READY)
 	$(BIN)/python -m benchmarks.fit "$(DATA)"

@@ -2,12 +2,20 @@
 
 import argparse
 from contextlib import closing
+from functools import cache, partial
 from pathlib import Path
 
-from benchmarks import corpus, quality, speed, turns
+from benchmarks import corpus, dsh, hooks, quality, speed, turns
 from benchmarks.baseline import Fts5
 from benchmarks.datasets import Store, loaded, project_stores, public_stores
 from starkeep import Message
+
+TIMED = {
+    "speed": (speed.report, ("LoCoMo", "LifeBench")),
+    "turns": (turns.report, ("LoCoMo",)),
+    "dsh": (dsh.report, ("LoCoMo",)),
+    "hooks": (hooks.report, ("LoCoMo",)),
+}
 
 
 def score_baseline(scores: quality.Scores, store: Store) -> None:
@@ -24,25 +32,33 @@ def score_baseline(scores: quality.Scores, store: Store) -> None:
             )
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of benchmark data")
-    parser.add_argument("--size", type=int, default=100_000, help="messages in the large stores")
-    arguments = parser.parse_args()
-    stores = public_stores(arguments.data)
+def report_quality(stores: list[Store]) -> bool:
     ours, theirs = quality.new_scores(), quality.new_scores()
-    for store in stores + project_stores(arguments.data):
+    for store in stores:
         with loaded(store) as opened:
             quality.score_starkeep(ours, opened)
             quality.score_starkeep(ours, opened.padded())
         score_baseline(theirs, store)
-    met = quality.report({"Starkeep": ours, "FTS5": theirs})
-    for set_name in ("LoCoMo", "LifeBench"):
-        large = corpus.grown(stores, set_name, arguments.size)
-        met &= speed.report(large)
-        met &= turns.report(large)
-    return 0 if met else 1
+    return quality.report({"Starkeep": ours, "FTS5": theirs})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of benchmark data")
+    parser.add_argument("--size", type=int, default=100_000, help="messages in the large stores")
+    parser.add_argument("--only", nargs="+", choices=["quality", *TIMED], help="run just these")
+    arguments = parser.parse_args()
+    chosen = arguments.only or ["quality", *TIMED]
+    stores, missed = public_stores(arguments.data), []
+    if "quality" in chosen and not report_quality(stores + project_stores(arguments.data)):
+        missed.append("quality")
+    grown = cache(partial(corpus.grown, stores, size=arguments.size))
+    for name, (report, set_names) in TIMED.items():
+        for set_name in set_names if name in chosen else ():
+            if not report(grown(set_name)):
+                missed.append(f"{name} ({set_name})")
+    print(f"\nTargets missed in: {', '.join(missed)}" if missed else "\nEvery target is met.")
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    main()

@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from starkeep import Keep
-from starkeep.hosts import health, hook_compiled
+from starkeep.hosts import health
 from starkeep.hosts.hook import LIMIT_VARIABLE
 from starkeep.store.schema import STORE_FILE
 from tests.hosts.hook_support import HOOK, environment, run_hook, stored
@@ -192,33 +192,3 @@ def test_hooks_and_commands_write_together_and_leave_nothing_running(tmp_path, h
         assert kills or len(shop.memories()) == 200
         assert shop.remember("The next save works").created
         assert keep.problems() == []
-
-
-def test_what_is_kept_compiled_behaves_alike_and_survives_damage(tmp_path):
-    file = tmp_path / "compiled"
-    script = f"""
-import dataclasses, pathlib, re
-from starkeep.hosts.hook_compiled import Compiled
-compiled = Compiled(pathlib.Path({str(file)!r}))
-compiled.install()
-Point = dataclasses.make_dataclass("Point", ["x", ("y", int, 2)], frozen=True)
-found = [re.search(r"(?P<word>\\w+)!", "A\\u597d!", flags) for flags in (0, re.ASCII)]
-assert (found[0]["word"], found[1], Point(1).y) == ("A\\u597d", None, 2)
-compiled.save()
-"""
-
-    def run():
-        subprocess.run([sys.executable, "-c", script], env=environment(), check=True)
-        return file.stat().st_mtime_ns
-
-    assert run() == run()
-    file.write_bytes(file.read_bytes()[:50])
-    run()
-    assert file.stat().st_size > 50
-
-
-def test_nothing_said_is_kept_with_what_is_compiled(event):
-    for session in ("s1", "s2"):
-        run_hook(event("Remember that the codename is plumwhistle", session))
-
-    assert b"plumwhistle" not in hook_compiled.FILE.read_bytes()

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from starkeep.api.tools.calling import call
 from starkeep.context import continuity, news, serving
 from starkeep.context.prompts import Prompt
 from starkeep.context.status import SessionStatus, status
@@ -94,6 +93,9 @@ class Session:
         self, tool: str, arguments: Mapping[str, Any] | None = None, now: When | None = None
     ) -> dict[str, Any]:
         """Run one of the model's tools. A refusal is a result too, with `ok` false."""
+        # Loaded late, as a prompt's hook never needs the tools.
+        from starkeep.api.tools.calling import call
+
         return call(self.workspace, partial(self._writing_while_on, moment(now)), tool, arguments)
 
     @contextmanager

@@ -7,7 +7,6 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from starkeep.api.review import Review
 from starkeep.api.session import Session
 from starkeep.api.settings import Settings
 from starkeep.api.tasks import Tasks
@@ -47,6 +46,7 @@ from starkeep.recall.survey import Filters
 from starkeep.store import messages as stored_messages
 
 if TYPE_CHECKING:
+    from starkeep.api.review import Review
     from starkeep.context.turn_log import LoggedTurn
 
 
@@ -92,7 +92,10 @@ class Workspace:
         return Settings(self)
 
     @property
-    def review(self) -> Review:
+    def review(self) -> "Review":
+        # Loaded late, as it brings the tools with it.
+        from starkeep.api.review import Review
+
         return Review(self)
 
     def reader(self, session: str = "", *, owner: bool = True) -> Reader:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import groupby, islice
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from starkeep.domain.ids import new_id
 from starkeep.domain.memories import Link, Memory
@@ -28,7 +28,7 @@ from starkeep.formats.finding import find_files
 from starkeep.formats.reading import Item, Skipped
 from starkeep.formats.source import Source
 from starkeep.memory import recording
-from starkeep.memory.places import Place, locate_logged
+from starkeep.memory.places import Place, after_step, locate_logged
 from starkeep.memory.recording import Batch
 from starkeep.memory.workspaces import ensure, reader_in, recognise
 from starkeep.memory.writing import Writing
@@ -144,11 +144,7 @@ class _Importer:
         if not details.folder:
             return Place(f"{details.host or 'imported'} sessions")
         place, current = locate_logged(details.folder, details.remote), self._destination
-        # Stepping into a subfolder of a project that git does not mark is not leaving it.
-        if isinstance(current, Place) and not place.checkout:
-            # This flavour understands both kinds of slash, whichever system wrote the log.
-            return current if PureWindowsPath(place.path).is_relative_to(current.path) else place
-        return place
+        return after_step(current, place) if isinstance(current, Place) else place
 
     def _send_to(self, destination: Place | WorkspaceRecord) -> None:
         if destination != self._destination:

@@ -73,14 +73,9 @@ class _Process:
             self._handle(payload, limit_s)
 
     def _handle(self, payload: dict[str, Any], limit_s: float) -> None:
-        from starkeep.hosts.hook_compiled import Compiled
-
-        compiled = Compiled()
-        compiled.install()
         from starkeep.hosts.hook_handling import Clock, handle
 
         handle(self._home, self._host, payload, Clock(self._started, limit_s), self._answer)
-        compiled.save()
 
     def fail(self, error: BaseException) -> None:
         if not self._failed.acquire(blocking=False):

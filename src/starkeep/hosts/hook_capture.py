@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from itertools import groupby
-from pathlib import Path
 from typing import Protocol
 
 from starkeep.api.keep import Keep
@@ -19,7 +18,7 @@ from starkeep.formats.reading import Item
 from starkeep.formats.source import Record, Source
 from starkeep.formats.transcripts import Occurrences, Outcome, Transcript, relative_path
 from starkeep.memory.cleaning import MAX_TOOL_OUTPUT_CHARS
-from starkeep.memory.places import locate_logged
+from starkeep.memory.places import after_step, locate_logged
 from starkeep.store import hooks, messages, sessions
 from starkeep.store.hooks import Sighting
 
@@ -181,10 +180,7 @@ class Capture:
 
     def _workspace_of(self, folder: str) -> Workspace:
         if folder not in self._workspaces:
-            place = locate_logged(folder, "")
-            # Stepping into a subfolder of a project that git does not mark is not leaving it.
-            if not place.checkout and Path(folder).is_relative_to(self._launched_in):
-                place = locate_logged(self._launched_in, "")
+            place = after_step(locate_logged(self._launched_in, ""), locate_logged(folder, ""))
             self._workspaces[folder] = Workspace(self._library, place)
         return self._workspaces[folder]
 

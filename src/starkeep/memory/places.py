@@ -83,6 +83,13 @@ def locate_logged(folder: str, remote: str) -> Place:
     return place if place.checkout else Place(place.path, _remote_key(remote))
 
 
+def after_step(current: Place, entered: Place) -> Place:
+    """Stepping into a subfolder of a project that git does not mark is not leaving it."""
+    # This flavour understands both kinds of slash, whichever system wrote the path.
+    is_inside = PureWindowsPath(entered.path).is_relative_to(current.path)
+    return current if is_inside and not entered.checkout else entered
+
+
 def _read(file: Path) -> str:
     try:
         return file.read_text(encoding="utf-8", errors="replace").strip()
