@@ -26,6 +26,7 @@ LIMIT_VARIABLE = "STARKEEP_HOOK_SECONDS"
 # Parsing more than this would hold the interpreter past the limit.
 _MAX_INPUT_BYTES = 100_000_000
 _CHUNK_BYTES = 1 << 20
+_FAILING_S = 0.12
 # Hosts show a hook's message for these.
 _SHOWN_EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop")
 
@@ -78,7 +79,8 @@ class _Process:
         handle(self._home, self._host, payload, Clock(self._started, limit_s), self._answer)
 
     def fail(self, error: BaseException) -> None:
-        if not self._failed.acquire(blocking=False):
+        # The timer and the signal can both get here. The second lets the first finish its answer.
+        if not self._failed.acquire(timeout=_FAILING_S):
             return
         health.note_failure(self._home, self._host, self._event, error)
         code, problem = health.describe(error)
