@@ -56,6 +56,14 @@ export class Chat {
     return this.session.header.origin === 'subagent'
   }
 
+  /** Whether the log has something that the core may not. */
+  get isBehind() {
+    for (let seq = this.#cursor; seq < this.session.seq && !this.isSubagent; seq++) {
+      if (FORWARDED.has(this.session.eventAt(seq).type)) return true
+    }
+    return false
+  }
+
   /**
    * @param {import('./core-http.js').Channel} channel
    * @param {string} route

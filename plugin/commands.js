@@ -19,7 +19,7 @@ export const RECENT_CONTEXTS = 50
  * @param {import('./dsh.js').Context} ctx
  * @param {import('./index.js').Plugin} plugin
  */
-export function registerCommand(ctx, { started, chats, log }) {
+export function registerCommand(ctx, { core, chats, log }) {
   /** @type {WeakMap<AbortSignal, string>} */
   const announcements = new WeakMap()
 
@@ -29,7 +29,7 @@ export function registerCommand(ctx, { started, chats, log }) {
     const chat = chats.of(agent.session)
     const language = isChinese(line) ? 'zh' : chat.history.language
     try {
-      await started
+      await core.arrival(signal)
       await chat.catchUp()
       const reply = await chat.ask('admin', 'command', {
         line,

@@ -15,13 +15,15 @@ export const PACKAGE = fileURLToPath(new URL('..', import.meta.url))
  */
 export const userPath = path => resolve(homedir(), path.replace(/^~(?=$|[\\/])/, '.'))
 
+export const dshHome = () => userPath(process.env.DSH_HOME?.trim() || '.dsh')
+
 /**
  * The Starkeep home, and the Python that `starkeep setup dsh` ran in, if it did.
  * @param {import('./config.js').Settings} config
  * @returns {Promise<{home: string, setupPython?: string}>}
  */
 export async function locate(config) {
-  const record = join(userPath(process.env.DSH_HOME?.trim() || '.dsh'), 'starkeep.json')
+  const record = join(dshHome(), 'starkeep.json')
   const setup = await readFile(record, 'utf8').then(JSON.parse, () => ({})).catch(() => {
     throw new CoreError('setup_again', `${record} is damaged. Delete it first.`)
   })

@@ -32,6 +32,7 @@ const TIMING = {
 }
 const MISSED_PULSES = 3
 const RESUBSCRIBE_MS = 500
+const ARRIVAL_POLL_MS = 25
 
 /**
  * @param {Settings} config
@@ -47,6 +48,8 @@ export function connectCore(config, { log = () => {}, timing } = {}) {
   let status = { state: 'starting' }
   /** @type {Connection | undefined} */
   let connection
+  /** It is starting, or being restarted after it had worked. */
+  let isComing = true
   let settle = () => {}
   /** @type {Promise<void>} */
   const ready = new Promise(resolve => (settle = resolve))
@@ -67,6 +70,7 @@ export function connectCore(config, { log = () => {}, timing } = {}) {
 
   /** @param {Status} next */
   function report(next) {
+    isComing = next.state === 'starting' || (status.state === 'ready' && next.code === 'crashed')
     if (status.state === 'stopped' || JSON.stringify(next) === JSON.stringify(status)) return
     status = next
     if (next.state === 'failed') log(`${next.code}: ${next.detail}`)
@@ -185,6 +189,16 @@ export function connectCore(config, { log = () => {}, timing } = {}) {
     },
 
     /**
+     * Waits for a core that is on its way, but not for an install or for one that keeps failing.
+     * @param {AbortSignal} [signal]
+     */
+    async arrival(signal) {
+      const patience = AbortSignal.timeout(times.requestMs)
+      const until = AbortSignal.any([patience, life.signal, ...(signal ? [signal] : [])])
+      while (!connection && isComing && (await pause(ARRIVAL_POLL_MS, until)));
+    },
+
+    /**
      * Rejects with the server's code, with `timeout`, or with `unavailable`.
      * @param {Channel} channel
      * @param {string} path As in `sessions/status`.
@@ -193,8 +207,9 @@ export function connectCore(config, { log = () => {}, timing } = {}) {
      * @returns {Promise<any>}
      */
     async request(channel, path, body, { deadlineMs = times.requestMs } = {}) {
-      if (!connection) throw new CoreError('unavailable', 'Starkeep is not running.')
-      return connection.request(channel, path, body, deadlineMs)
+      if (connection) return connection.request(channel, path, body, deadlineMs)
+      const why = status.state === 'installing' ? 'still being installed' : 'not running'
+      throw new CoreError('unavailable', `Starkeep is ${why}.`)
     },
 
     /**

@@ -103,7 +103,9 @@ export class History {
    * @param {Message} message
    */
   hear(message) {
-    if (message.source.kind === 'user') this.language = isChinese(textOf(message)) ? 'zh' : 'en'
+    const text = message.source.kind === 'user' ? textOf(message) : ''
+    // A picture or a number is in no language.
+    if (/\p{Letter}/u.test(text)) this.language = isChinese(text) ? 'zh' : 'en'
   }
 
   /** The folders that the session has been in, before an event or by now. */

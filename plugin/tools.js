@@ -10,7 +10,7 @@ const SECTION_ORDER = 9000
  * @param {import('./dsh.js').Context} ctx
  * @param {import('./index.js').Plugin} plugin
  */
-export function registerTools(ctx, { chats }) {
+export function registerTools(ctx, { core, chats }) {
   const section = { name: 'starkeep', order: SECTION_ORDER, text: manifest.instruction }
   ctx.systemPrompt.section({ ...section, interpolate: false })
   for (const tool of manifest.tools) {
@@ -22,9 +22,10 @@ export function registerTools(ctx, { chats }) {
       },
       /**
        * @param {unknown} given
-       * @param {{agent: import('./dsh.js').Agent}} call
+       * @param {{agent: import('./dsh.js').Agent, signal: AbortSignal}} call
        */
-      async execute(given, { agent }) {
+      async execute(given, { agent, signal }) {
+        await core.arrival(signal)
         const chat = chats.of(agent.session)
         // A quote is checked against what the person said, so that has to be there first.
         await chat.catchUp()

@@ -337,6 +337,20 @@ def test_the_person_switches_memory_off_and_on_from_the_chat(dsh, chat, shop, of
     eventually(lambda: said(shop, chat) == [f"Again: {QUESTION}", "ok"])
 
 
+def test_a_message_without_words_leaves_the_language_as_it_was(chat):
+    chat.say("你好")
+    chat.say("2")
+    assert "还没有" in chat.command("/starkeep why")
+
+
+def test_a_source_holds_nothing_for_the_provider_to_read(chat, shop):
+    bind(shop, chat)
+    chat.say("Start.")
+    sources = [event["data"]["source"] for event in chat.probe("events", type="user/message")]
+    ours = [source for source in sources if source["kind"] == "starkeep"]
+    assert ours == [{"kind": "starkeep", "form": "recall"}]
+
+
 def test_a_disarmed_goal_follows_the_task_until_a_person_edits_it(dsh, chat, shop):
     task, sent = bind(shop, chat), len(dsh.model.requests)
 

@@ -1,19 +1,34 @@
 """A chat goes on without the core, and loses nothing."""
 
 import json
+import os
 import shutil
+import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
+
+from tests.dsh import core_host
 from tests.dsh.chatting import bind, has_constraints, running, said
-from tests.dsh.harness import ROOT, eventually, seen
+from tests.dsh.harness import ROOT, Chat, eventually, seen
 
 AWAY = "Starkeep is not answering"
 
 
+@pytest.fixture
+def port():
+    """Held without listening, so that no other test is given it while the core is dead."""
+    with socket.socket() as held:
+        held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
 @contextmanager
-def serving(port=0):
+def serving(port):
     command = [sys.executable, "-m", "starkeep", "serve", "--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
@@ -22,9 +37,11 @@ def serving(port=0):
             server.kill()
 
 
-def test_with_the_core_hung_or_killed_the_turn_completes_and_nothing_is_lost(tmp_path, keep, shop):
+def test_with_the_core_hung_or_killed_the_turn_completes_and_nothing_is_lost(
+    tmp_path, keep, shop, port
+):
     with running(tmp_path, deadlineMs=1000) as dsh:
-        with serving() as url:
+        with serving(port) as url:
             dsh.configure(**dsh.settings, coreUrl=url)
             chat = dsh.start().chat(shop.path)
             eventually(lambda: "Nothing" in chat.command("/starkeep why"))
@@ -39,7 +56,7 @@ def test_with_the_core_hung_or_killed_the_turn_completes_and_nothing_is_lost(tmp
         chat.say("Two, while it is dead.")
         chat.say("Three, while it is dead.")
         assert sum(AWAY in text for text in chat.shown()) == 2
-        with serving(url.rpartition(":")[2]):
+        with serving(port):
             eventually(lambda: chat.say("ok") and "Three, while it is dead." in said(shop, chat))
         assert [text.split(",")[0] for text in said(shop, chat) if text != "ok"] == [
             "One",
@@ -88,3 +105,23 @@ def test_a_chat_from_before_the_plugin_or_its_core_is_caught_up(tmp_path, shop):
         assert shop.memories(scope="global")
         dsh.stop()
         assert shop.tasks.history(task.id)[-1].action == "checkpoint"
+
+
+def test_a_chat_that_ended_in_an_outage_is_recalled_without_being_reopened(tmp_path, shop):
+    with running(tmp_path) as dsh:
+        dsh.configure(**dsh.settings | {"pythonCommand": str(tmp_path / "no-python")})
+        Chat(dsh.start(shop.path), "my chat").say("The staging database listens on port 5433.")
+        dsh.stop()
+
+        dsh.configure(**dsh.settings)
+        chat = dsh.start().chat()
+        bind(shop, chat)
+        first = seen(chat.say("Which port does the staging database listen on?"))
+        assert "5433" in first
+        assert has_constraints(first)
+        assert not list(tmp_path.glob("home/dsh-missed/*"))
+
+        [core] = core_host.running(" serve ")
+        os.kill(core, signal.SIGKILL)
+        eventually(lambda: core_host.running(" serve ") not in ([], [core]), "the restart")
+        assert "5433" in chat.call("starkeep_search", query="staging database")

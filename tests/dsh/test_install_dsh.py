@@ -57,6 +57,11 @@ def as_repository(tarball, tmp_path):
 def assert_it_recalls(dsh, shop, tmp_path):
     shop.remember(FACT)
     dsh.start(tmp_path / "shop")
+    assert_it_recalls_in_a_new_window(dsh)
+
+
+def assert_it_recalls_in_a_new_window(dsh):
+    """On a busy machine a turn can miss the default deadline."""
     until(lambda: FACT in seen(dsh.chat().say("How are refunds stored?")))
 
 
@@ -93,7 +98,7 @@ def test_setup_from_a_wheel_needs_no_pnpm_and_outlasts_it(dsh, shop, tmp_path, t
 def test_two_windows_share_one_core_which_ends_when_dsh_is_killed(dsh, shop, tmp_path):
     dsh.link()
     assert_it_recalls(dsh, shop, tmp_path)
-    assert FACT in seen(dsh.chat().say("How are refunds stored?"))
+    assert_it_recalls_in_a_new_window(dsh)
     [core] = running(" serve ")
     assert "DEEPSEEK" not in command_and_environment(core)
     assert (tmp_path / "home/server/tokens.json").stat().st_mode & 0o777 == 0o600

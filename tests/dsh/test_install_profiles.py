@@ -41,7 +41,7 @@ def edit(dsh, profile, **dependencies):
 
 def test_setup_twice_adds_once_and_removal_restores_every_byte(dsh, tmp_path):
     before = contents(dsh)
-    assert len(setup_dsh.problems()) == 2
+    assert not setup_dsh.is_connected()
     assert setup_dsh.planned(False, tmp_path)
     assert contents(dsh) == before
     for _ in range(2):
@@ -65,6 +65,15 @@ def test_removal_keeps_later_changes_and_a_copy_that_the_user_added(dsh, tmp_pat
     assert manifest(dsh, "desktop") == expected
 
 
+def test_a_profile_without_it_is_a_problem_only_after_the_setup(dsh, tmp_path):
+    setup_dsh.apply(False, tmp_path)
+    (dsh / "profiles/web/package.json").write_text(json.dumps(json.loads(ORIGINAL)))
+    assert len(setup_dsh.problems()) == 1
+    (dsh / "starkeep.json").unlink()
+    assert setup_dsh.is_connected()
+    assert setup_dsh.problems() == []
+
+
 def test_a_lost_link_is_reported_and_repaired(dsh, tmp_path):
     setup_dsh.apply(False, tmp_path)
     link = dsh / "profiles/web/node_modules/starkeep"
@@ -86,7 +95,8 @@ def test_a_broken_profile_is_refused_before_anything_changes(dsh, tmp_path, brok
     with pytest.raises(BadFileError, match=r"web.package\.json"):
         setup_dsh.apply(remove, tmp_path)
     assert contents(dsh) == before
-    assert len(setup_dsh.problems()) == 1
+    with pytest.raises(BadFileError):
+        setup_dsh.problems()
 
 
 def test_without_a_profile_it_asks_to_start_dsh(tmp_path, monkeypatch):

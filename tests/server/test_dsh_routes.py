@@ -1,5 +1,6 @@
 """What the real DSH cannot be made to send."""
 
+from datetime import UTC, datetime
 from functools import partial
 
 import pytest
@@ -38,3 +39,23 @@ def test_a_folder_must_be_absolute(client, keep, folders):
     body = {"session": "monday", "folders": folders, "events": [typed("m1", "Hello there.")]}
     assert client.outcome("POST", "/v1/host/dsh/events", body)[0] in (400, 422)
     assert keep.workspaces() == []
+
+
+@pytest.mark.parametrize(("hour", "is_kept"), [(9, True), (11, False)])
+def test_a_catch_up_keeps_no_path_that_changed_while_memory_was_off(
+    send, keep, shop, hour, is_kept
+):
+    def at(hour):
+        return datetime(2025, 3, 3, hour, tzinfo=UTC)
+
+    shop.switch(on=False, now=at(10))
+    shop.switch(on=True, now=at(12))
+    call = {"callId": "c", "name": "write", "arguments": '{"file_path": "plans.txt"}'}
+    result = {"message": {"id": "m2", "toolCallId": "c", "content": []}}
+    events = [
+        typed("m1", "Hello there.") | {"time": at(8).timestamp() * 1000},
+        {"type": "tool/call", "data": call, "time": at(hour).timestamp() * 1000},
+        {"type": "tool/result", "data": result, "time": at(hour).timestamp() * 1000},
+    ]
+    send("host/dsh/events", events=events)
+    assert ('"files": ["plans.txt"]' in "".join(keep.export())) == is_kept

@@ -5,6 +5,7 @@ import signal
 import stat
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,6 +14,8 @@ import pytest
 
 from starkeep import Keep
 from starkeep.server import tokens
+from starkeep.store import erasing
+from starkeep.store.schema import CHECKED_ON_OPENING_BYTES, STORE_FILE
 from tests.server.client import Client, next_event
 
 SERVE = [sys.executable, "-m", "starkeep", "serve", "--until-stdin-closes", "--port"]
@@ -106,3 +109,19 @@ def test_a_request_that_waits_for_the_lock_keeps_no_orphan_alive(start, keep):
         client.post("admin/stats")
         assert process.communicate(timeout=20) == (b"", b"")
         assert stuck.result() == (503, "store_unavailable")
+
+
+def test_it_finishes_an_erase_that_opening_a_large_store_leaves(start, keep, shop):
+    db = keep.library.db
+    with db.writing():
+        db.run("CREATE TABLE ballast AS SELECT zeroblob(?)", CHECKED_ON_OPENING_BYTES)
+    shop.remember("The codename is plumwhistle.")
+    assert db.truncate_log()
+    with Keep.open(keep.home, lock_timeout_s=0.05) as hasty, db.snapshot():
+        assert hasty.erase_text("plumwhistle").pending
+    start(keep.home)
+    deadline = time.monotonic() + 60
+    while erasing.pending(db):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    assert b"plumwhistle" not in (keep.home / STORE_FILE).read_bytes()

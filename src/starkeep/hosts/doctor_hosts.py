@@ -21,7 +21,7 @@ _START_TIMEOUT_S = 30
 
 
 def check_hosts(home: Path) -> Iterator[Finding]:
-    yield from _check_dsh(home)
+    yield from _check_dsh()
     for host in known_hosts().values():
         if host.is_installed:
             try:
@@ -30,22 +30,16 @@ def check_hosts(home: Path) -> Iterator[Finding]:
                 yield _unreadable(host.name, error)
 
 
-def _check_dsh(home: Path) -> list[Finding]:
+def _check_dsh() -> list[Finding]:
     if not setup_dsh.is_installed():
         return []
     step = f"Run: starkeep setup {DSH}"
     try:
-        if not setup_dsh.planned(True, home) and all(map(_is_absence, setup_dsh.problems())):
-            return [_plain(DSH, is_connected=not setup_dsh.problems())]
+        is_connected, problems = setup_dsh.is_connected(), setup_dsh.problems()
     except BadFileError as error:
         return [_unreadable(DSH, error)]
-    problems = [text.removesuffix(" Run `starkeep setup dsh`.") for text in setup_dsh.problems()]
     faults = [Finding(DSH, FAULT, "plugin_broken", problem, step) for problem in problems]
-    return faults or [_plain(DSH, is_connected=True)]
-
-
-def _is_absence(problem: str) -> bool:
-    return "does not have the plugin" in problem
+    return faults or [_plain(DSH, is_connected=is_connected)]
 
 
 def _unreadable(host: str, error: BadFileError) -> Finding:

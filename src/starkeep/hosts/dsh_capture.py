@@ -56,7 +56,7 @@ def record(session: Session, said: list[Message], files: Iterable[str] = ()) -> 
             with suppress(EventConflictError):
                 added += workspace.record([message]).messages
     if added or files:
-        session.describe(host=HOST, branch=workspace.branch, files=files)
+        session.describe(host=HOST, branch=workspace.branch, files=files, said=said)
 
 
 def revoke_edited(session: Session, message_ids: list[str]) -> None:

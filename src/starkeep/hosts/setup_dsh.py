@@ -60,6 +60,11 @@ def is_installed() -> bool:
     return bool(_manifests())
 
 
+def is_connected() -> bool:
+    """Whether the setup has run, or the user has added the plugin to a profile."""
+    return bool(_read_record().python) or any(profile.is_enabled for profile in _profiles())
+
+
 def planned(remove: bool, home: Path) -> list[str]:
     return [line for line, _ in _changes(remove, home)]
 
@@ -70,19 +75,18 @@ def apply(remove: bool, home: Path) -> None:
 
 
 def problems() -> list[str]:
-    try:
-        record, profiles = _read_record(), _profiles()
-    except BadFileError as error:
-        return [str(error)]
-    found = []
-    for profile in profiles:
+    """Each is mended by running the setup. A file that cannot be read raises instead."""
+    record, found = _read_record(), []
+    for profile in _profiles():
         if not profile.is_enabled:
-            found.append(f"DSH's {profile.name} profile does not have the plugin.")
+            # Whoever adds it by hand chooses the profiles.
+            if record.python:
+                found.append(f"DSH's {profile.name} profile does not have the plugin.")
         elif not (profile.link / "package.json").is_file():
             found.append(f"The plugin's files are missing from DSH's {profile.name} profile.")
     if record.python and not Path(record.python).exists():
         found.append(f"The DSH plugin's Python, {record.python}, is gone.")
-    return [f"{problem} Run `starkeep setup dsh`." for problem in found]
+    return found
 
 
 def _changes(remove: bool, home: Path) -> list[_Change]:

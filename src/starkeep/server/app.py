@@ -63,8 +63,10 @@ def _complete(description: dict[str, Any]) -> dict[str, Any]:
     components["securitySchemes"] = {c: {"type": "http", "scheme": "bearer"} for c in CHANNELS}
     schemas = components["schemas"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]
-    unseen = TypeAdapter(tuple[errors.Failure, ChangeEvent])
-    schemas |= unseen.json_schema(ref_template=_SCHEMAS + "{model}")["$defs"]
+    unseen: list[Any] = [
+        (kind, "validation", TypeAdapter(kind)) for kind in (errors.Failure, ChangeEvent)
+    ]
+    schemas |= TypeAdapter.json_schemas(unseen, ref_template=_SCHEMAS + "{model}")[1]["$defs"]
     for schema in schemas.values():
         # An answer has every field, those with defaults too. Only requests are closed.
         if "additionalProperties" not in schema:

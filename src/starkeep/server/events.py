@@ -1,9 +1,8 @@
 """The change log, or a part of it, as server-sent events."""
 
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Annotated, Any
+from dataclasses import make_dataclass
+from typing import Annotated, Any, get_type_hints
 
 from fastapi import Header
 from fastapi.responses import StreamingResponse
@@ -19,20 +18,8 @@ Reading = Callable[[int], list[Change]]
 
 # Clients and proxies drop a connection that stays silent.
 _HEARTBEAT_S = 30
-
-
-@dataclass(frozen=True, slots=True)
-class ChangeEvent:
-    """What changed. It holds no text."""
-
-    sequence: int
-    time: datetime
-    workspace_id: str
-    type: str
-    object_id: str
-    action: str
-    revision: int
-    session: str
+# For the API's description, where a tuple would be an array.
+ChangeEvent = make_dataclass("ChangeEvent", get_type_hints(Change).items())
 
 
 class EventStream(StreamingResponse):
@@ -75,4 +62,4 @@ async def _events(service: Service, read: Reading, cursor: int) -> AsyncIterator
 
 
 def _event(change: Change) -> str:
-    return f"id: {change.sequence}\nevent: change\ndata: {to_json(ChangeEvent(*change))}\n\n"
+    return f"id: {change.sequence}\nevent: change\ndata: {to_json(change._asdict())}\n\n"

@@ -31,6 +31,10 @@ class Service:
     async def run(self, work: Callable[..., Result], *arguments: object) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
+    def finish_erasing(self) -> None:
+        """In the background: opening leaves a large store's to whoever has the time."""
+        self._threads.submit(self.keep.finish_erasing)
+
     async def head(self) -> int:
         return await self.run(changes.head, self.keep.library.db)
 
