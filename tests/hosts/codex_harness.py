@@ -15,7 +15,7 @@ from starkeep.hosts.hook_events import CODEX, EVENTS, PYTHON_ARGUMENTS
 
 TOOLS = Path(__file__).parents[2] / "tools" / "node_modules" / ".bin"
 _CONFIG = """\
-model = "mock"
+model = "mock"  # mine
 model_provider = "mock"
 check_for_update_on_startup = false
 chatgpt_base_url = "{url}/unused/"
@@ -48,6 +48,10 @@ env = {{ STARKEEP_HOME = {home} }}
 required = true
 startup_timeout_sec = 120
 """
+
+
+def offline_config(port):
+    return _CONFIG.format(url=f"http://127.0.0.1:{port}")
 
 
 def says(text, *, fills_window=False):
@@ -89,7 +93,7 @@ class Codex:
         self.folder, self.home = folder, home
         self._server = HTTPServer(("127.0.0.1", 0), _Model)
         folder.mkdir()
-        config = _CONFIG.format(url=f"http://127.0.0.1:{self._server.server_port}")
+        config = offline_config(self._server.server_port)
         if mcp:
             config += _MCP_SERVER.format(
                 command=json.dumps(sys.executable),

@@ -9,31 +9,8 @@ from pathlib import Path
 from subprocess import CompletedProcess
 
 from starkeep.cli import main
+from tests.hosts.codex_harness import TOOLS, offline_config
 
-TOOLS = Path(__file__).parents[2] / "tools" / "node_modules" / ".bin"
-OFFLINE_CODEX = """\
-model = "mock"  # mine
-model_provider = "mock"
-check_for_update_on_startup = false
-chatgpt_base_url = "http://127.0.0.1:{port}/unused/"
-web_search = "disabled"
-analytics.enabled = false
-feedback.enabled = false
-otel = {{ exporter = "none", trace_exporter = "none", metrics_exporter = "none" }}
-
-[features]
-plugins = false
-remote_plugin = false
-apps = false
-daemon_auto_start = false
-daemon_updates = false
-shell_snapshot = false
-
-[model_providers.mock]
-name = "mock"
-base_url = "http://127.0.0.1:{port}/v1"
-wire_api = "responses"
-"""
 _VARIABLES = (
     "CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CODEX_HOME DSH_HOME GEMINI_CLI_HOME XDG_CONFIG_HOME "
     "APPDATA LOCALAPPDATA FORCE_COLOR"
@@ -66,7 +43,7 @@ class Machine:
         """The real one, pointed at a port that the test holds."""
         (self._programs / Path(self._node).name).symlink_to(self._node)
         self._monkeypatch.setenv("PATH", f"{self._programs}{os.pathsep}{TOOLS}")
-        return self.write(".codex/config.toml", OFFLINE_CODEX.format(port=port))
+        return self.write(".codex/config.toml", offline_config(port))
 
     def write(self, name, content):
         file = self.user / name

@@ -10,6 +10,7 @@ import pytest
 
 from starkeep.cli import main
 from starkeep.hosts import distilling, health
+from tests.hosts.hook_support import run_hook
 from tests.support import chat, texts
 
 KEY = "made-up-key-for-the-mock"
@@ -27,6 +28,9 @@ class Model(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         mock.requests.append((self.path, self.headers["Authorization"], body))
         mock.may_answer.wait(60)
+        if body["model"] == "reasoning" and "max_tokens" in body:
+            self.send_error(400, "Use 'max_completion_tokens' instead.")
+            return
         with suppress(OSError):
             self.send_response(mock.status)
             self.send_header("Location", "/elsewhere")
@@ -59,6 +63,12 @@ def mock(shop, monkeypatch):
         server.shutdown()
 
 
+def wait_for_distilling(keep):
+    deadline = time.monotonic() + 90
+    while distilling.HEALTH_NAME not in health.read(keep.home) and time.monotonic() < deadline:
+        time.sleep(0.05)
+
+
 def by_hand(shop):
     return main(["distil", "--session=-s", "--workspace", shop.path])
 
@@ -76,6 +86,22 @@ def test_a_turn_is_sent_once_and_its_memory_saved(shop, mock, capsys):
     assert "1 of 50 calls used today" in capsys.readouterr().out
 
 
+def test_a_model_that_refuses_the_older_limit_is_given_the_newer(shop, mock, monkeypatch):
+    monkeypatch.setenv(distilling.MODEL, "reasoning")
+    assert by_hand(shop) == 0
+    assert mock.requests[-1][2]["max_completion_tokens"] == 1000
+    assert (texts(shop.memories()), shop.distil_usage().calls) == ([FACT], 1)
+
+
+def test_the_stop_hook_starts_distilling(keep, shop, mock):
+    common = {"session_id": "s", "cwd": shop.path}
+    prompt = {"hook_event_name": "UserPromptSubmit", "prompt": "Totals get rounded half-up here"}
+    run_hook(common | prompt)
+    run_hook(common | {"hook_event_name": "Stop", "last_assistant_message": "Understood."})
+    wait_for_distilling(keep)
+    assert FACT in texts(shop.memories())
+
+
 def test_the_caller_is_gone_before_the_model_answers(keep, shop, mock):
     mock.may_answer.clear()
     script = "import sys, starkeep.hosts.distilling as d; d.start_in_background(*sys.argv[1:])"
@@ -85,9 +111,7 @@ def test_the_caller_is_gone_before_the_model_answers(keep, shop, mock):
     )
     assert (caller.stdout, caller.stderr, shop.memories()) == (b"", b"", [])
     mock.may_answer.set()
-    deadline = time.monotonic() + 90
-    while not health.read(keep.home) and time.monotonic() < deadline:
-        time.sleep(0.05)
+    wait_for_distilling(keep)
     assert texts(shop.memories()) == [FACT]
 
 

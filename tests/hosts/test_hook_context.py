@@ -43,11 +43,22 @@ def test_constraints_come_back_once_after_each_compaction(claude, shop, announce
         assert given.count(CONSTRAINTS[0]) == 1
 
 
-def test_a_compaction_while_off_is_made_good_when_on(claude, shop):
+def test_a_cancelled_compaction_does_not_hide_the_next(claude, shop):
+    bind(shop, claude.name)
+    claude.start()
+    claude.send("PreCompact")
+    claude.turn("hello")
+
+    assert has_constraints(claude.start("compact"))
+
+
+@pytest.mark.parametrize("announced", [True, False])
+def test_a_compaction_while_off_is_made_good_when_on(claude, shop, announced):
     bind(shop, claude.name)
     claude.start()
     shop.switch(on=False)
-    claude.send("PreCompact")
+    if announced:
+        claude.send("PreCompact")
     assert claude.start("compact") == ""
     shop.switch(on=True)
 
@@ -150,3 +161,12 @@ def test_a_task_is_carried_through_twenty_sessions_within_the_cap(claude, shop):
         given.append(claude.turn("退款的流水表怎么写？", "先写入流水表。" * 100))
         claude.send("SessionEnd")
         assert max(len(text.encode()) for text in given) <= 9000
+
+
+def test_a_repeated_stop_is_one_reply_and_a_repeated_turn_is_two(claude):
+    for _ in range(2):
+        claude.prompt("go on")
+        claude.stop("Done.")
+        claude.stop("Done.")
+
+    assert claude.said() == ["go on", "Done."] * 2

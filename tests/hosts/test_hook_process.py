@@ -17,6 +17,8 @@ from starkeep.store.schema import STORE_FILE
 from tests.hosts.hook_support import HOOK, environment, run_hook, stored
 
 PROMPT = "rename the config loader"
+# Soon reached, yet with time for a busy machine to note the failure.
+SHORT_LIMIT = "3"
 
 
 @pytest.fixture
@@ -39,12 +41,12 @@ def failures(home, host="claude-code"):
 def test_a_broken_store_is_left_alone_noted_and_mentioned_once(home, event):
     home.mkdir()
     (home / STORE_FILE).write_bytes(junk := random.Random(0).randbytes(8192))
-    first, *later = [run_hook(event()) for _ in range(4)]
+    first, *later = [run_hook(event()) for _ in range(50)]
 
     assert "starkeep doctor" in first["systemMessage"]
-    assert later == [{}] * 3
+    assert later == [{}] * 49
     assert (home / STORE_FILE).read_bytes() == junk
-    assert failures(home) == ["store_damaged"] * 4
+    assert failures(home) == ["store_damaged"] * 50
     assert not any(b"config loader" in note.read_bytes() for note in home.glob("health/*"))
 
     (home / STORE_FILE).unlink()
@@ -55,7 +57,7 @@ def test_a_broken_store_is_left_alone_noted_and_mentioned_once(home, event):
 
 def test_a_locked_store_is_given_up_on(keep, home, event):
     with keep.library.db.writing():
-        assert "systemMessage" in run_hook(event(), **{LIMIT_VARIABLE: ""})
+        assert "systemMessage" in run_hook(event(), **{LIMIT_VARIABLE: SHORT_LIMIT})
 
     assert failures(home) in (["store_unavailable"], ["timeout"])
 
@@ -86,7 +88,7 @@ def test_bad_arguments_are_noted(home, event, arguments, host):
 
 @pytest.mark.parametrize("is_whole", [True, False])
 def test_stdin_that_is_never_closed_does_not_hold_it(home, event, is_whole):
-    variables = environment() if is_whole else environment(**{LIMIT_VARIABLE: ""})
+    variables = environment() if is_whole else environment(**{LIMIT_VARIABLE: SHORT_LIMIT})
     process = subprocess.Popen([*HOOK, "claude-code"], stdin=subprocess.PIPE, env=variables)
     with closing(process.stdin) as stdin:
         stdin.write(json.dumps(event()).encode()[: None if is_whole else 30])
@@ -107,7 +109,7 @@ def test_stdin_that_is_never_closed_does_not_hold_it(home, event, is_whole):
 )
 def test_a_library_that_fails_or_hangs_is_survived(tmp_path, home, event, numpy, code):
     (tmp_path / "numpy.py").write_text(numpy)
-    limit = {LIMIT_VARIABLE: ""} if code == "timeout" else {}
+    limit = {LIMIT_VARIABLE: SHORT_LIMIT} if code == "timeout" else {}
 
     assert "systemMessage" in run_hook(event(), PYTHONPATH=str(tmp_path), **limit)
     assert failures(home) == [code]

@@ -24,6 +24,7 @@ HEALTH_NAME = "distil"
 _TIMEOUT_S = 60
 _LONGEST_TIMEOUT_S = 600
 _LARGEST_RESPONSE_BYTES = 1_000_000
+_NEW_LIMIT = "max_completion_tokens"
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -31,6 +32,10 @@ class EndpointError(StarkeepError):
     """Its message never repeats the key, the URL, or anything that the endpoint sent."""
 
     code = "distil_failed"
+
+
+class _WantsNewLimitError(EndpointError):
+    """OpenAI's newer models refuse `max_tokens`, the only limit that some other servers know."""
 
 
 class Endpoint:
@@ -65,7 +70,7 @@ class Endpoint:
 
         try:
             # httpx limits each read, which an endpoint that trickles would never exceed.
-            body = asyncio.run(asyncio.wait_for(self._post(request), self._timeout_s))
+            body = asyncio.run(asyncio.wait_for(self._complete(request), self._timeout_s))
         except TimeoutError:
             raise EndpointError(
                 f"The endpoint gave no answer in {self._timeout_s:g} s. Raise {TIMEOUT}."
@@ -82,14 +87,20 @@ class Endpoint:
             raise EndpointError(f"The endpoint's answer is no chat completion. Check {URL}.")
         return text.replace(self._key, "[redacted]") if len(self._key) >= 8 else text
 
-    async def _post(self, request: "DistilRequest") -> bytes:
+    async def _complete(self, request: "DistilRequest") -> bytes:
+        try:
+            return await self._post(request, "max_tokens")
+        except _WantsNewLimitError:
+            return await self._post(request, _NEW_LIMIT)
+
+    async def _post(self, request: "DistilRequest", limit_field: str) -> bytes:
         import httpx
 
         said = (("system", request.system), ("user", request.prompt))
         payload = {
             "model": self.model,
             "messages": [{"role": role, "content": text} for role, text in said],
-            "max_tokens": request.max_tokens,
+            limit_field: request.max_tokens,
         }
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         # What is meant for this machine must not leave it by a proxy.
@@ -97,16 +108,16 @@ class Endpoint:
             timeout=None, follow_redirects=False, trust_env=not self._is_local
         )
         async with client, client.stream("POST", self._url, json=payload, headers=headers) as reply:
-            if not reply.is_success:
-                raise EndpointError(
-                    f"The endpoint answered HTTP {reply.status_code}. "
-                    f"Check {URL}, {MODEL} and {KEY}."
-                )
             body = b""
             async for chunk in reply.aiter_bytes():
                 if len(body := body + chunk) > _LARGEST_RESPONSE_BYTES:
                     raise EndpointError(f"The endpoint's answer is far too long. Check {URL}.")
-            return body
+        if not reply.is_success:
+            wants_new_limit = reply.status_code == 400 and _NEW_LIMIT.encode() in body
+            raise (_WantsNewLimitError if wants_new_limit else EndpointError)(
+                f"The endpoint answered HTTP {reply.status_code}. Check {URL}, {MODEL} and {KEY}."
+            )
+        return body
 
 
 def is_configured() -> bool:

@@ -50,6 +50,7 @@ class _Process:
         self._host = self._event = UNKNOWN
         self._session = ""
         self._stdout = -1
+        self._failing_s = _FAILING_S
         self._answered, self._failed = threading.Lock(), threading.Lock()
 
     def work(self, arguments: list[str]) -> None:
@@ -58,6 +59,8 @@ class _Process:
         limit_s = LIMIT_S
         with suppress(ValueError):
             limit_s = min(600, max(limit_s, float(os.environ.get(LIMIT_VARIABLE, ""))))
+        # A machine that needs more time to work needs more to note a failure, too.
+        self._failing_s += limit_s - LIMIT_S
         self._watch(limit_s)
         is_understood = self._parse(arguments)
         payload = _read_payload()
@@ -80,7 +83,7 @@ class _Process:
 
     def fail(self, error: BaseException) -> None:
         # The timer and the signal can both get here. The second lets the first finish its answer.
-        if not self._failed.acquire(timeout=_FAILING_S):
+        if not self._failed.acquire(timeout=self._failing_s):
             return
         health.note_failure(self._home, self._host, self._event, error)
         code, problem = health.describe(error)

@@ -13,7 +13,7 @@ from starkeep.api.workspace import Workspace
 from starkeep.domain.clock import moment, to_micros
 from starkeep.domain.errors import BadFileError
 from starkeep.domain.ids import digest, new_id
-from starkeep.domain.messages import TOOL, Message, SessionDetails
+from starkeep.domain.messages import ASSISTANT, TOOL, Message, SessionDetails
 from starkeep.formats.reading import Item
 from starkeep.formats.source import Record, Source
 from starkeep.formats.transcripts import Occurrences, Outcome, Transcript, relative_path
@@ -129,6 +129,9 @@ class Capture:
         for message_id, said_at in stored.items():
             # Should it be an earlier saying after all, the log brings this one later.
             if message_id not in hooked and (said_at > recent or message_id in last):
+                return message_id
+            # A person may say a thing twice running; a reply that does is one event sent twice.
+            if not turn and prefix.startswith(ASSISTANT) and message_id in last:
                 return message_id
         numbers = (i.removeprefix(prefix) for i in (*stored, *(each.message_id for each in seen)))
         return f"{prefix}{max((int(n) for n in numbers if n.isdecimal()), default=0) + 1}"

@@ -76,6 +76,8 @@ class _Event:
             # It must get its constraints back once it is on again.
             if event == "PreCompact" and self._session.status().state.told:
                 self._compact(announced=True)
+            elif event == "SessionStart":
+                self._note_emptied_window()
             return
         if event == "SessionStart" and self._log:
             self._inherit(self._format.forked_from(self._log))
@@ -116,13 +118,16 @@ class _Event:
                 self._workspace.session(parent).fork(self._session.name)
 
     def _start(self) -> None:
+        self._note_emptied_window()
+        self._serve("", "")
+
+    def _note_emptied_window(self) -> None:
         source = self._text("source")
         if source == "compact" and hooks.get(self._db, self._session.name).compacting:
             # Codex starts such a session twice, and the first start may have given the block.
             hooks.note_compacting(self._db, self._session.name, False)
         elif source in ("compact", "clear") and self._session.status().state.told:
             self._compact(announced=False)
-        self._serve("", "")
 
     def _compact(self, *, announced: bool) -> None:
         with self._db.writing():
@@ -130,6 +135,9 @@ class _Event:
             hooks.note_compacting(self._db, self._session.name, announced)
 
     def _prompt(self) -> None:
+        if hooks.get(self._db, self._session.name).compacting:
+            # That compaction was cancelled, and must not be taken for the next one.
+            hooks.note_compacting(self._db, self._session.name, False)
         prompt = self._format.typed(self._text("prompt")).strip()
         said = self._capture.said(USER, prompt, self._turn)
         self._serve(prompt, said)
