@@ -221,3 +221,13 @@ def test_merging_keeps_both_sets_of_the_owners_notes_as_notes(keep, shop, blog):
         [note] = shop.show(memory.id).evidence
         assert (note.session, note.text) == (OWNER_SESSION, memory.text)
     assert keep.problems() == []
+
+
+def test_a_later_summary_does_not_retell_what_was_said_while_off(shop):
+    shop.session("s").switch(on=False, now=NOW)
+    shop.session("s").switch(on=True, now=NOW + timedelta(hours=1))
+    later = NOW + timedelta(hours=2)
+    summaries = [
+        Message("c", name, "tool", "So far: plumwhistle", later, "summary") for name in "st"
+    ]
+    assert [shop.record([summary]).added for summary in summaries] == [0, 1]

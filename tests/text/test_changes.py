@@ -4,12 +4,10 @@ from hypothesis import strategies as st
 
 from starkeep.text.changes import (
     find_changes,
-    is_negated,
     is_objection,
-    reports_done,
-    reports_unfinished,
     states_choice,
 )
+from starkeep.text.outcomes import is_negated, reports_done, reports_unfinished
 
 PIECES = [
     *"switch | to |use | instead of | is now |, not |scratch that|correction: |NATS|the ".split(

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starkeep.domain.memories import KINDS
-from starkeep.text.statements import Statement, find_statements, holds_everywhere
+from starkeep.text.personal import holds_everywhere
+from starkeep.text.statements import Statement, find_statements
 
 PIECES = [
     *"remember this|Remember that |remember|always use |from now on|todo|can you |x is y".split(

@@ -9,6 +9,8 @@ from starkeep.domain.errors import InvalidInputError
 USER = "user"
 ASSISTANT = "assistant"
 TOOL = "tool"
+# The tool that a host's compaction summary is recorded under.
+SUMMARY = "summary"
 # Holds what the owner wrote outside any chat, such as an acceptance note, as evidence.
 OWNER_SESSION = "@owner"
 MESSAGE_STATUSES = ("active", "archived", "forgotten", "revoked", "erased")

@@ -12,7 +12,15 @@ from typing import NamedTuple
 
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.ids import digest
-from starkeep.domain.messages import ASSISTANT, TOOL, USER, Message, SessionDetails, check_name
+from starkeep.domain.messages import (
+    ASSISTANT,
+    SUMMARY,
+    TOOL,
+    USER,
+    Message,
+    SessionDetails,
+    check_name,
+)
 from starkeep.formats.fields import as_record, as_text, as_time
 from starkeep.formats.reading import Item, Skipped
 from starkeep.formats.source import Record, Source
@@ -259,7 +267,7 @@ class Transcript(ABC):
         return self._message(message_id, ASSISTANT, text)
 
     def summary(self, message_id: object, text: str) -> Iterator[Item]:
-        return self._message(message_id, TOOL, text, tool="summary")
+        return self._message(message_id, TOOL, text, tool=SUMMARY)
 
     def output(self, message_id: object, call: Call, text: str, *, failed: bool) -> Iterator[Item]:
         return self._message(message_id, TOOL, call.evidence(text), tool=call.tool, failed=failed)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import groupby
-from pathlib import PureWindowsPath
 
 from starkeep.api.keep import Keep
 from starkeep.api.session import Session
@@ -12,7 +11,7 @@ from starkeep.domain.errors import EventConflictError
 from starkeep.domain.messages import Message, SessionDetails
 from starkeep.formats.dsh import read_live
 from starkeep.formats.source import Record
-from starkeep.memory.places import locate_logged
+from starkeep.memory.places import after_step, locate_logged
 from starkeep.store import messages, states
 
 HOST = "dsh"
@@ -22,8 +21,7 @@ def workspace_of(keep: Keep, folders: list[str]) -> Workspace:
     """Where a session is that has been in these folders, in this order. As an import decides."""
     current = locate_logged(folders[0], "")
     for place in (locate_logged(folder, "") for folder in folders[1:]):
-        if place.checkout or not PureWindowsPath(place.path).is_relative_to(current.path):
-            current = place
+        current = after_step(current, place)
     return Workspace(keep.library, current)
 
 

@@ -9,7 +9,14 @@ from typing import NamedTuple
 from starkeep.domain.clock import moment, to_micros
 from starkeep.domain.errors import EventConflictError, InvalidInputError
 from starkeep.domain.ids import derived_id, digest
-from starkeep.domain.messages import ASSISTANT, TOOL, Message, SessionDetails, StoredMessage
+from starkeep.domain.messages import (
+    ASSISTANT,
+    SUMMARY,
+    TOOL,
+    Message,
+    SessionDetails,
+    StoredMessage,
+)
 from starkeep.domain.policy import Policy
 from starkeep.domain.workspaces import OffPeriod, in_force
 from starkeep.memory import exposure, promotion, tombstones
@@ -219,7 +226,12 @@ def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
 def _reason_to_drop(message: StoredMessage, off: list[OffPeriod]) -> str:
     if not message.text.strip():
         return "nothing but host text or blank"
-    return SAID_WHILE_OFF if off and in_force(off, message.session, message.time) else ""
+    times = [message.time]
+    if message.tool == SUMMARY:
+        # A summary retells the whole conversation, any part said while off included.
+        edges = (edge for period in off for edge in (period.start, period.stop) if edge)
+        times += [edge for edge in edges if edge < message.time]
+    return SAID_WHILE_OFF if any(in_force(off, message.session, time) for time in times) else ""
 
 
 def _reworded(item: Prepared, text: str) -> Prepared:
