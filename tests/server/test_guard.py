@@ -5,7 +5,7 @@ from itertools import repeat
 from pathlib import Path
 
 from starkeep.api.workspace import Workspace
-from starkeep.domain.errors import StarkeepError
+from starkeep.domain import errors
 from starkeep.domain.policy import Policy
 from starkeep.domain.weights import Weights
 from starkeep.server.app import App
@@ -26,9 +26,9 @@ def test_the_docs_list_exactly_the_routes():
 
 
 def test_every_error_has_a_documented_status():
-    kinds = [StarkeepError]
+    kinds = [kind for kind in vars(errors).values() if isinstance(kind, type)]
+    assert errors.NotFoundError in kinds
     for kind in kinds:
-        kinds += kind.__subclasses__()
         assert re.search(rf"\| {STATUSES[kind.code]} \|.*`{kind.code}`", DOCS), kind
 
 
