@@ -80,7 +80,8 @@ def _starts(groups: Array) -> Array:
 
 def _padded(rows: Array) -> Array:
     """With a last row of zeros, which stands for a neighbour that does not exist."""
-    return np.concatenate([rows, np.zeros((1, *rows.shape[1:]), rows.dtype)])
+    padded: Array = np.concatenate([rows, np.zeros((1, *rows.shape[1:]), rows.dtype)])
+    return padded
 
 
 def _scaled(values: Array) -> Array:
