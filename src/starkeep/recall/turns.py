@@ -75,13 +75,13 @@ def _periods(survey: Survey) -> list[tuple[int, int]]:
 
 
 def _starts(groups: Array) -> Array:
-    return np.concatenate([[True], groups[1:] != groups[:-1]]).nonzero()[0]
+    starts: Array = np.flatnonzero(np.concatenate([[True], groups[1:] != groups[:-1]]))
+    return starts
 
 
 def _padded(rows: Array) -> Array:
     """With a last row of zeros, which stands for a neighbour that does not exist."""
-    padded: Array = np.concatenate([rows, np.zeros((1, *rows.shape[1:]), rows.dtype)])
-    return padded
+    return np.concatenate([rows, np.zeros((1, *rows.shape[1:]), rows.dtype)])
 
 
 def _scaled(values: Array) -> Array:
