@@ -51,3 +51,12 @@ def test_a_bare_answer_goes_with_the_fact_that_it_gave(shop):
     shop.forget(memory.id)
     assert shop.search("王小明") == []
     assert "王小明" not in shop.preview("继续", NOW).text
+
+
+def test_a_number_corrected_in_the_other_language_leads(shop):
+    said = ["Add a frost alert below 2 C.", "Send alerts by SMS.", "改成 1 度,不是 2 度。"]
+    shop.record(chat("s", *said))
+    shop.record(chat("other", "The frost took 2 trees", start=NOW - timedelta(1)))
+    hits = shop.search("frost alert", now=NOW)
+    assert hits[0].text == said[2]
+    assert texts(hit for hit in hits if hit.earlier) == said[:1]

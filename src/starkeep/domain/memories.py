@@ -153,7 +153,7 @@ class Memory:
         for claim in self.claims:
             claim.check()
         if not self.text.strip():
-            raise InvalidInputError("A memory needs some text. Give it some.")
+            raise InvalidInputError("Give the memory some text.")
         for what, size, limit in (
             ("characters of text", len(self.text), MAX_TEXT_CHARS),
             ("characters of title", len(self.title), MAX_TITLE_CHARS),

@@ -1,5 +1,6 @@
 """Whether a change of mind is about something said earlier."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -27,6 +28,7 @@ _QUALIFIER = Pattern(
 )
 # A letter that tells two things apart is too short to be a term: "worker A".
 _LETTER = Pattern(r"(?:(?<=\w )|(?<=[^\x00-\x7f]))[A-HJ-Z]\b")
+_DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _OWN = Pattern(r"(?i)\bmy\b|我")
 
 
@@ -222,6 +224,10 @@ class Subject:
             if decision.old.keys() < set(self._named):
                 return False
             return bool(found) or same_session or self.mentions(decision.old)
+        # A unit may be put another way, or in the other language: "below 2 C", "不是 2 度".
+        numbers = decision.old.keys() & term_set(" ".join(_DIGITS.findall(decision.sentence)))
+        if same_session and not decision.subject and numbers and numbers <= self.terms:
+            return True
         # The very same subject, whatever families the two values belong to.
         chosen_for = [d.subject.keys() for d in read_decisions(self._text)]
         if len(decision.subject) > 1 and decision.subject.keys() in chosen_for:
