@@ -34,6 +34,7 @@ def test_a_passing_remark_replaces_no_fact(shop, fact, remark):
     [
         ("job queue", ["Let's use Postgres for the job queue", "Switch the job queue to SQS"]),
         ("图表库", ["图表库用 ECharts", "图表库换成 Recharts", "算了，图表还是用 ECharts"]),
+        ("缓存过期", ["缓存过期时间设为 5 分钟", "缓存过期时间改成 30 分钟", "还是改回 5 分钟吧"]),
     ],
 )
 def test_the_last_choice_leads(shop, query, said):
@@ -60,3 +61,21 @@ def test_a_number_corrected_in_the_other_language_leads(shop):
     hits = shop.search("frost alert", now=NOW)
     assert hits[0].text == said[2]
     assert texts(hit for hit in hits if hit.earlier) == said[:1]
+
+
+@pytest.mark.parametrize(
+    ("said", "is_rule"),
+    [
+        ("In all my projects, use conventional commits", True),
+        ("Use conventional commits in all my projects", True),
+        ("For all projects: write commit messages in English", True),
+        ("所有项目都用 pnpm", True),
+        ("我所有的项目都要写中文注释", True),
+        ("In all my projects, find the old logger", False),
+        ("所有项目都用不了这个命令", False),
+        ("所有项目都用 pnpm 吗？", False),
+    ],
+)
+def test_a_way_of_working_for_all_projects_reaches_another(shop, blog, said, is_rule):
+    shop.record(chat("s", said))
+    assert (said in blog.preview("hello", NOW).text) == is_rule

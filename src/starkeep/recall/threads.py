@@ -127,6 +127,4 @@ def _continues(sequel: Sequel, thread: Thread, candidate: Candidate, decision: D
             is_nearer = by_person and not is_small_talk(said) and decision.may_answer(said)
         if is_nearer:
             return subject.mentions(telling_words(said))
-    return subject.shares_family(decision) or (
-        len(thread.members) > 1 and subject.mentions(decision.new)
-    )
+    return subject.shares_family(decision) or subject.held_before(decision)

@@ -11,11 +11,11 @@ CUES = Cues(
     "nickname, pronouns, editor, my ide, ide is, shell is, terminal is, os is, system is, "
     "browser is, timezone, zone is, language is, tongue, layout is, birthday is, handle is, "
     "username is, of choice, i use, starting today, colorblind, colourblind, blind, left handed, "
-    "dyslexic",
+    "dyslexic, all my, all of my, all projects, every project",
     "记住 记一 记下 记着 记好 记得 牢记 切记 记录一下 记录下 记到 记忆 别忘 不要忘 提醒我 待办 "
     "备忘 以后 今后 往后 从现在 从今 从此 一律 永远 始终 总是 每次 严禁 禁止 任何时候 规则 规矩 "
     "约定 我叫 叫我 称呼我 名字 姓名 昵称 英文名 母语 编辑器 我的 时区 生日 习惯 偏好 偏爱 喜欢 "
-    "我平时 我一般 我通常 我一向 我向来 我从 我用",
+    "我平时 我一般 我通常 我一向 我向来 我从 我用 项目都 项目里都",
 )
 
 LEAD = Pattern(rf"[*_]{{0,2}}{OPENERS}")
@@ -162,8 +162,14 @@ _ORDER_ZH = (
     r"(?:都|一律|统一|全部|别|不要|不许|不准|不用|不再|不能|禁止|请|必须|务必|只用|默认|记得|一定"
     r"|尽量|优先|叫我)"
 )
+_EVERY_PROJECT = r"(?:in|for|across) (?:all (?:of )?(?:my )?projects|every project)"
+# Not "in all my projects, find the old logger", which is a job for today.
+_WAY_OF_WORKING = r"(?:please )?(?:use|prefer|write|keep|follow|avoid|don'?t|do not) "
 STANDING = Pattern(
     rf"{_ADDRESSED}(?:{_HENCEFORTH})\b(?=[ ,:]*(?:\S|\Z))"
+    rf"|{_EVERY_PROJECT}[,: ]+{_WAY_OF_WORKING}"
+    rf"|{_WAY_OF_WORKING}.{{1,100}} {_EVERY_PROJECT}{_PLEASE}{_END}"
+    r"|我?的?(?:所有|每个|任何)的?项目里?都(?:要|必须)?(?:用|使用|写|不要|别)(?![不了过到])."
     rf"|in (?:the )?future[, ]+(?:you should |we should )?{_ORDER}"
     rf"|{_ADDRESSED}(?:{_ORDER}|(?:we|i)(?:'ll| will| use| want)\b|.{{1,60}} "
     rf"(?:should|must|go(?:es)?) ).{{0,200}}\b(?:{_HENCEFORTH}){_PLEASE}{_END}"

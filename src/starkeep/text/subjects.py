@@ -202,6 +202,11 @@ class Subject:
         """Whether something distinctive among the words has been said here."""
         return sum(words[word] for word in words.keys() & self.terms) >= _DISTINCTIVE
 
+    def held_before(self, decision: Decision) -> bool:
+        """Whether it goes back to an earlier value: a name, or a number with its unit."""
+        whole = len(decision.new) > 1 and decision.new.keys() <= self.terms
+        return self._has_changed and (whole or self.mentions(decision.new))
+
     def is_changed_by(self, decision: Decision, *, same_session: bool = False) -> bool:
         """Judged by the decision's own words; one with no subject may need its context too."""
         if self.already_says(decision) or self._stands_apart(decision):
@@ -210,7 +215,7 @@ class Subject:
         names = set().union(*map(family_names, shared))
         found = {word for word in decision.subject if self._has(word)}
         # Going back to a value that stood here before needs only a part of the subject.
-        if decision.cued and found and self._has_changed and self.mentions(decision.new):
+        if decision.cued and found and self.held_before(decision):
             return True
         # One word of difference is another subject: the production port is not the staging port.
         if decision.subject.keys() - found - names:
