@@ -1,5 +1,6 @@
 """Sessions, and the messages said in them."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -16,6 +17,8 @@ OWNER_SESSION = "@owner"
 MESSAGE_STATUSES = ("active", "archived", "forgotten", "revoked", "erased")
 
 MAX_NAME_CHARS = 500
+# No database stores these as text.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def check_name(what: str, value: object) -> str:
@@ -24,7 +27,7 @@ def check_name(what: str, value: object) -> str:
         raise InvalidInputError(f"{what} must be a string that is not blank, not {value!r}.")
     if len(value) > MAX_NAME_CHARS:
         raise InvalidInputError(f"{what} is longer than {MAX_NAME_CHARS} characters.")
-    if not value.isprintable() and any(c == "\0" or "\ud800" <= c <= "\udfff" for c in value):
+    if UNSTORABLE.search(value):
         raise InvalidInputError(f"{what} is not valid Unicode text: {value!r}.")
     return value
 

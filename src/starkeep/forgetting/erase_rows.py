@@ -219,7 +219,7 @@ class Eraser:
         self._prints.add(tombstones.of_id(task.id))
         for served in states.of_task(self._db, task.id):
             states.put(self._db, served.number, replace(served.state, task=""))
-        erasing.delete_task(self._db, task.id)
+        tasks.delete(self._db, task.id)
 
     def _scrubbed_task(self, task: Task) -> Task:
         gone = [flat(line.text) for line in task.quoted if line.message in self._emptied]

@@ -106,7 +106,7 @@ def _undo_tasks(db: Database, import_id: str, undone: ImportTally) -> None:
         else:
             for served in states.of_task(db, task_id):
                 _unbind(db, served)
-            exporting.delete_task(db, task_id)
+            tasks.delete(db, task_id)
             changes.log(db, task.workspace_id, "task", task_id, "deleted")
             undone.tasks += 1
 

@@ -7,15 +7,13 @@ from functools import lru_cache
 
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import Claim, Memory
-from starkeep.domain.messages import TOOL
+from starkeep.domain.messages import TOOL, UNSTORABLE
 from starkeep.text.host_text import strip_host_text
 from starkeep.text.redaction import drop_binary, redact
 
 MAX_MESSAGE_CHARS = 200_000
 MAX_TOOL_OUTPUT_CHARS = 20_000
 
-# No database stores these as text.
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _TAG_SEPARATOR = re.compile("[,，、]")
 
 
@@ -23,7 +21,7 @@ def clean(text: str) -> str:
     if not isinstance(text, str):
         raise InvalidInputError(f"Expected text, not {text!r:.60}.")
     if "\0" in text or not text.isascii():
-        text = _UNSTORABLE.sub("\ufffd", text)
+        text = UNSTORABLE.sub("\ufffd", text)
     return redact(text)
 
 

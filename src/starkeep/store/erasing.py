@@ -102,10 +102,6 @@ def rewrite_task_revision(db: Database, revision: TaskRevision) -> None:
     db.run(sql, to_json(revision), revision.task.id, revision.task.revision)
 
 
-def delete_task(db: Database, task_id: str) -> None:
-    db.run("DELETE FROM tasks WHERE id = ?", task_id)
-
-
 def receipts(db: Database) -> Iterator[Row]:
     """`(number, session, JSON)`."""
     return _paged(db, "receipts", "number", "session, record")

@@ -102,10 +102,6 @@ def delete_task_revisions(db: Database, task_id: str, first: int) -> None:
     db.run("DELETE FROM task_revisions WHERE task_id = ? AND revision >= ?", task_id, first)
 
 
-def delete_task(db: Database, task_id: str) -> None:
-    db.run("DELETE FROM tasks WHERE id = ?", task_id)
-
-
 def delete_settings(db: Database, workspace_id: str, name: str, first: int) -> None:
     sql = "DELETE FROM settings WHERE workspace_id = ? AND name = ? AND revision >= ?"
     db.run(sql, workspace_id, name, first)

@@ -46,6 +46,10 @@ def put(db: Database, task: Task) -> None:
     )
 
 
+def delete(db: Database, task_id: str) -> None:
+    db.run("DELETE FROM tasks WHERE id = ?", task_id)
+
+
 def add_revision(db: Database, revision: TaskRevision) -> None:
     db.run(
         "INSERT INTO task_revisions VALUES (?, ?, ?) ON CONFLICT DO NOTHING",

@@ -4,14 +4,13 @@ Arguments are flat, as some providers reject unions, references and nested objec
 """
 
 import math
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import KINDS, LAYERS, TODO_STATES
-from starkeep.domain.messages import MAX_NAME_CHARS
+from starkeep.domain.messages import MAX_NAME_CHARS, UNSTORABLE
 from starkeep.domain.tasks import STATUSES
 
 PREFIX = "starkeep_"
@@ -26,7 +25,6 @@ INSTRUCTION = (
     "Every `quote`, goal and constraint is the user's exact words from this chat."
 )
 
-_BROKEN = re.compile("[\0\ud800-\udfff]")
 _IDS = ("id", "ids", "source", "target", "replaces", "closes", "message", "evidence")
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array"}
 
@@ -83,7 +81,7 @@ def _checked(name: str, parameter: Parameter, value: Any) -> Any:
     if not fits:
         kind = "array of strings" if wanted is list else _JSON_TYPES[wanted]
         raise InvalidInputError(f"Send {name!r} as a JSON {kind}, and call again.")
-    if wanted in (str, list) and _BROKEN.search("".join(value)):
+    if wanted in (str, list) and UNSTORABLE.search("".join(value)):
         raise InvalidInputError(f"{name!r} holds a null or half a character. Send plain text.")
     if (
         name in _IDS
