@@ -1,0 +1,68 @@
+"""The export command."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Context, Option
+
+from starkeep.cli.invocation import Invocation
+from starkeep.cli.options import Kind, Layer
+from starkeep.cli.screen import GOOD, Line
+from starkeep.cli.wording import counted
+from starkeep.domain.errors import BadFileError
+
+
+def export(
+    ctx: Context,
+    output: Annotated[
+        str, Option("-o", "--output", metavar="FILE", help="- is standard output.")
+    ] = "-",
+    kind: Kind = None,
+    layer: Layer = None,
+) -> None:
+    """Export the store as JSON Lines, which import reads back."""
+    run = Invocation.of(ctx)
+    lines = run.keep.export(workspace=run.chosen_workspace, kind=kind or "", layer=layer or "")
+    if output == "-":
+        sys.stdout.writelines(lines)
+        return
+    file = _export_target(output, run.keep.home)
+    _write_privately(file, lines)
+    run.keep.note_copy(file)
+    size = file.stat().st_size
+    done = Line(("Exported ", GOOD), f"{counted(size, 'byte')} to {file}")
+    run.answer({"file": str(file), "bytes": size}, [done])
+
+
+def _export_target(named: str, home: Path) -> Path:
+    from starkeep.store.schema import STORE_FILE
+
+    file = Path(os.path.realpath(os.path.expanduser(named)))  # noqa: PTH111 (Path's can raise)
+    # By name, which also spares its journals and the stores of other homes.
+    is_store = file.name.casefold().startswith(STORE_FILE)
+    if is_store or file.is_relative_to((home / "index").resolve()):
+        raise BadFileError(f"{named} is the place of a store's own files. Choose another name.")
+    if file.exists() and not file.is_file():
+        raise BadFileError(f"{named!r} is not a regular file. Name a file to write.")
+    return file
+
+
+def _write_privately(file: Path, lines: Iterable[str]) -> None:
+    """For its owner alone, and whole or not at all."""
+    from tempfile import mkstemp
+
+    try:
+        handle, temporary = mkstemp(prefix=".starkeep-", suffix=".tmp", dir=file.parent)
+        try:
+            with os.fdopen(handle, "w", encoding="utf-8", newline="\n") as stream:
+                stream.writelines(lines)
+                stream.flush()
+                os.fsync(handle)
+            Path(temporary).replace(file)
+        finally:
+            Path(temporary).unlink(missing_ok=True)
+    except OSError as error:
+        raise BadFileError(f"Cannot write {file}: {error.strerror}.") from error
