@@ -43,7 +43,7 @@ COMMANDS = {
     "config": Entry("settings", "config"),
     "weights": Entry("settings", "weights"),
     "import": Entry("files", "import_files"),
-    "export": Entry("files", "export"),
+    "export": Entry("export", "export"),
     "reindex": Entry("files", "reindex"),
     "off": Entry("workspaces", "off"),
     "on": Entry("workspaces", "on"),
