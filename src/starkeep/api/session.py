@@ -1,13 +1,14 @@
 """One conversation, as its host serves it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from starkeep.context import continuity, news, serving
+from starkeep.context import news, serving
 from starkeep.context.prompts import Prompt
-from starkeep.context.status import SessionStatus, status
 from starkeep.domain.clock import When, moment
 from starkeep.domain.errors import ForbiddenError
 from starkeep.domain.hits import Context
@@ -16,23 +17,37 @@ from starkeep.domain.memories import Saved
 from starkeep.domain.messages import USER, Message, SessionDetails, check_name
 from starkeep.domain.receipts import Receipt
 from starkeep.domain.sessions import HeldInput
-from starkeep.domain.tasks import Task
+from starkeep.domain.startup import LateModule
 from starkeep.domain.workspaces import OffPeriod
-from starkeep.memory import distilling, recording, workspaces
-from starkeep.memory.distilling import DistilRequest
+from starkeep.memory import recording, workspaces
 from starkeep.memory.writing import Writing
 from starkeep.recall.asking import check_limit
-from starkeep.store import receipts, states, tasks
+from starkeep.store import receipts, states
 from starkeep.store.changes import Change
 from starkeep.store.states import Served
-from starkeep.tasks.checkpoints import checkpoint_if_moved_on
 
 if TYPE_CHECKING:
+    from starkeep.api.tools import calling
     from starkeep.api.workspace import Workspace
+    from starkeep.context import continuity
+    from starkeep.context import status as session_status
+    from starkeep.context.status import SessionStatus
+    from starkeep.domain.tasks import Task
+    from starkeep.memory import distilling
+    from starkeep.memory.distilling import DistilRequest
+    from starkeep.store import tasks
+    from starkeep.tasks import checkpoints
+else:
+    calling = LateModule("api.tools.calling")
+    continuity = LateModule("context.continuity")
+    session_status = LateModule("context.status")
+    distilling = LateModule("memory.distilling")
+    checkpoints = LateModule("tasks.checkpoints")
+    tasks = LateModule("store.tasks")
 
 
 class Session:
-    def __init__(self, workspace: "Workspace", name: str) -> None:
+    def __init__(self, workspace: Workspace, name: str) -> None:
         self.workspace = workspace
         self.name = name
         self._db = workspace.library.db
@@ -44,7 +59,7 @@ class Session:
         return states.get(self._db, self.workspace.id, self.name)
 
     def status(self) -> SessionStatus:
-        return status(self._db, self._served())
+        return session_status.status(self._db, self._served())
 
     @property
     def is_on(self) -> bool:
@@ -93,10 +108,9 @@ class Session:
         self, tool: str, arguments: Mapping[str, Any] | None = None, now: When | None = None
     ) -> dict[str, Any]:
         """Run one of the model's tools. A refusal is a result too, with `ok` false."""
-        # Loaded late, as a prompt's hook never needs the tools.
-        from starkeep.api.tools.calling import call
-
-        return call(self.workspace, partial(self._writing_while_on, moment(now)), tool, arguments)
+        return calling.call(
+            self.workspace, partial(self._writing_while_on, moment(now)), tool, arguments
+        )
 
     @contextmanager
     def _writing_while_on(self, now: When) -> Iterator[Writing]:
@@ -167,9 +181,9 @@ class Session:
     def end(self, now: When | None = None) -> None:
         """Checkpoint the task. The session can still be resumed."""
         with self._writing(now) as writing:
-            checkpoint_if_moved_on(writing, self.workspace.branch)
+            checkpoints.checkpoint_if_moved_on(writing, self.workspace.branch)
 
-    def fork(self, name: str) -> "Session":
+    def fork(self, name: str) -> Session:
         with self._writing() as writing:
             continuity.fork(writing, name)
         return Session(self.workspace, name)
@@ -180,7 +194,7 @@ class Session:
         with self._writing() as writing:
             continuity.hold_receipts(writing, ids)
 
-    def hand_off(self, name: str = "", now: When | None = None) -> "Session":
+    def hand_off(self, name: str = "", now: When | None = None) -> Session:
         """A clean, new session on the same task."""
         name = name or new_id("s")
         with self._writing(now) as writing:

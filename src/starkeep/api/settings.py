@@ -1,11 +1,11 @@
 """A workspace's policy and weights."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from starkeep.domain.clock import When, moment
 from starkeep.domain.hits import Hit
 from starkeep.domain.policy import Policy
+from starkeep.domain.startup import value_type
 from starkeep.domain.weights import Weights
 from starkeep.memory import settings
 from starkeep.recall.asking import ask
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from starkeep.api.workspace import Workspace
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Comparison:
     weights: Weights
     """The draft."""

@@ -1,5 +1,7 @@
 """One project's memory."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,46 +10,68 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from starkeep.api.session import Session
-from starkeep.api.settings import Settings
-from starkeep.api.tasks import Tasks
 from starkeep.context import serving
-from starkeep.context.status import SessionStatus, statuses
 from starkeep.domain.clock import When, moment
 from starkeep.domain.hits import Context, Hit
 from starkeep.domain.memories import Claim, Link, Memory, Saved, chosen
 from starkeep.domain.messages import Message, SessionSummary, StoredMessage, check_session
+from starkeep.domain.startup import LateModule
 from starkeep.domain.workspaces import OffPeriod, Reader, WorkspaceRecord
-from starkeep.forgetting import erase
-from starkeep.forgetting.erase import Erased
-from starkeep.forgetting.forget import ACTIVE, ARCHIVED, FORGOTTEN, set_status
-from starkeep.forgetting.revoke import Revoked, revoke
-from starkeep.memory import (
-    activity,
-    browsing,
-    distilling,
-    evidence,
-    merging,
-    promotion,
-    recording,
-    saving,
-    workspaces,
-)
-from starkeep.memory.browsing import MemoryDetails, Stats
-from starkeep.memory.distilling import DistilUsage
-from starkeep.memory.evidence import Page
-from starkeep.memory.lookup import current_memory
+from starkeep.memory import recording, workspaces
 from starkeep.memory.places import Place
 from starkeep.memory.recording import Tally
 from starkeep.memory.writing import Writing
 from starkeep.recall import layout
-from starkeep.recall.asking import ask, check_limit
 from starkeep.recall.library import BULK_TAIL, LONG_TAIL, Library
 from starkeep.recall.survey import Filters
 from starkeep.store import messages as stored_messages
 
 if TYPE_CHECKING:
+    from starkeep.api import review, settings, tasks
     from starkeep.api.review import Review
+    from starkeep.api.settings import Settings
+    from starkeep.api.tasks import Tasks
+    from starkeep.context import status as session_status
+    from starkeep.context import turn_log
+    from starkeep.context.status import SessionStatus
     from starkeep.context.turn_log import LoggedTurn
+    from starkeep.forgetting import erase as erasing
+    from starkeep.forgetting import forget as forgetting
+    from starkeep.forgetting import revoke as revoking
+    from starkeep.forgetting.erase import Erased
+    from starkeep.forgetting.revoke import Revoked
+    from starkeep.memory import (
+        activity,
+        browsing,
+        distilling,
+        evidence,
+        lookup,
+        merging,
+        promotion,
+        saving,
+    )
+    from starkeep.memory.browsing import MemoryDetails, Stats
+    from starkeep.memory.distilling import DistilUsage
+    from starkeep.memory.evidence import Page
+    from starkeep.recall import asking
+else:
+    review = LateModule("api.review")
+    settings = LateModule("api.settings")
+    tasks = LateModule("api.tasks")
+    turn_log = LateModule("context.turn_log")
+    session_status = LateModule("context.status")
+    erasing = LateModule("forgetting.erase")
+    forgetting = LateModule("forgetting.forget")
+    revoking = LateModule("forgetting.revoke")
+    activity = LateModule("memory.activity")
+    browsing = LateModule("memory.browsing")
+    distilling = LateModule("memory.distilling")
+    evidence = LateModule("memory.evidence")
+    lookup = LateModule("memory.lookup")
+    merging = LateModule("memory.merging")
+    promotion = LateModule("memory.promotion")
+    saving = LateModule("memory.saving")
+    asking = LateModule("recall.asking")
 
 
 class Workspace:
@@ -85,18 +109,15 @@ class Workspace:
 
     @property
     def tasks(self) -> Tasks:
-        return Tasks(self)
+        return tasks.Tasks(self)
 
     @property
     def settings(self) -> Settings:
-        return Settings(self)
+        return settings.Settings(self)
 
     @property
-    def review(self) -> "Review":
-        # Loaded late, as it brings the tools with it.
-        from starkeep.api.review import Review
-
-        return Review(self)
+    def review(self) -> Review:
+        return review.Review(self)
 
     def reader(self, session: str = "", *, owner: bool = True) -> Reader:
         return workspaces.session_reader(self.library.db, self.stored(), session, owner=owner)
@@ -106,7 +127,7 @@ class Workspace:
 
     def sessions(self) -> list[SessionStatus]:
         """Every session that has been served, with its task, budget and fence."""
-        return statuses(self.library.db, self.reader().workspace_id)
+        return session_status.statuses(self.library.db, self.reader().workspace_id)
 
     @contextmanager
     def writing(
@@ -183,27 +204,27 @@ class Workspace:
         """Change `text`, or any field that `remember` takes. The old revision stays in history."""
         changes["pinned"] = changes.pop("pin", None)
         with self.writing(now, create=True) as writing:
-            memory = current_memory(writing.db, writing.reader, memory_id)
+            memory = lookup.current_memory(writing.db, writing.reader, memory_id)
             return saving.edit(writing, memory, saving.given(**changes), expected_revision)
 
     def pin(self, memory_id: str, pinned: bool | None = None) -> Memory:
         """Without a value, toggle."""
         with self.writing() as writing:
-            memory = current_memory(writing.db, writing.reader, memory_id)
+            memory = lookup.current_memory(writing.db, writing.reader, memory_id)
             pinned = not memory.pinned if pinned is None else pinned
             return writing.revise(memory, "pinned" if pinned else "unpinned", pinned=pinned)
 
     def link(self, source: str, target: str, *, kind: str = "related", weight: float = 0.6) -> Link:
         with self.writing() as writing:
             one, other = (
-                current_memory(writing.db, writing.reader, i).id for i in (source, target)
+                lookup.current_memory(writing.db, writing.reader, i).id for i in (source, target)
             )
             return writing.link(Link(one, other, kind, weight))
 
     def unlink(self, source: str, target: str) -> Link:
         with self.writing() as writing:
             one, other = (
-                current_memory(writing.db, writing.reader, i).id for i in (source, target)
+                lookup.current_memory(writing.db, writing.reader, i).id for i in (source, target)
             )
             return writing.unlink(one, other)
 
@@ -215,31 +236,31 @@ class Workspace:
     def forget(self, *ids: str, now: When | None = None) -> list[str]:
         """Take memories or messages out of recall. Returns the ids of all that went."""
         with self.writing(now) as writing:
-            return set_status(writing, list(ids), FORGOTTEN)
+            return forgetting.set_status(writing, list(ids), forgetting.FORGOTTEN)
 
     def archive(self, *ids: str, now: When | None = None) -> list[str]:
         """Like `forget`, but with no tombstone: an import may bring the same text again."""
         with self.writing(now) as writing:
-            return set_status(writing, list(ids), ARCHIVED)
+            return forgetting.set_status(writing, list(ids), forgetting.ARCHIVED)
 
     def unforget(self, *ids: str) -> list[str]:
         """Bring back what was forgotten or archived."""
         with self.writing() as writing:
-            return set_status(writing, list(ids), ACTIVE)
+            return forgetting.set_status(writing, list(ids), forgetting.ACTIVE)
 
     def revoke(self, record_id: str, *, now: When | None = None) -> Revoked:
         """Disown a message: quarantine what cites it, and fence the sessions that saw it."""
         with self.writing(now) as writing:
-            return revoke(writing, record_id)
+            return revoking.revoke(writing, record_id)
 
     def erase(self, *ids: str, preview: bool = False) -> Erased:
         """Remove memories, messages or tasks, and their echoes, from every file in the home."""
-        plan = partial(erase.of_records, ids)
-        return erase.erase(self.library, self.reader(), plan, preview=preview)
+        plan = partial(erasing.of_records, ids)
+        return erasing.erase(self.library, self.reader(), plan, preview=preview)
 
     def erase_workspace(self, *, preview: bool = False) -> Erased:
         """Erase everything of this workspace, the global memories saved in it included."""
-        return erase.erase(self.library, self.reader(), erase.of_workspace, preview=preview)
+        return erasing.erase(self.library, self.reader(), erasing.of_workspace, preview=preview)
 
     def promote(self, message_id: str, *, now: When | None = None) -> Saved:
         """Make a memory of a whole message, such as a tool's output."""
@@ -250,7 +271,9 @@ class Workspace:
         """The latest, for choosing what to promote."""
         home = self.reader().workspace_id
         return list(
-            stored_messages.latest_tool_output(self.library.db, home, check_limit(limit)).values()
+            stored_messages.latest_tool_output(
+                self.library.db, home, asking.check_limit(limit)
+            ).values()
         )
 
     def read(self, message_id: str, offset: int = 0) -> Page:
@@ -277,7 +300,7 @@ class Workspace:
         readers = [self.reader(session)]
         if everywhere:
             readers += workspaces.other_readers(self.library.db, readers[0])
-        hits = ask(self.library, readers, query, limit, moment(now), filters, file)
+        hits = asking.ask(self.library, readers, query, limit, moment(now), filters, file)
         if reinforce and any(hit.type == "memory" for hit in hits):
             with self.writing(now) as writing:
                 activity.reinforce(writing, [hit.id for hit in hits])
@@ -308,10 +331,10 @@ class Workspace:
             return []
         reader = replace(self.reader(session, owner=not session), now=moment() if session else None)
         listed = browsing.listed(self.library.db, reader, equal)
-        return list(islice(listed, None if limit is None else check_limit(limit)))
+        return list(islice(listed, None if limit is None else asking.check_limit(limit)))
 
     def recent(self, limit: int = 10) -> list[SessionSummary]:
-        return browsing.recent(self.library.db, self.reader(), check_limit(limit))
+        return browsing.recent(self.library.db, self.reader(), asking.check_limit(limit))
 
     def stats(self, *, now: When | None = None) -> Stats:
         reader = self.reader()
@@ -326,12 +349,12 @@ class Workspace:
         with self.writing(now, create=True) as writing:
             workspaces.switch(writing.db, writing.reader.workspace_id, on, writing.now, until=end)
 
-    def log(self, limit: int = 10, *, session: str = "") -> "list[LoggedTurn]":
+    def log(self, limit: int = 10, *, session: str = "") -> list[LoggedTurn]:
         """The latest turns, latest first: what each was given and what was saved from it."""
-        from starkeep.context.turn_log import latest_turns
-
         name = session and check_session(session)
-        return latest_turns(self.library.db, self.reader(), name, check_limit(limit), moment())
+        return turn_log.latest_turns(
+            self.library.db, self.reader(), name, asking.check_limit(limit), moment()
+        )
 
     def distil_usage(self, now: When | None = None) -> DistilUsage:
         return distilling.usage(self.library.db, self.reader().workspace_id, moment(now))
@@ -350,7 +373,7 @@ class Workspace:
         with self.writing(create=True) as writing:
             workspaces.attach(writing, path)
 
-    def absorb(self, other: "Workspace") -> None:
+    def absorb(self, other: Workspace) -> None:
         """Merge another workspace into this one."""
         with self.writing(create=True) as writing:
             workspaces.merge(writing, other.stored())

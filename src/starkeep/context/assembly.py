@@ -1,8 +1,10 @@
 """Putting a turn's context together. Nothing is written here."""
 
-from dataclasses import dataclass, replace
+from __future__ import annotations
 
-from starkeep.context import left_off
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 from starkeep.context.prompts import Prompt
 from starkeep.context.recall_block import period_block, recall_block
 from starkeep.context.standing_block import PINS, Standing
@@ -12,13 +14,19 @@ from starkeep.domain.errors import FencedError
 from starkeep.domain.hits import Context, Notice
 from starkeep.domain.policy import Policy
 from starkeep.domain.sessions import Told
+from starkeep.domain.startup import LateModule, value_type
 from starkeep.store import settings
 from starkeep.text.passages import byte_size
+
+if TYPE_CHECKING:
+    from starkeep.context import left_off
+else:
+    left_off = LateModule("context.left_off")
 
 OVER_BUDGET = "context_budget_exceeded"
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Assembled:
     context: Context
     told: Told

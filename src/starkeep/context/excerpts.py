@@ -1,12 +1,12 @@
 """Messages that are shown for where they stand in a session, and not because they were found."""
 
 from collections.abc import Container
-from dataclasses import dataclass
 
 from starkeep.context.quoting import end_of, start_of
 from starkeep.context.turn import Turn
 from starkeep.domain.clock import ALL_TIME, to_micros
 from starkeep.domain.messages import ASSISTANT, TOOL, StoredMessage
+from starkeep.domain.startup import value_type
 from starkeep.domain.weights import Weights
 from starkeep.recall.candidate import Candidate
 from starkeep.recall.search import Search
@@ -26,7 +26,7 @@ _COMPARED = 5
 _MOST_CHOICES = 3
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Excerpt:
     message: StoredMessage
     text: str

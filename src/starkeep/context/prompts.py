@@ -6,6 +6,7 @@ from functools import cached_property
 
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.ids import digest
+from starkeep.domain.startup import late_pattern
 from starkeep.text.dates import Period, named_periods
 from starkeep.text.passages import without_spans
 from starkeep.text.prose import is_small_talk
@@ -13,12 +14,12 @@ from starkeep.text.subjects import telling_words
 from starkeep.text.terms import term_set
 
 _TERSE_CHARS = 80
-_GO_ON = re.compile(
+_GO_ON = late_pattern(
     r"continu|resum|go on|carry on|keep going|pick up|le(?:ave|ft) off|where were|继续|接着|到哪",
     re.I,
 )
 # What is left around a time or a verb would otherwise join into pairs that look like a subject.
-_GLUE = re.compile(
+_GLUE = late_pattern(
     r"\0+(?:['’]s|的)?|继续|接着|[做干搞弄聊说]?到哪[儿里]?(?:一步)?|[做干搞弄](?!\w)"
 )
 # Words that ask about earlier work without saying which.

@@ -1,16 +1,19 @@
 """The recall block: the few hits that pass the gate, within a budget of bytes."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from starkeep.context.block import Block
-from starkeep.context.left_off import Listed, Times, add_period
 from starkeep.context.prompts import Prompt
 from starkeep.context.quoting import caption, quoted, wrapped
 from starkeep.context.repeats import informative
 from starkeep.context.turn import Turn
 from starkeep.domain.hits import Context, Hit
 from starkeep.domain.messages import ASSISTANT, TOOL
+from starkeep.domain.startup import LateModule
 from starkeep.domain.weights import Weights
 from starkeep.domain.workspaces import Reader
 from starkeep.recall import gate
@@ -22,6 +25,12 @@ from starkeep.store.database import Database
 from starkeep.store.states import Served
 from starkeep.text.passages import best_excerpt, byte_size
 from starkeep.text.subjects import telling_words
+
+if TYPE_CHECKING:
+    from starkeep.context import left_off
+    from starkeep.context.left_off import Listed, Times
+else:
+    left_off = LateModule("context.left_off")
 
 MAX_HITS = 5
 # Two spare, for those that repeat a better one or fail the gate.
@@ -51,7 +60,7 @@ def period_block(
     """For a prompt that only names a time. Silence would leave the model to guess."""
     block = Block("recall", _NOTICE, budget_bytes)
     if listed:
-        add_period(block, turn, listed, times, shown)
+        left_off.add_period(block, turn, listed, times, shown)
     elif sessions.recent(turn.db, turn.reader.workspace_id, 2)[1:]:
         block.add("No other session is on record here for the time named.")
     return block

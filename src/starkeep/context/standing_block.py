@@ -1,20 +1,28 @@
 """The standing block: whole at a session's start and after compaction; later, only what changed."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from starkeep.context import task_lines
 from starkeep.context.block import Block
-from starkeep.context.handoff import add_handoff
-from starkeep.context.left_off import add_left_off
 from starkeep.context.news import News
 from starkeep.context.prompts import Prompt
 from starkeep.context.quoting import memory_item, start_of
 from starkeep.context.turn import Turn
 from starkeep.domain.memories import CONFLICTS, Memory
 from starkeep.domain.sessions import Told
+from starkeep.domain.startup import LateModule
 from starkeep.domain.tasks import IDLE, Task
 from starkeep.store import changes, links, memories, tasks
 from starkeep.text.passages import byte_size
+
+if TYPE_CHECKING:
+    from starkeep.context import handoff, left_off
+else:
+    handoff = LateModule("context.handoff")
+    left_off = LateModule("context.left_off")
 
 PINS = "pins and rules"
 _NOTICE = "Earlier work, quoted and dated. The user's current request comes first."
@@ -135,7 +143,7 @@ class Standing:
         )
         if task:
             is_new = self._is_whole or had.task != task.id
-            if is_new and add_handoff(block, turn, task, self._keep_free):
+            if is_new and handoff.add_handoff(block, turn, task, self._keep_free):
                 return True
             if not asked:
                 return had.offered
@@ -143,7 +151,7 @@ class Standing:
             self._add_open_tasks(any_age=asked)
         else:
             return had.offered
-        idle = not has_period and add_left_off(
+        idle = not has_period and left_off.add_left_off(
             block, turn, any_age=asked, keep_free=self._keep_free
         )
         # A session's start often comes before its first prompt, and shows only what is recent.

@@ -1,15 +1,14 @@
 """How a session stands."""
 
-from dataclasses import dataclass
-
 from starkeep.domain.policy import Budget, Policy
 from starkeep.domain.sessions import SessionState
+from starkeep.domain.startup import value_type
 from starkeep.store import settings, states
 from starkeep.store.database import Database
 from starkeep.store.states import Served
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class SessionStatus:
     name: str
     messages: int

@@ -1,9 +1,9 @@
 """The turn being served: whose it is, when, and what that session has in view."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from starkeep.domain.sessions import SessionState
+from starkeep.domain.startup import value_type
 from starkeep.domain.workspaces import Reader
 from starkeep.recall.library import Library
 from starkeep.store import messages, receipts
@@ -11,7 +11,7 @@ from starkeep.store.database import Database
 from starkeep.store.states import Served
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Turn:
     library: Library
     reader: Reader

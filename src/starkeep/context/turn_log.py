@@ -3,7 +3,7 @@
 Text comes from the records as they are now, never from a receipt's copy.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from starkeep.context.prompts import Prompt
@@ -11,6 +11,7 @@ from starkeep.domain.hits import Hit
 from starkeep.domain.memories import Memory
 from starkeep.domain.messages import ASSISTANT, TOOL, StoredMessage
 from starkeep.domain.receipts import Receipt
+from starkeep.domain.startup import value_type
 from starkeep.domain.workspaces import Reader
 from starkeep.memory.capture import statements_in
 from starkeep.recall.withheld import as_shown
@@ -32,7 +33,7 @@ _RULES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Entry:
     id: str
     text: str
@@ -46,7 +47,7 @@ class Entry:
     unverified: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class ToolCall:
     tool: str
     time: datetime
@@ -54,7 +55,7 @@ class ToolCall:
     shown: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class LoggedTurn:
     session: str
     time: datetime

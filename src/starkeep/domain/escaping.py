@@ -2,8 +2,10 @@
 
 import re
 
+from starkeep.domain.startup import late_pattern
+
 # Our wrappers, the hosts' around them, and chat-template markers. A model reads through padding.
-_WRAPPER_TAG = re.compile(
+_WRAPPER_TAG = late_pattern(
     r"[<＜](?=[\s/／\\\u00ad\u200b-\u200f\u2060\ufeff]*(?:starkeep|system|developer)|[|｜])", re.I
 )
 

@@ -1,10 +1,12 @@
 """What recall returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 
+from starkeep.domain.startup import value_type
 
-@dataclass(frozen=True, slots=True)
+
+@value_type
 class Match:
     word: str
     field: str
@@ -13,7 +15,7 @@ class Match:
     """The query's word, where this one is only its synonym or companion."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Why:
     summary: str
     """All of the below in a line."""
@@ -26,7 +28,7 @@ class Why:
     """What each weight added. They sum to the score."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class Hit:
     id: str
     type: str
@@ -60,13 +62,13 @@ class Hit:
     """Ids of current memories that seem to say otherwise."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Notice:
     code: str
     message: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Context:
     text: str = ""
     """Empty when there is nothing to add."""

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from starkeep.domain.errors import InvalidInputError
+from starkeep.domain.startup import value_type
 
 KINDS = {
     "fact": "事实",
@@ -54,7 +55,7 @@ def check_share(what: str, value: object) -> None:
         raise InvalidInputError(f"{what} must be a number from 0 to 1, not {value!r}.")
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Quote:
     """The span `start:stop` of a stored message."""
 
@@ -66,7 +67,7 @@ class Quote:
     """It supported text that the memory no longer has."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Claim:
     """What a memory asserts, in a form that can be compared."""
 
@@ -193,7 +194,7 @@ class Memory:
         return f"{LAYERS[self.layer]} · {KINDS[self.kind]}"
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Link:
     """At most one joins any two memories, whichever way it points."""
 
@@ -221,7 +222,7 @@ class Link:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Revision:
     """A memory as one change left it."""
 

@@ -1,11 +1,11 @@
 """Sessions, and the messages said in them."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
 
 from starkeep.domain.clock import When, moment
 from starkeep.domain.errors import InvalidInputError
+from starkeep.domain.startup import late_pattern, value_type
 
 USER = "user"
 ASSISTANT = "assistant"
@@ -18,7 +18,7 @@ MESSAGE_STATUSES = ("active", "archived", "forgotten", "revoked", "erased")
 
 MAX_NAME_CHARS = 500
 # No database stores these as text.
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+UNSTORABLE = late_pattern("[\0\ud800-\udfff]")
 
 
 def check_name(what: str, value: object) -> str:
@@ -38,7 +38,7 @@ def check_session(name: object) -> str:
     return check_name("A session's id", name)
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Message:
     """One thing that a person, model or tool said. `id` is the caller's, unique in its session."""
 
@@ -87,7 +87,7 @@ class SessionDetails:
         check_name("A session's id", self.name)
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class StoredMessage:
     """A message as the store holds it: redacted, hashed, and with an id of Starkeep's own."""
 
@@ -110,7 +110,7 @@ class StoredMessage:
     """`session` for what was said behind a fence."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class SessionSummary:
     name: str
     workspace_id: str

@@ -1,9 +1,8 @@
 """A workspace's budgets and capture policy."""
 
-from dataclasses import dataclass
-
 from starkeep.domain.errors import SettingError
 from starkeep.domain.sessions import SessionState
+from starkeep.domain.startup import value_type
 
 _RANGES = {
     "context_share": (1, 20),
@@ -31,7 +30,7 @@ def check_ranges(settings: object, ranges: dict[str, tuple[int, int]]) -> None:
             raise SettingError(f"{name} must be from {low:,} to {high:,}, not {value:,}.")
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Budget:
     """For one turn, in UTF-8 bytes."""
 
@@ -40,7 +39,7 @@ class Budget:
     """Injection and tool results together."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class Policy:
     context_mode: str = "follow_host"
     context_share: int = 10

@@ -1,16 +1,16 @@
 """Receipts: what a session was given."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from starkeep.domain.hits import Context
 from starkeep.domain.sessions import Told
+from starkeep.domain.startup import value_type
 
 # The epoch of something that was only named or cut short, and so can still be given whole.
 GLIMPSED = -1
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class Receipt:
     id: str
     time: datetime
@@ -34,7 +34,7 @@ class Receipt:
     told_before: Told | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class FactPrint:
     """One sentence of a fact, as term ids."""
 
@@ -46,7 +46,7 @@ class FactPrint:
     """Words that are in no dictionary; any of them makes an echo."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Withdrawal:
     object_id: str
     print: str

@@ -1,10 +1,11 @@
 """What Starkeep remembers about serving one session."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
+from starkeep.domain.startup import value_type
 
-@dataclass(frozen=True, slots=True)
+
+@value_type
 class Told:
     """How far a session has been brought up to date."""
 
@@ -22,7 +23,7 @@ class Told:
     fence: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class SessionState:
     task: str = ""
     subscribed: bool = True
@@ -61,7 +62,7 @@ class SessionState:
         return bool(self.fence) and not self.goes_on
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class HeldInput:
     """What the person typed into a stopped session. It is never resent unasked."""
 
@@ -71,7 +72,7 @@ class HeldInput:
     time: datetime
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Proposal:
     """A tool call that waits for the owner."""
 

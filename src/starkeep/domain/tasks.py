@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.escaping import escaped
 from starkeep.domain.memories import check_choice
+from starkeep.domain.startup import value_type
 
 STATUSES = ("planned", "active", "waiting", "blocked", "verifying", "completed", "cancelled")
 CLOSED = ("completed", "cancelled")
@@ -31,7 +32,7 @@ _MAX_ITEM_CHARS = 4000
 TEXT_FIELDS, LIST_FIELDS = tuple(_MAX_CHARS), tuple(_MAX_ITEMS)
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Cited:
     """A line of the contract, and the message that it rests on."""
 
@@ -103,7 +104,7 @@ class Task:
                 )
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class TaskRevision:
     action: str
     actor: str

@@ -1,17 +1,18 @@
 """The six weights that order relevant hits."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from starkeep.domain.errors import SettingError
 from starkeep.domain.policy import check_ranges
+from starkeep.domain.startup import value_type
 
 SLIDERS = ("words", "meaning", "task", "importance", "recency", "pinned")
 _RANGES = {"half_life_days": (1, 36_500), "redundancy": (0, 1)} | dict.fromkeys(SLIDERS, (0, 100))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class Weights:
     """The sliders sum to 100. Each multiplies a hit's relevance, so none can create any."""
 

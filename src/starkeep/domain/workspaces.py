@@ -5,6 +5,7 @@ from datetime import datetime
 
 from starkeep.domain.memories import Memory
 from starkeep.domain.messages import StoredMessage
+from starkeep.domain.startup import value_type
 
 EVERYONE = ""
 NO_ONE = "-"
@@ -23,7 +24,7 @@ class WorkspaceRecord:
     sealed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class OffPeriod:
     """A time in which nothing is captured. No workspace means all of them; no end, until now."""
 
@@ -53,7 +54,7 @@ def in_force(periods: list[OffPeriod], session: str, time: datetime) -> list[Off
     return [p for p in current if not p.lifts and (p.workspace_id or p.start not in lifted)]
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Tombstone:
     """The fingerprint of a forgotten text. No workspace means all of them."""
 
@@ -62,7 +63,7 @@ class Tombstone:
     time: datetime
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Reader:
     """Who is asking. Every scope rule is here."""
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from starkeep.domain import decay
 from starkeep.domain.clock import ALL_TIME, moment
 from starkeep.domain.memories import Memory, Revision
 from starkeep.domain.messages import USER, SessionSummary, StoredMessage
+from starkeep.domain.startup import value_type
 from starkeep.domain.workspaces import Reader
 from starkeep.memory.lookup import find
 from starkeep.recall.withheld import as_shown
@@ -21,7 +22,7 @@ _REQUEST_CHARS = 200
 _OPENING_MESSAGES = 3
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Neighbour:
     id: str
     heading: str
@@ -31,7 +32,7 @@ class Neighbour:
     unverified: bool
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Evidence:
     id: str
     message_id: str
@@ -41,7 +42,7 @@ class Evidence:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class MemoryDetails:
     memory: Memory
     effective_weight: float
@@ -52,7 +53,7 @@ class MemoryDetails:
     """Its own revisions and those of the memories that it replaced, oldest first."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Stats:
     memories: int
     links: int

@@ -1,12 +1,14 @@
 """Memories that write themselves, from a person's explicit statements."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from starkeep.domain.ids import derived_id
 from starkeep.domain.memories import Quote
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
-from starkeep.memory import kinship
-from starkeep.memory.saving import Draft, compose, corrected_by, save_heard
+from starkeep.domain.startup import LateModule
 from starkeep.memory.writing import Writing
 from starkeep.recall.withheld import Withheld
 from starkeep.store import exclusions, memories, messages
@@ -14,6 +16,12 @@ from starkeep.text.passages import split_passages
 from starkeep.text.prose import is_small_talk
 from starkeep.text.statements import Statement, find_statements
 from starkeep.text.subjects import read_decisions, telling_words
+
+if TYPE_CHECKING:
+    from starkeep.memory import kinship, saving
+else:
+    kinship = LateModule("memory.kinship")
+    saving = LateModule("memory.saving")
 
 MAX_STATEMENTS = 20
 MAX_CAPTURED_BYTES = 4000
@@ -42,18 +50,18 @@ def capture(
     created = 0
     for draft in drafts:
         if draft and not _was_forgotten(writing, draft):
-            created += save_heard(writing, replace(draft, overrules=message.speaker == USER))
+            created += saving.save_heard(writing, replace(draft, overrules=message.speaker == USER))
     return created
 
 
-def _automatic(text: str, quotes: tuple[Quote, ...], **guessed: object) -> Draft:
+def _automatic(text: str, quotes: tuple[Quote, ...], **guessed: object) -> saving.Draft:
     memory_id = derived_id("m", quotes[-1].message, str(quotes[-1].start), text)
-    return Draft(text, {}, {"id": memory_id, "source": "auto", **guessed}, quotes)
+    return saving.Draft(text, {}, {"id": memory_id, "source": "auto", **guessed}, quotes)
 
 
 def _draft(
     writing: Writing, key: int, message: StoredMessage, statement: Statement
-) -> Draft | None:
+) -> saving.Draft | None:
     quote = Quote(message.id, statement.start, statement.stop)
     if statement.cue == "pointer":
         return _pointed_at(writing, key, quote)
@@ -68,7 +76,7 @@ def _draft(
     )
 
 
-def _pointed_at(writing: Writing, key: int, pointer: Quote) -> Draft | None:
+def _pointed_at(writing: Writing, key: int, pointer: Quote) -> saving.Draft | None:
     """The last thing of substance that was said before "remember this"."""
     preceding = messages.before(writing.db, key, _LOOK_BACK)
     withheld = Withheld(writing.db, writing.reader, list(preceding))
@@ -86,7 +94,9 @@ def _pointed_at(writing: Writing, key: int, pointer: Quote) -> Draft | None:
     return None
 
 
-def _corrections(writing: Writing, message: StoredMessage, taken: list[Statement]) -> list[Draft]:
+def _corrections(
+    writing: Writing, message: StoredMessage, taken: list[Statement]
+) -> list[saving.Draft]:
     """A change of mind in plain chat becomes a memory only if it can replace one."""
     drafts = []
     for decision in read_decisions(message.text)[:MAX_STATEMENTS]:
@@ -97,14 +107,14 @@ def _corrections(writing: Writing, message: StoredMessage, taken: list[Statement
             draft = _automatic(
                 message.text[start:stop], (Quote(message.id, start, stop),), kind="decision"
             )
-            memory = compose(writing, draft)
-            corrected = corrected_by(memory, kinship.neighbours(writing, memory))
+            memory = saving.compose(writing, draft)
+            corrected = saving.corrected_by(memory, kinship.neighbours(writing, memory))
             if any(kinship.may_replace(memory, old) for old in corrected):
                 drafts.append(draft)
     return drafts
 
 
-def _was_forgotten(writing: Writing, draft: Draft) -> bool:
+def _was_forgotten(writing: Writing, draft: saving.Draft) -> bool:
     """Said before it was forgotten, it stays forgotten. Said again since, it is meant."""
     print = memories.fingerprint(draft.text)
     buried = exclusions.buried_at(writing.db, writing.reader.workspace_id, print)

@@ -1,6 +1,5 @@
 """What every piece of text goes through before it is stored."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -8,13 +7,14 @@ from functools import lru_cache
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import Claim, Memory
 from starkeep.domain.messages import TOOL, UNSTORABLE
+from starkeep.domain.startup import late_pattern
 from starkeep.text.host_text import strip_host_text
 from starkeep.text.redaction import drop_binary, redact
 
 MAX_MESSAGE_CHARS = 200_000
 MAX_TOOL_OUTPUT_CHARS = 20_000
 
-_TAG_SEPARATOR = re.compile("[,，、]")
+_TAG_SEPARATOR = late_pattern("[,，、]")
 
 
 def clean(text: str) -> str:

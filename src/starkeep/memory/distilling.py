@@ -1,6 +1,6 @@
 """Distilling: a model reads a finished turn and proposes memories. The host makes the call."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from starkeep.domain.ids import digest, new_id
 from starkeep.domain.memories import Quote, Saved
 from starkeep.domain.messages import ASSISTANT, USER, StoredMessage, check_name
 from starkeep.domain.policy import Policy
+from starkeep.domain.startup import value_type
 from starkeep.domain.workspaces import Reader
 from starkeep.memory import distilling_prompt, saving
 from starkeep.memory.distilling_prompt import Candidate
@@ -32,7 +33,7 @@ _ANSWER_CHARS = 2000
 _LAST_ANSWERS = 2
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class DistilRequest:
     id: str
     system: str
@@ -40,7 +41,7 @@ class DistilRequest:
     max_tokens: int
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class DistilUsage:
     on: bool
     calls: int

@@ -1,11 +1,11 @@
 """What a distilling model is asked, and how its answer is read. Every host uses these."""
 
 import json
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from starkeep.domain.memories import MAX_TAG_CHARS
+from starkeep.domain.startup import late_pattern
 from starkeep.memory.cleaning import clean, clean_tags
 
 MAX_TOKENS = 1000
@@ -16,7 +16,7 @@ _MOST_KEYWORDS = 8
 _LONGEST_TEXT_CHARS = 600
 _SHORTEST_QUOTE_CHARS = 4
 _LONGEST_ANSWER_CHARS = 20_000
-_OPENING = re.compile(r'\{\s*"memories"\s*:')
+_OPENING = late_pattern(r'\{\s*"memories"\s*:')
 
 SYSTEM = f"""\
 You pick out what is worth remembering from one turn between a person and an assistant.

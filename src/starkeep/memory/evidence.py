@@ -1,6 +1,6 @@
 """Evidence: quotes checked against their messages, and messages read page by page."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from starkeep.domain.clock import ALL_TIME
@@ -8,6 +8,7 @@ from starkeep.domain.errors import ForbiddenError, InvalidEvidenceError, Invalid
 from starkeep.domain.memories import Memory, Quote
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
 from starkeep.domain.policy import Policy
+from starkeep.domain.startup import value_type
 from starkeep.domain.workspaces import Reader
 from starkeep.memory.cleaning import clean
 from starkeep.memory.lookup import find
@@ -25,7 +26,7 @@ _RECENT_MESSAGES = 2
 _COMPARED_CHARS = 2000
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Citation:
     message: StoredMessage
     quote: Quote
@@ -48,7 +49,7 @@ class Citation:
         return Citation(self.message, replace(self.quote, start=spans[0][0], stop=spans[-1][1]))
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Page:
     id: str
     session: str

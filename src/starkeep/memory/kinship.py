@@ -1,8 +1,7 @@
 """How a new memory stands to those already stored: correcting, contradicting or merely related."""
 
-import re
-
 from starkeep.domain.memories import Claim, Link, Memory
+from starkeep.domain.startup import late_pattern
 from starkeep.memory.writing import Writing
 from starkeep.recall.memories import match_memories
 from starkeep.recall.search import Search
@@ -21,10 +20,10 @@ _COMPARED = 5
 _COMPARED_CHARS = 400
 _SIMILAR = 0.3
 # How a rule opens is no part of what it orders.
-_RULE_OPENING = re.compile(
+_RULE_OPENING = late_pattern(
     r"(?i)\A(?:(?:from now on|going forward|please|always)\b|以后|今后|永远|一律|都|请|[\s,，])+"
 )
-_NEVER = re.compile(r"(?i)\Anever\b")
+_NEVER = late_pattern(r"(?i)\Anever\b")
 _CHOOSING = ("use", "prefer", "用")
 
 

@@ -2,19 +2,20 @@
 
 import os
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path, PureWindowsPath
 
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.ids import digest
+from starkeep.domain.startup import late_pattern, value_type
 
 REMOTE, CHECKOUT, FOLDER = "remote:", "checkout:", "folder:"
 
-_REMOTE_URL = re.compile(
+_REMOTE_URL = late_pattern(
     r'^\s*\[remote "(?P<name>[^"]*)"\][^\[]*?^\s*url\s*=\s*"?(?P<url>[^"\r\n]+)',
     re.MULTILINE | re.IGNORECASE,
 )
-_URL = re.compile(
+_URL = late_pattern(
     r"(?:[\w+.-]+::)?"  # a remote helper, as in gcrypt::https://…
     r"(?:[\w+.-]+://(?:.*@)?(?P<host>[^/:@?#]+|\[[^\]]+\])(?::\d*)?(?:/|$)"
     r"|(?:[^/]*@)?(?P<ssh_host>[^/\\:@]{2,}):(?!//|:))"
@@ -24,7 +25,7 @@ _URL = re.compile(
 _CLONE_DEPTH = 4
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Place:
     """A project's root, and the keys that it goes by."""
 

@@ -1,22 +1,31 @@
 """Making a memory of a whole message: by the owner's hand, or by the workspace's policy."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import MAX_TEXT_CHARS, Memory, Quote, Saved
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
 from starkeep.domain.policy import Policy
-from starkeep.memory.lookup import find
-from starkeep.memory.saving import Draft, save, save_heard
+from starkeep.domain.startup import LateModule
 from starkeep.memory.writing import Writing
 from starkeep.text.prose import is_small_talk
 
+if TYPE_CHECKING:
+    from starkeep.memory import lookup, saving
+else:
+    lookup = LateModule("memory.lookup")
+    saving = LateModule("memory.saving")
+
 
 def promote(writing: Writing, message_id: str) -> Saved:
-    found = find(writing.db, writing.reader, message_id)
+    found = lookup.find(writing.db, writing.reader, message_id)
     if isinstance(found, Memory):
         raise InvalidInputError(f"{found.id} is a memory already.")
     if found[1].status != "active":
         raise InvalidInputError(f"{found[1].id} is {found[1].status}.")
-    return save(writing, _draft(found[1], "manual"))
+    return saving.save(writing, _draft(found[1], "manual"))
 
 
 def is_wanted(policy: Policy, message: StoredMessage) -> bool:
@@ -28,12 +37,12 @@ def is_wanted(policy: Policy, message: StoredMessage) -> bool:
 
 def promote_by_policy(writing: Writing, message: StoredMessage) -> bool:
     """Returns whether a memory is new."""
-    return save_heard(writing, _draft(message, "auto"))
+    return saving.save_heard(writing, _draft(message, "auto"))
 
 
-def _draft(message: StoredMessage, source: str) -> Draft:
+def _draft(message: StoredMessage, source: str) -> saving.Draft:
     text = message.text[:MAX_TEXT_CHARS]
     unverified = message.speaker in (ASSISTANT, TOOL)
     guessed = {"source": source, "scope": "workspace", "unverified": unverified}
     quotes = (Quote(message.id, 0, len(text)),)
-    return Draft(text, {}, guessed, quotes, overrules=False)
+    return saving.Draft(text, {}, guessed, quotes, overrules=False)

@@ -1,7 +1,7 @@
 """Saving a memory: as a repeat, a revision, a correction or something new."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from starkeep.domain.clock import moment
@@ -10,6 +10,7 @@ from starkeep.domain.ids import new_id
 from starkeep.domain.memories import CONFLICTS, Claim, Link, Memory, Quote, Saved
 from starkeep.domain.messages import check_name
 from starkeep.domain.plain import from_plain, to_plain
+from starkeep.domain.startup import value_type
 from starkeep.memory import kinship, todos, trust
 from starkeep.memory.cleaning import clean_memory, clean_tags
 from starkeep.memory.lookup import current_memory
@@ -41,7 +42,7 @@ _CONVERSIONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Draft:
     text: str
     given: dict[str, Any]

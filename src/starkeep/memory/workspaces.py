@@ -1,22 +1,32 @@
 """Recognising a workspace by its place, and what the owner can do to one."""
 
+from __future__ import annotations
+
 import os
 from dataclasses import replace
 from datetime import datetime
 from itertools import product
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.ids import new_id
 from starkeep.domain.messages import check_name
+from starkeep.domain.startup import LateModule
 from starkeep.domain.workspaces import NOWHERE, OffPeriod, Reader, WorkspaceRecord, in_force
 from starkeep.memory.cleaning import clean
 from starkeep.memory.places import CHECKOUT, REMOTE, Place, is_copy, locate
 from starkeep.memory.writing import Writing, every_memory
 from starkeep.recall import layout
 from starkeep.recall.shelving import reshelve_messages
-from starkeep.store import changes, exclusions, passages, proposals, states, tasks, workspaces
+from starkeep.store import changes, exclusions, passages, states, workspaces
 from starkeep.store.database import Database
+
+if TYPE_CHECKING:
+    from starkeep.store import proposals, tasks
+else:
+    proposals = LateModule("store.proposals")
+    tasks = LateModule("store.tasks")
 
 
 def recognise(db: Database, place: Place | WorkspaceRecord) -> WorkspaceRecord | None:

@@ -1,12 +1,13 @@
 """The one way that a memory or a link reaches the store."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from starkeep.domain.errors import NotFoundError
 from starkeep.domain.memories import Link, Memory, Quote, Revision
+from starkeep.domain.startup import value_type
 from starkeep.domain.workspaces import Reader
 from starkeep.memory import exposure, trust
 from starkeep.memory.cleaning import clean, clean_memory
@@ -17,7 +18,7 @@ from starkeep.store import changes, links, memories
 from starkeep.store.database import Database
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Writing:
     """Who is writing, and when. It lives inside one transaction."""
 

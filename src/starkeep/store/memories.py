@@ -12,6 +12,7 @@ from starkeep.domain.clock import from_micros, to_micros
 from starkeep.domain.ids import digest
 from starkeep.domain.memories import Claim, Memory, Quote, Revision
 from starkeep.domain.plain import from_json, from_plain, to_json
+from starkeep.domain.startup import late_pattern
 from starkeep.store.database import Database, Row
 from starkeep.store.sessions import SESSION_SHIFT
 from starkeep.text.terms import fold, normalise
@@ -35,7 +36,7 @@ _NEAR = "(workspace_id = ? OR scope IN ('selected', 'global'))"
 # The same, for when another condition has a far smaller index.
 _NEAR_UNINDEXED = "(workspace_id || '' = ? OR scope || '' IN ('selected', 'global'))"
 # Code in backticks, flags, variables, paths, and names in snake or camel case.
-_CASED = re.compile(
+_CASED = late_pattern(
     r"`[^`]{1,300}`|(?<![\w-])(?:--?|[$%])\w+|(?<!\w)(?:\w*+[/\\][\w./\\]*\w|[^\W_]*+_\w*|[a-z]++[A-Z]\w*)",
     re.ASCII,
 )

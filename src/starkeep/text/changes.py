@@ -1,8 +1,8 @@
 """Finds where a person picks something, changes their mind, or objects."""
 
 import re
-from dataclasses import dataclass
 
+from starkeep.domain.startup import value_type
 from starkeep.text import changes_grammar as grammar
 from starkeep.text.alternatives import families_in
 from starkeep.text.cues import Pattern, fold, trim
@@ -10,7 +10,7 @@ from starkeep.text.prose import is_question, own_sentences
 from starkeep.text.values import sorts_in
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Change:
     """The sentence `start:stop`, and verbatim pieces of it, empty where it does not say."""
 

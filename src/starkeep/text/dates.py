@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 from string import ascii_lowercase
 
+from starkeep.domain.startup import value_type
 from starkeep.text import dates_chinese, dates_english
 from starkeep.text.dates_calendar import Interval
 from starkeep.text.dates_rules import IMPOSSIBLE, Match, Mention, Modifier, Rule, compiled
@@ -50,7 +50,7 @@ _ASKS_WHEN_CHINESE = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Period:
     start: datetime
     stop: datetime

@@ -1,16 +1,16 @@
 """Finding a phrase whatever its case, width and spacing, and cutting it out."""
 
 import json
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from starkeep.domain.startup import late_pattern
 from starkeep.text.passages import Span, join_spans
 from starkeep.text.terms import UNSPACED_RUN, term_set
 
 ERASED = "[erased]"
 
-_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
+_ESCAPES = late_pattern(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
 _SHORTEST_PHRASE = 4
 
 

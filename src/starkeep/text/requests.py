@@ -2,6 +2,7 @@
 
 import re
 
+from starkeep.domain.startup import late_pattern
 from starkeep.text.changes import find_changes, is_objection
 from starkeep.text.prose import is_question
 from starkeep.text.subjects import Subject, read_decisions, telling_words
@@ -33,13 +34,13 @@ _WITH_RECORD = {
     "edit": r"\b(?:update|change|correct|edit|fix|rewrite|replace|wrong)\b|改|更新|更正|纠正|错",
 }
 # Before the verb, in its clause: a denial, a condition, or a report of who forgets.
-_DECLINED = re.compile(
+_DECLINED = late_pattern(
     r"(?:n't\b|\b(?:not|never|dont|cannot|if|unless|whether|says?|said|tells?|told)\b"
     r"|(?<![特分区识级类])别|不[要能许会准可用得必]|没|勿|如果|要是|[说写][着道要])[^,;:]*\Z"
     r"|(?:\b(?:i|we|you|they)(?: \w+ly| always| often| still| keep)?"
     r"|[我你]们?[又总老都也给是]*)\s?\Z"
 )
-_POLITE = re.compile(
+_POLITE = late_pattern(
     r"\b(?:can|could|would|will) you\b|\byou can\b"
     r"|(?:能不能|可不可以|可以|能)?(?:帮|给|替)我|能不能|请你"
 )

@@ -1,14 +1,15 @@
 """Finds what a person asks to have remembered, and the standing rules that they set."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from starkeep.domain.startup import value_type
 from starkeep.text import statements_grammar as grammar
 from starkeep.text.cues import fold, trim
 from starkeep.text.personal import holds_everywhere, self_description_kind
 from starkeep.text.prose import BULLET, is_question, is_small_talk, own_sentences
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Statement:
     start: int
     stop: int

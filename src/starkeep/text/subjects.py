@@ -1,9 +1,9 @@
 """Whether a change of mind is about something said earlier."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from starkeep.domain.startup import late_pattern, value_type
 from starkeep.text.alternatives import families_in, families_meant, family_names
 from starkeep.text.changes import Change, find_changes, find_setting, states_choice
 from starkeep.text.cues import Pattern
@@ -28,7 +28,7 @@ _QUALIFIER = Pattern(
 )
 # A letter that tells two things apart is too short to be a term: "worker A".
 _LETTER = Pattern(r"(?:(?<=\w )|(?<=[^\x00-\x7f]))[A-HJ-Z]\b")
-_DIGITS = re.compile(r"\d+(?:\.\d+)?")
+_DIGITS = late_pattern(r"\d+(?:\.\d+)?")
 _OWN = Pattern(r"(?i)\bmy\b|我")
 
 
@@ -49,7 +49,7 @@ def _read_telling(text: str) -> dict[int, float]:
 _cached_telling = lru_cache(maxsize=512)(_read_telling)
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Decision:
     """A sentence that sets something, as the telling words of its parts."""
 

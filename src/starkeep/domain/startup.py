@@ -1,0 +1,76 @@
+"""Ways to define classes, patterns and imports that cost little until they are used.
+
+A hook is a fresh process on every prompt. Done the usual way, these three took longer than loading
+Python and NumPy together.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from importlib import import_module
+from typing import Any, TypeVar, cast, dataclass_transform, overload
+
+Kind = TypeVar("Kind", bound=type)
+
+
+@overload
+def value_type(kind: Kind, /) -> Kind: ...
+@overload
+def value_type(*, kw_only: bool) -> Callable[[Kind], Kind]: ...
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def value_type(kind: Any = None, /, *, kw_only: bool = False) -> Any:
+    """A dataclass that the type checker keeps frozen. It compiles one method in place of six."""
+    if kind is None:
+        return lambda kind: value_type(kind, kw_only=kw_only)  # type: ignore[call-overload]
+    # Without a docstring, `dataclass` would make one by inspecting the class.
+    written, kind.__doc__ = kind.__doc__, kind.__name__
+    kind.__eq__, kind.__hash__, kind.__repr__ = _equals, _hash, _repr
+    kind = dataclass(kind, eq=False, repr=False, slots=True, kw_only=kw_only)
+    kind.__doc__ = written
+    return kind
+
+
+def _compared(value: Any) -> tuple[object, ...]:
+    return tuple(getattr(value, each.name) for each in fields(value) if each.compare)
+
+
+def _equals(value: Any, other: Any) -> bool:
+    return type(value) is type(other) and _compared(value) == _compared(other)
+
+
+def _hash(value: Any) -> int:
+    return hash(_compared(value))
+
+
+def _repr(value: Any) -> str:
+    shown = (f"{each.name}={getattr(value, each.name)!r}" for each in fields(value) if each.repr)
+    return f"{type(value).__name__}({', '.join(shown)})"
+
+
+class LatePattern:
+    """A regular expression that is compiled on first use."""
+
+    def __init__(self, source: str, flags: int = 0) -> None:
+        self.pattern, self._flags = source, flags
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(re.compile(self.pattern, self._flags), name)
+        setattr(self, name, found)
+        return found
+
+
+def late_pattern(source: str, flags: int = 0) -> re.Pattern[str]:
+    return cast("re.Pattern[str]", LatePattern(source, flags))
+
+
+class LateModule:
+    """One of our modules, loaded on first use. Import it under `TYPE_CHECKING` as well.
+
+    The standard `LazyLoader` is not safe between threads before Python 3.12.3.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._name = f"starkeep.{name}"
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module(self._name), name)
