@@ -11,19 +11,30 @@ ACTIVATION_HALF_LIFE = timedelta(hours=12)
 HOT_ACTIVATION = 0.15
 
 
-def _left(memory: Memory, now: datetime, half_life: timedelta) -> float:
-    age = now - (memory.last_hit_at or memory.updated_at)
-    return math.pow(0.5, max(age / half_life, 0))
+def _left(idle_s: float, half_life: timedelta) -> float:
+    return math.pow(0.5, max(idle_s / half_life.total_seconds(), 0))
+
+
+def _idle_s(memory: Memory, now: datetime) -> float:
+    return (now - (memory.last_hit_at or memory.updated_at)).total_seconds()
+
+
+def weight_after(idle_s: float, weight: float, pinned: bool) -> float:
+    if pinned:
+        return min(1.0, weight + 0.15)
+    return weight * (0.35 + 0.65 * _left(idle_s, WEIGHT_HALF_LIFE))
+
+
+def activation_after(idle_s: float, at_last_hit: float) -> float:
+    return at_last_hit * _left(idle_s, ACTIVATION_HALF_LIFE)
 
 
 def effective_weight(memory: Memory, now: datetime) -> float:
-    if memory.pinned:
-        return min(1.0, memory.weight + 0.15)
-    return memory.weight * (0.35 + 0.65 * _left(memory, now, WEIGHT_HALF_LIFE))
+    return weight_after(_idle_s(memory, now), memory.weight, memory.pinned)
 
 
 def activation(memory: Memory, now: datetime) -> float:
-    return memory.activation * _left(memory, now, ACTIVATION_HALF_LIFE)
+    return activation_after(_idle_s(memory, now), memory.activation)
 
 
 def accessibility(memory: Memory, now: datetime) -> float:

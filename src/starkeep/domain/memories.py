@@ -40,6 +40,7 @@ MAX_TITLE_CHARS = 200
 MAX_TAGS = 32
 MAX_CLAIMS = 30
 MAX_TAG_CHARS = 64
+HEADING_CHARS = 60
 
 CONFLICTS = "conflicts"
 COMPLETES = "completes"
@@ -48,6 +49,11 @@ COMPLETES = "completes"
 def check_choice(what: str, value: object, choices: Iterable[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InvalidInputError(f"Unknown {what} {value!r}. Use one of: {', '.join(choices)}.")
+
+
+def heading_of(title: str, text: str) -> str:
+    line = title or text.partition("\n")[0]
+    return line if title or len(line) <= HEADING_CHARS else line[: HEADING_CHARS - 1] + "…"
 
 
 def check_share(what: str, value: object) -> None:
@@ -186,8 +192,7 @@ class Memory:
 
     @property
     def heading(self) -> str:
-        line = self.title or self.text.partition("\n")[0]
-        return line if self.title or len(line) <= 60 else line[:59] + "…"
+        return heading_of(self.title, self.text)
 
     @property
     def belongs_to(self) -> str:
