@@ -8,13 +8,13 @@ indexed so far.
 
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import tantivy
 from tantivy import Occur, Query
 
+from starkeep.domain.startup import value_type
 from starkeep.recall.layout import DECIDES, DECISION_LABEL
 from starkeep.recall.pool import Array, Pool
 from starkeep.store.database import Row
@@ -37,7 +37,7 @@ def _schema() -> tantivy.Schema:
 _SCHEMA = _schema()
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Request:
     """A passage qualifies if it meets every group of `required` and lies in `times`."""
 

@@ -1,14 +1,15 @@
 """The fitted weights of the ranker and the gate. `make fit` writes `fitted.json`."""
 
 import json
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from starkeep.domain.startup import value_type
 
 FITTED_PATH = Path(__file__).with_name("fitted.json")
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Model:
     ranker: dict[str, float]
     gate: dict[str, float]

@@ -1,10 +1,11 @@
 """The one path from a query to ranked hits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.hits import Hit
+from starkeep.domain.startup import value_type
 from starkeep.domain.weights import Weights
 from starkeep.domain.workspaces import Reader
 from starkeep.recall import layout, ordering
@@ -26,7 +27,7 @@ from starkeep.text.query import read_query
 _SPARE = 4
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Search:
     """A query, set against the shelves that its reader may use."""
 

@@ -1,10 +1,10 @@
 """A shelf as a search sees it: an index, and the tail that the index does not hold yet."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
+from starkeep.domain.startup import value_type
 from starkeep.recall.index import Index, Request, gather_unindexed
 from starkeep.recall.pool import Array, Pool
 from starkeep.store import passages
@@ -12,7 +12,7 @@ from starkeep.store.database import Database, Row
 from starkeep.store.passages import ShelfRow
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Shelf:
     db: Database
     row: ShelfRow

@@ -1,6 +1,5 @@
 """Turning messages and memories into passages, and putting those on their shelves."""
 
-import re
 from collections import defaultdict
 from functools import lru_cache
 from itertools import groupby
@@ -10,6 +9,7 @@ from starkeep.domain.clock import to_micros
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import Memory
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
+from starkeep.domain.startup import late_pattern
 from starkeep.domain.workspaces import message_reach, reach
 from starkeep.recall import layout
 from starkeep.store import erasing, messages, passages, sessions
@@ -23,7 +23,7 @@ from starkeep.text.passages import byte_size, split_passages
 from starkeep.text.subjects import may_decide
 from starkeep.text.terms import TERM_BYTES, analyse, word_id
 
-_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b|我")
+_FIRST_PERSON = late_pattern(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b|我")
 _POSITION_MASK = (1 << SESSION_SHIFT) - 1
 _BLANK_TERMS = layout.packed_labels(layout.label("blank"))
 

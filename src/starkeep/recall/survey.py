@@ -1,11 +1,11 @@
 """A query set against the shelves: which of its terms to search by, and what each is worth."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
 
 from starkeep.domain.clock import ALL_TIME, to_micros
+from starkeep.domain.startup import value_type
 from starkeep.domain.workspaces import Reader
 from starkeep.recall.index import Request
 from starkeep.recall.pool import Array
@@ -21,7 +21,7 @@ CHOOSING_POSTINGS = 10_000
 ORDERING_POSTINGS = 60_000
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Filters:
     before: datetime | None = None
     kind: str = ""

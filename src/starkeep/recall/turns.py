@@ -1,10 +1,9 @@
 """Gathering candidate messages, and describing each by named features."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from starkeep.domain.clock import DAY_MICROS, to_micros
+from starkeep.domain.startup import value_type
 from starkeep.recall import layout
 from starkeep.recall.layout import BODY, HEAD, PART_BITS, TURN_BITS
 from starkeep.recall.pool import Array, Pool
@@ -23,7 +22,7 @@ _K1, _B = 1.2, 0.7
 _SHORT, _LONG = 4.4, 6.8
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Turns:
     """One row for each message that may be a hit."""
 

@@ -1,15 +1,15 @@
 """Long texts are indexed and shown by passage."""
 
-import re
 from collections.abc import Mapping
 
+from starkeep.domain.startup import late_pattern
 from starkeep.text.terms import locate, term_set
 
 PASSAGE_BYTES = 900
 
 _BREAKS = ("\n\n", "\n", "。", ". ", "？", "? ", "！", "! ", "；", "，", ", ", " ")
-_SENTENCE_END = re.compile(r"[。！？；\n]+|[.!?;]\s+")
-_LEFT_OUT = re.compile(r"…?\0(?:\s*\0)*…?")
+_SENTENCE_END = late_pattern(r"[。！？；\n]+|[.!?;]\s+")
+_LEFT_OUT = late_pattern(r"…?\0(?:\s*\0)*…?")
 
 Span = tuple[int, int]
 

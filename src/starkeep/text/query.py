@@ -1,12 +1,12 @@
 """Reading a query: which terms it holds, how much each says, and what times it names."""
 
 import re
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from starkeep.domain.startup import late_pattern, value_type
 from starkeep.text import lexicon
 from starkeep.text.dates import Period, asks_when, named_periods
 from starkeep.text.passages import join_spans
@@ -37,7 +37,7 @@ DATE_WEIGHT = 0.4
 PASTED_WEIGHT = 0.5
 _ACRONYM_RARITY = 0.5
 
-_ASKS_ASSISTANT = re.compile(
+_ASKS_ASSISTANT = late_pattern(
     r"\byou(?:'ve| had| have| previously| once)? (?:said|told|gave|wrote|made|found|came up"
     r"|(?:suggest|recommend|mention|provid|list|explain|propos|describ|shar|creat|advis)e?d)\b"
     r"|\bdid you\b|\byour (?:suggestion|recommendation|advice|answer)"
@@ -60,7 +60,7 @@ class Term(NamedTuple):
     """It is only a piece of an identifier or a path."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Query:
     terms: list[Term]
     sentences: list[set[int]]

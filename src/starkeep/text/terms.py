@@ -5,13 +5,13 @@ adjacent pair is a term, and its id is simply its UTF-32 or UTF-16 bytes, so a w
 by three calls to `encode`.
 """
 
-import re
 import unicodedata
 import zlib
 from collections.abc import Iterator
 
 import Stemmer
 
+from starkeep.domain.startup import late_pattern
 from starkeep.text.wordlists import IRREGULAR_FORMS, STOP_WORDS
 
 TERM_BYTES = 4
@@ -19,19 +19,19 @@ TERM_BYTES = 4
 CHARACTER_IDS = 0x10000
 
 # Thai, kana, Han and Hangul. All lie in the basic plane, so that a pair fits 32 bits.
-UNSPACED_RUN = re.compile(
+UNSPACED_RUN = late_pattern(
     "([\u0e01-\u0e4e\u3005\u3007\u3041-\u3096\u30a1-\u30fa\u30fc"
     "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3]+)"
 )
 # `\w` leaves out combining marks, which Indic scripts use as vowels.
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])++"
 _WORD = rf"{_LETTERS}(?:'{_LETTERS})?(?:(?<=[A-Za-z])(?:\+\+|#(?!\w))\d*)?"
-_COMPOUND = re.compile(rf"{_WORD}(?:(?:[._/\\@:-]|__|::){_WORD})*")
-_JOINER = re.compile(r"[._/\\@:-]+")
-_HYPHENATED = re.compile(r"[A-Za-z]+-[A-Za-z]+")
-_HUMP = re.compile(r"[A-Z]?[a-z]+(?:\+\+|#)?|[A-Z]+(?![a-z])(?:\+\+|#)?|\d+")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-_NUMBER = re.compile(r"\d+[.:]\d+")
+_COMPOUND = late_pattern(rf"{_WORD}(?:(?:[._/\\@:-]|__|::){_WORD})*")
+_JOINER = late_pattern(r"[._/\\@:-]+")
+_HYPHENATED = late_pattern(r"[A-Za-z]+-[A-Za-z]+")
+_HUMP = late_pattern(r"[A-Z]?[a-z]+(?:\+\+|#)?|[A-Z]+(?![a-z])(?:\+\+|#)?|\d+")
+_THOUSANDS = late_pattern(r"(?<=\d),(?=\d{3}(?!\d))")
+_NUMBER = late_pattern(r"\d+[.:]\d+")
 _LONGEST_COMPOUND = 200
 # With these gone most Chinese text is already normal, which `unicodedata` sees ten times faster.
 _WIDE_MARKS = [(mark, unicodedata.normalize("NFKC", mark)) for mark in "，：；！？（）～…℃"]
