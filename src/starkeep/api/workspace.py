@@ -177,6 +177,7 @@ class Workspace:
         scope: str | None = None,
         targets: Iterable[str] | None = None,
         broadcast: bool | None = None,
+        embed: bool | None = None,
         claims: Iterable[Claim] | None = None,
         valid_from: When | None = None,
         valid_to: When | None = None,
@@ -188,7 +189,7 @@ class Workspace:
         given = saving.given(
             title=title, kind=kind, layer=layer, tags=tags, weight=weight, pinned=pin,
             todo=todo, scope=scope, targets=targets, broadcast=broadcast, claims=claims,
-            valid_from=valid_from, valid_to=valid_to,
+            valid_from=valid_from, valid_to=valid_to, embed=embed,
         )  # fmt: skip
         with self.writing(now, create=True) as writing:
             return saving.save(writing, saving.Draft(text, given, {}, (), replaces, closes))

@@ -177,6 +177,8 @@ def _details_lines(details: "MemoryDetails") -> Iterator[Line]:
         yield field("Valid", valid)
     if memory.broadcast:
         yield field("Broadcast", "running sessions are told when it changes")
+    if not memory.embed:
+        yield field("Embedding", "never: it is found by its words alone")
     if memory.tags:
         yield field("Tags", ", ".join(memory.tags))
     yield field("Weight", f"{memory.weight:g} ({details.effective_weight:.2f} today)")

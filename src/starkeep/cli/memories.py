@@ -38,6 +38,9 @@ ForTask = Annotated[str | None, Option(metavar="ID", help="Keep it to this task'
 Broadcast = Annotated[
     bool | None, Option("--broadcast/--no-broadcast", help="Tell running sessions of changes.")
 ]
+Embed = Annotated[
+    bool | None, Option("--embed/--no-embed", help="Whether an embedding model may read it.")
+]
 From = Annotated[str | None, Option("--from", metavar="DATE", help="Recall it from this time on.")]
 Until = Annotated[str | None, Option("--until", metavar="DATE", help="Recall it before this time.")]
 _TEXT_HELP = "The text, or - to read it from standard input."
@@ -58,6 +61,7 @@ def remember(
     to: ForWorkspaces = None,
     pin: Pin = None,
     broadcast: Broadcast = None,
+    embed: Embed = None,
     valid_from: From = None,
     valid_to: Until = None,
     replaces: Annotated[str | None, Option(metavar="ID", help="The memory it corrects.")] = None,
@@ -68,7 +72,7 @@ def remember(
     with _audience(run, scope, session, task, to) as audience:
         saved = run.workspace.remember(
             text, title=title, kind=kind, layer=layer, tags=tags, weight=weight, pin=pin,
-            broadcast=broadcast, valid_from=valid_from, valid_to=valid_to,
+            broadcast=broadcast, embed=embed, valid_from=valid_from, valid_to=valid_to,
             replaces=replaces, closes=closes, **audience,
         )  # fmt: skip
     run.answer(saved, [*_saved_lines(saved), *_removals(saved, text, title, tags)])
@@ -89,6 +93,7 @@ def edit(
     to: ForWorkspaces = None,
     pin: Pin = None,
     broadcast: Broadcast = None,
+    embed: Embed = None,
     valid_from: From = None,
     valid_to: Until = None,
     todo: Todo = None,
@@ -97,7 +102,7 @@ def edit(
     run, text = Invocation.of(ctx), text and _memory_text(text)
     changes = {
         "text": text, "title": title, "kind": kind, "layer": layer, "tags": tags,
-        "weight": weight, "pin": pin, "todo": todo, "broadcast": broadcast,
+        "weight": weight, "pin": pin, "todo": todo, "broadcast": broadcast, "embed": embed,
         "valid_from": valid_from, "valid_to": valid_to,
     }  # fmt: skip
     given: dict[str, Any] = {name: value for name, value in changes.items() if value is not None}

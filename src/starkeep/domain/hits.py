@@ -60,6 +60,8 @@ class Hit:
     """Up to three neighbours, as `kind: heading`."""
     conflicts: tuple[str, ...] = ()
     """Ids of current memories that seem to say otherwise."""
+    degraded: bool = False
+    """Embeddings are on but could not be used, so the search went by words alone."""
 
 
 @value_type

@@ -140,6 +140,8 @@ class Memory:
     """The task that its session was bound to when it was saved."""
     broadcast: bool = False
     """Whether running sessions are told when it changes."""
+    embed: bool = True
+    """Whether it may be given to an embedding model, and so be found by meaning."""
     hits: int = 0
     last_hit_at: datetime | None = None
     activation: float = 0.0

@@ -14,6 +14,7 @@ _RANGES = {
     "source_chars": (100, 12_000),
     "tool_max_chars": (100, 12_000),
     "distil_daily_calls": (0, 10_000),
+    "embedding_daily_chars": (1000, 10_000_000),
 }
 _CHOICES = {
     "context_mode": ("follow_host", "manual"),
@@ -57,6 +58,9 @@ class Policy:
     fence_on_forget: bool = False
     distil: bool = False
     distil_daily_calls: int = 50
+    embedding_enabled: bool = True
+    embedding_daily_chars: int = 200_000
+    indexing_paused: bool = False
     revision: int = 0
 
     def check(self) -> None:

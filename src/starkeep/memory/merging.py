@@ -39,6 +39,7 @@ def merge(writing: Writing, ids: list[str]) -> Memory:
         weight=max(memory.weight for memory in group),
         pinned=any(memory.pinned for memory in group),
         unverified=any(memory.unverified for memory in group),
+        embed=all(memory.embed for memory in group),
         hits=sum(memory.hits for memory in group),
         todo=max(states, key=TODO_STATES.index, default=""),
         quotes=tuple(dict.fromkeys(quote for memory in group for quote in memory.quotes)),

@@ -44,5 +44,7 @@ def _draft(message: StoredMessage, source: str) -> saving.Draft:
     text = message.text[:MAX_TEXT_CHARS]
     unverified = message.speaker in (ASSISTANT, TOOL)
     guessed = {"source": source, "scope": "workspace", "unverified": unverified}
+    # Tool output that is picked by hand was not vetted by the policy's size and error rules.
+    guessed["embed"] = message.speaker != TOOL or source != "manual"
     quotes = (Quote(message.id, 0, len(text)),)
     return saving.Draft(text, {}, guessed, quotes, overrules=False)

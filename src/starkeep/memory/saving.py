@@ -31,10 +31,12 @@ _INHERITED = (
     "scope",
     "targets",
     "broadcast",
+    "embed",
 )
 _CONVERSIONS: dict[str, Callable[[Any], Any]] = {
     "pinned": bool,
     "broadcast": bool,
+    "embed": bool,
     "claims": lambda claims: tuple(from_plain(Claim, to_plain(claim)) for claim in claims),
     # None is "not given", so an empty string is what clears a date.
     "valid_from": lambda when: moment(when) if when else None,

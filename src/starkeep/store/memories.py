@@ -21,7 +21,7 @@ _PLAIN = (
     "id workspace_id scope status successor kind layer weight todo source revision hits activation"
     " strength title text task"
 ).split()
-_FLAGS = ["pinned", "unverified", "broadcast"]
+_FLAGS = ["pinned", "unverified", "broadcast", "embed"]
 _TIMES = ["created_at", "updated_at", "last_hit_at", "valid_from", "valid_to"]
 _LISTS = ["targets", "tags", "claims"]
 _COLUMNS = [*_PLAIN, *_FLAGS, *_TIMES, *_LISTS]

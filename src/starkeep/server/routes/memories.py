@@ -63,6 +63,7 @@ class MemoryFields(InWorkspace):
     scope: str | None = None
     targets: list[str] | None = None
     broadcast: bool | None = None
+    embed: bool | None = None
     claims: list[NewClaim] | None = None
     valid_from: Time | None = None
     valid_to: Time | None = None

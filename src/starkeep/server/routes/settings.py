@@ -29,6 +29,9 @@ class PolicyChange(InWorkspace):
     fence_on_forget: bool | None = None
     distil: bool | None = None
     distil_daily_calls: int | None = None
+    embedding_enabled: bool | None = None
+    embedding_daily_chars: int | None = None
+    indexing_paused: bool | None = None
     expected_revision: Count | None = None
 
 
