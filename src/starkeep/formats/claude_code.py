@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from starkeep.domain.startup import late_pattern
 from starkeep.formats.fields import as_record, as_records, as_text
 from starkeep.formats.reading import Item
 from starkeep.formats.source import Record, Source
@@ -37,18 +38,18 @@ _TELLING_FIELD = {
     "custom-title": "sessionId",
 }
 _WRITING_TOOLS = ("Edit", "MultiEdit", "NotebookEdit", "Write")
-_HOST_NOTICE = re.compile(
+_HOST_NOTICE = late_pattern(
     r"<(?:local-command-|bash-(?:input|stdout|stderr|notification)|command-contents"
     r"|task-notification|system-reminder|(?:teammate|agent|cross-session)-message|tick>)"
     r"|\[Request interrupted|Caveat: The messages below|Stop hook feedback:"
     r"|Another Claude session sent a message"
 )
-_COMMAND_START = re.compile(r"<command-(?:name|message|args)>")
-_COMMAND_PART = re.compile(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)
-_PASTE_TAG = re.compile(r"</?pasted_content(?: [^<>]*)?>")
+_COMMAND_START = late_pattern(r"<command-(?:name|message|args)>")
+_COMMAND_PART = late_pattern(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)
+_PASTE_TAG = late_pattern(r"</?pasted_content(?: [^<>]*)?>")
 # Early versions set no flag on a summary.
 _SUMMARY_OPENING = "This session is being continued from a previous conversation"
-_REJECTION = re.compile(
+_REJECTION = late_pattern(
     r"The user doesn't want to proceed with this tool use\.[^\n]{0,200}"
     r"To tell you how to proceed, the user said:\s(?!\s*The user wants to clarify)"
     r"(.*?)(?:\n\nNote: The user's next message .*)?",

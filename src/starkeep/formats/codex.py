@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
+from starkeep.domain.startup import late_pattern
 from starkeep.formats.fields import as_record, as_text
 from starkeep.formats.reading import Item
 from starkeep.formats.source import Record, Source
@@ -28,22 +29,22 @@ from starkeep.formats.transcripts import (
 NAME = "Codex session"
 
 # The editor and the app put open files and selections above this heading.
-_REQUEST_HEADING = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
-_HOST_NOTICE = re.compile(
+_REQUEST_HEADING = late_pattern(r"^## My request(?: for Codex)?:", re.MULTILINE)
+_HOST_NOTICE = late_pattern(
     r"<(?:environment_context|user_instructions|user_shell_command|user_action|turn_aborted"
     r"|subagent_notification|hook_prompt|heartbeat|skill)[ >]|# AGENTS\.md instructions"
 )
-_SUMMARY_PREAMBLE = re.compile(r"\AAnother language model started to solve this problem.*\n")
+_SUMMARY_PREAMBLE = late_pattern(r"\AAnother language model started to solve this problem.*\n")
 _COMPACTED_NOTICE = "Compact task completed"
-_OUTPUT_HEADER = re.compile(
+_OUTPUT_HEADER = late_pattern(
     r"(?:(?:Chunk ID|Wall time|Exit code|Process|Original token count|Total output lines)\b.*\n)+"
     r"Output:\n?"
 )
-_NONZERO_EXIT = re.compile(r"^(?:Exit code:|Process exited with code) (?!0$)", re.MULTILINE)
-_REFUSAL = re.compile(r"apply_patch verification failed|(?:exec command|patch) rejected|aborted")
+_NONZERO_EXIT = late_pattern(r"^(?:Exit code:|Process exited with code) (?!0$)", re.MULTILINE)
+_REFUSAL = late_pattern(r"apply_patch verification failed|(?:exec command|patch) rejected|aborted")
 _PATCH_APPLIED = "Success. Updated the following files:"
-_PATCHED_FILE = re.compile(r"^[AMD] (.+?)\r?$", re.MULTILINE)
-_TIME_ORDERED_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7")
+_PATCHED_FILE = late_pattern(r"^[AMD] (.+?)\r?$", re.MULTILINE)
+_TIME_ORDERED_ID = late_pattern(r"[0-9a-f]{8}-[0-9a-f]{4}-7")
 _COPY_PAUSE = timedelta(seconds=1)
 
 

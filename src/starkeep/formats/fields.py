@@ -1,14 +1,14 @@
 """Typed values out of JSON that another program wrote. A value of the wrong type is absent."""
 
 import math
-import re
 from datetime import datetime, timedelta
 
 from starkeep.domain.clock import EPOCH, moment
+from starkeep.domain.startup import late_pattern
 from starkeep.formats.source import Record
 
 # JavaScript cuts strings by UTF-16 unit, which can leave half of an emoji.
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_LONE_SURROGATE = late_pattern("[\ud800-\udfff]")
 # 1973 as milliseconds and the year 5138 as seconds, so no real date is ambiguous.
 _LEAST_MILLISECONDS = 1e11
 

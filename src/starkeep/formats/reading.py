@@ -1,12 +1,11 @@
 """What every reader yields."""
 
-from dataclasses import dataclass
-
 from starkeep.domain.memories import Link, Memory
 from starkeep.domain.messages import Message, SessionDetails
+from starkeep.domain.startup import value_type
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Skipped:
     """Something a person would expect to be imported and that was left out."""
 

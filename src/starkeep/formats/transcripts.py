@@ -6,7 +6,7 @@ import posixpath
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from starkeep.domain.messages import (
     SessionDetails,
     check_name,
 )
+from starkeep.domain.startup import late_pattern, value_type
 from starkeep.formats.fields import as_record, as_text, as_time
 from starkeep.formats.reading import Item, Skipped
 from starkeep.formats.source import Record, Source
@@ -38,24 +39,24 @@ _MAIN_ARGUMENTS = (
     "file_path notebook_path pattern path command cmd query queries url description".split()
 )
 _NOT_OUTPUT = frozenset({"type", "mimeType", "blob", "base64", "_meta"})
-_OWN_COMMAND = re.compile(r"(?:^|[;&|] *)(?:uvx |uv run )?starkeep(?:\.exe)? ")
+_OWN_COMMAND = late_pattern(r"(?:^|[;&|] *)(?:uvx |uv run )?starkeep(?:\.exe)? ")
 # Their arguments choose a setting; they say nothing about the work.
 _SETTINGS_COMMANDS = frozenset(
     "add-dir color config effort export fast login mcp model permission permissions plugin "
     "rename resume theme".split()
 )
-_WRAPPER = re.compile(
+_WRAPPER = late_pattern(
     r"(?<!`)<(system-reminder|ide[_-][a-z_]+|[a-z-]+-hook)(?: [^<>]*)?>(?:(?!<\1[ >]).)*?</\1>",
     re.DOTALL,
 )
 # A hook is given these as they were typed, and a log keeps them apart from the words.
 _NOT_WORDS = r"\A\s*/[\w:-]+(?!\S)|\[Image #\d+\]"
-_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
+_WINDOWS_PATH = late_pattern(r"[A-Za-z]:[\\/]|\\\\")
 # What Windows puts before a canonical path: \\?\C:\… or \\?\UNC\server\….
-_VERBATIM_PREFIX = re.compile(r"^\\\\\?\\(UNC\\)?")
+_VERBATIM_PREFIX = late_pattern(r"^\\\\\?\\(UNC\\)?")
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Call:
     """A call to a tool, kept until its output arrives."""
 
