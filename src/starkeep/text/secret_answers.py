@@ -6,6 +6,7 @@ from starkeep.text.redaction_scanning import compiled
 from starkeep.text.redaction_values import is_reference, is_stand_in
 
 _LONGEST_ANSWER = 600
+_MOST_WORDS = 5
 _END_OF_QUESTION_CHARS = 300
 _ANSWER = (
     r"(?i)\s*(?:(?:sure|ok|okay|yes)[,:] +|好的?[，,]\s*)?"
@@ -27,7 +28,8 @@ _QUESTION = (
 
 def masked_answer(text: str) -> str:
     """The text without its value, if it is only a value; else nothing."""
-    answer = compiled(_ANSWER).fullmatch(text) if len(text) <= _LONGEST_ANSWER else None
+    is_short = len(text) <= _LONGEST_ANSWER and len(text.split()) <= _MOST_WORDS
+    answer = compiled(_ANSWER).fullmatch(text) if is_short else None
     if not answer:
         return ""
     value = answer[1]

@@ -1,5 +1,6 @@
 """Whether a change of mind is about something said earlier."""
 
+import json
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
@@ -74,6 +75,32 @@ class Decision:
         return not self.families and not _has_coined(self.new)
 
 
+def packed(decisions: tuple[Decision, ...]) -> bytes:
+    """What was read of a text, to keep beside it, as compiling the grammar would slow a hook."""
+    plain = [
+        (
+            *(d.span, d.sentence, sorted(d.sorts), d.cued),
+            [(family, sorted(members)) for family, members in d.families.items()],
+            [list(words.items()) for words in (d.subject, d.new, d.old)],
+        )
+        for d in decisions
+    ]
+    return json.dumps(plain, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def unpacked(reading: bytes) -> tuple[Decision, ...]:
+    return tuple(
+        Decision(
+            *((start, stop), dict(subject), dict(new), dict(old)),
+            *({family: set(members) for family, members in families}, sentence),
+            *(frozenset(sorts), cued),
+        )
+        for (start, stop), sentence, sorts, cued, families, (subject, new, old) in json.loads(
+            reading
+        )
+    )
+
+
 def may_decide(text: str) -> bool:
     """Cheap enough to ask of every message."""
     return bool(find_changes(text)) or states_choice(text) or _gives_value(text)
@@ -81,9 +108,9 @@ def may_decide(text: str) -> bool:
 
 def _gives_value(text: str) -> bool:
     """A short, plain "the port is 6432". Said of a subject again, it changes it."""
-    if len(text) > _PLAIN_CHARS or not (setting := find_setting(text)):
+    if len(text) > _PLAIN_CHARS or is_question(text) or not (setting := find_setting(text)):
         return False
-    return bool(sorts_in(setting.new) or families_in(setting.new)) and not is_question(text)
+    return bool(sorts_in(setting.new) or families_in(setting.new))
 
 
 @lru_cache(maxsize=1024)
@@ -141,8 +168,11 @@ class Subject:
         self._has_changed = False
         self.terms = term_set(text)
         self.families = families_meant(text)
-        chosen = [decision.new for decision in read_decisions(text) if decision.new]
-        self._current = set(chosen[-1]) if chosen else self.terms
+
+    @cached_property
+    def _current(self) -> set[int]:
+        chosen = [decision.new for decision in read_decisions(self._text) if decision.new]
+        return set(chosen[-1]) if chosen else self.terms
 
     @cached_property
     def _sorts(self) -> frozenset[str]:
@@ -186,7 +216,10 @@ class Subject:
 
     def could_take(self, decision: Decision) -> bool:
         """Whether the new value is of the sort that stands here, for a change with no subject."""
-        if self.already_says(decision) or self._differs_in_family(decision):
+        return self._is_alike(decision) and not self.already_says(decision)
+
+    def _is_alike(self, decision: Decision) -> bool:
+        if self._differs_in_family(decision):
             return False
         if self.shares_family(decision):
             return True
@@ -209,8 +242,12 @@ class Subject:
 
     def is_changed_by(self, decision: Decision, *, same_session: bool = False) -> bool:
         """Judged by the decision's own words; one with no subject may need its context too."""
-        if self.already_says(decision) or self._stands_apart(decision):
-            return False
+        # In this order, most decisions are ruled out before the subject's grammar is read.
+        return self._is_addressed_by(decision, same_session) and not (
+            self.already_says(decision) or self._stands_apart(decision)
+        )
+
+    def _is_addressed_by(self, decision: Decision, same_session: bool) -> bool:
         shared = self.families.keys() & decision.families.keys()
         names = set().union(*map(family_names, shared))
         found = {word for word in decision.subject if self._has(word)}
@@ -234,8 +271,10 @@ class Subject:
         if same_session and not decision.subject and numbers and numbers <= self.terms:
             return True
         # The very same subject, whatever families the two values belong to.
-        chosen_for = [d.subject.keys() for d in read_decisions(self._text)]
-        if len(decision.subject) > 1 and decision.subject.keys() in chosen_for:
+        if len(decision.subject) > 1 and any(
+            decision.subject.keys() == chosen.subject.keys()
+            for chosen in read_decisions(self._text)
+        ):
             return True
         if not decision.subject or self._differs_in_family(decision):
             return False
