@@ -211,3 +211,16 @@ def test_huge_output_keeps_its_failure_line_and_little_else(claude, keep, shop):
     assert not any(text[-20:] in image for text in claude.said())
     assert sum(text.endswith("FAILED test_refund_rounding") for text in claude.said()) == 2
     assert "cents" in shop.memories()[0].text
+
+
+@pytest.mark.parametrize("said_again", [0, 1])
+def test_hooks_replayed_after_an_import_double_nothing(claude, keep, said_again):
+    for speaker, text in TWICE:
+        claude.log(speaker, text, timestamp="2026-03-04T09:00:00Z")
+    keep.import_files(claude.transcript)
+    if said_again:
+        claude.turn("go on", "Done.")
+    for speaker, text in [] if said_again else TWICE:
+        hear(claude, speaker, text)
+
+    assert claude.said() == ["go on", "Done."] * (2 + said_again)

@@ -126,6 +126,7 @@ class Capture:
             end = messages.key_of(cursor.number, cursor.positions + 1)
             last = [message.message_id for message in messages.before(self._db, end, 1).values()]
         recent = to_micros(moment() - _SAME_MOMENT)
+        logged = {each.message_id for each in seen if not each.by_hook}
         for message_id, said_at in stored.items():
             # Should it be an earlier saying after all, the log brings this one later.
             if message_id not in hooked and (said_at > recent or message_id in last):
@@ -133,6 +134,10 @@ class Capture:
             # A person may say a thing twice running; a reply that does is one event sent twice.
             if not turn and prefix.startswith(ASSISTANT) and message_id in last:
                 return message_id
+        # Hooks can be replayed long after their log. That log is being followed, so it brings
+        # this saying too if it is a new one.
+        if unheard := [i for i in stored if i in logged and i not in hooked]:
+            return unheard[0]
         numbers = (i.removeprefix(prefix) for i in (*stored, *(each.message_id for each in seen)))
         return f"{prefix}{max((int(n) for n in numbers if n.isdecimal()), default=0) + 1}"
 

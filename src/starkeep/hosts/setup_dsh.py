@@ -97,7 +97,7 @@ def _changes(remove: bool, home: Path) -> list[_Change]:
 
 def _addition(record: _Record, profiles: list[_Profile], home: Path) -> Iterator[_Change]:
     if not profiles:
-        raise NotFoundError(f"{_dsh_home()} has no DSH profile. Start DSH once, then try again.")
+        raise NotFoundError(f"{dsh_home()} has no DSH profile. Start DSH once, then try again.")
     plugin = _plugin_folder()
     ours = [profile for profile in profiles if profile.is_ours(record) or not profile.source]
     originals = {p.name: record.originals[p.name] if p.source else p.text for p in ours}
@@ -143,16 +143,16 @@ def _restored(profile: _Profile, original: str) -> str:
     return _format(manifest)
 
 
-def _dsh_home() -> Path:
+def dsh_home() -> Path:
     return Path(os.environ.get("DSH_HOME", "").strip() or "~/.dsh").expanduser()
 
 
 def _record_file() -> Path:
-    return _dsh_home() / f"{NAME}.json"
+    return dsh_home() / f"{NAME}.json"
 
 
 def _manifests() -> list[Path]:
-    return sorted(_dsh_home().glob("profiles/*/package.json"))
+    return sorted(dsh_home().glob("profiles/*/package.json"))
 
 
 def _plugin_folder() -> Path:
