@@ -21,7 +21,6 @@ from starkeep.domain.startup import LateModule
 from starkeep.domain.workspaces import OffPeriod
 from starkeep.memory import recording, workspaces
 from starkeep.memory.writing import Writing
-from starkeep.recall.asking import check_limit
 from starkeep.store import receipts, states
 from starkeep.store.changes import Change
 from starkeep.store.states import Served
@@ -35,9 +34,11 @@ if TYPE_CHECKING:
     from starkeep.domain.tasks import Task
     from starkeep.memory import distilling
     from starkeep.memory.distilling import DistilRequest
+    from starkeep.recall import asking
     from starkeep.store import tasks
     from starkeep.tasks import checkpoints
 else:
+    asking = LateModule("recall.asking")
     calling = LateModule("api.tools.calling")
     continuity = LateModule("context.continuity")
     session_status = LateModule("context.status")
@@ -223,7 +224,7 @@ class Session:
 
     def receipts(self, limit: int = 20) -> list[Receipt]:
         """Latest first."""
-        return receipts.latest(self._db, self._served().number, check_limit(limit))
+        return receipts.latest(self._db, self._served().number, asking.check_limit(limit))
 
     def broadcasts(self, after: int = 0) -> list[Change]:
         """Changes made elsewhere that it may hear of, after that place in the change log."""

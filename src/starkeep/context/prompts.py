@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.ids import digest
@@ -23,11 +23,11 @@ _GLUE = late_pattern(
     r"\0+(?:['’]s|的)?|继续|接着|[做干搞弄聊说]?到哪[儿里]?(?:一步)?|[做干搞弄](?!\w)"
 )
 # Words that ask about earlier work without saying which.
-_ABOUT_WORK = term_set(
+_ABOUT_WORK = (
     "resume carry pick left leave recap summarize summarise summary happen finish discuss progress "
-    "session task chat conversation again status far "
-    "干了 干啥 工作 任务 进度 总结 回顾 聊了 讨论 会话 对话 上次 刚才 活 事"
+    "session task chat conversation again status far"
 )
+_ABOUT_WORK_CHINESE = "干了 干啥 工作 任务 进度 总结 回顾 聊了 讨论 会话 对话 上次 刚才 活 事"
 
 
 class Prompt:
@@ -64,5 +64,10 @@ class Prompt:
 
 
 def _names_nothing(text: str) -> bool:
-    readings = (text, _GLUE.sub(" ", text))
-    return any(telling_words(reading).keys() <= _ABOUT_WORK for reading in readings)
+    readings, general = (text, _GLUE.sub(" ", text)), _about_work(chinese=not text.isascii())
+    return any(telling_words(reading).keys() <= general for reading in readings)
+
+
+@cache
+def _about_work(*, chinese: bool) -> set[int]:
+    return term_set(f"{_ABOUT_WORK} {_ABOUT_WORK_CHINESE * chinese}")

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from starkeep.domain.clock import EPOCH
 from starkeep.domain.ids import digest
@@ -16,6 +15,7 @@ from starkeep.domain.memories import MAX_TITLE_CHARS, Memory
 from starkeep.domain.messages import StoredMessage
 from starkeep.domain.tasks import LIST_FIELDS, TEXT_FIELDS, Task
 from starkeep.domain.workspaces import Tombstone
+from starkeep.recall.pool import Array
 from starkeep.store import exclusions, workspaces
 from starkeep.store.database import Database
 from starkeep.store.memories import fingerprint
@@ -51,12 +51,12 @@ def of_phrase(phrase: str) -> str:
     return _print(f"{_PHRASE}{len(phrase)}:{hint}", phrase)
 
 
-def _sums(text: str) -> NDArray[np.uint32]:
+def _sums(text: str) -> Array:
     codes = np.frombuffer(f"\0{text}".encode("utf-32-le"), np.uint32) * np.uint32(2654435761)
     return np.cumsum((codes ^ codes >> 15) * codes, dtype=np.uint32)
 
 
-def _hints(sums: NDArray[np.uint32], size: int) -> NDArray[np.uint32]:
+def _hints(sums: Array, size: int) -> Array:
     """A weak hash of every window of that size, so that few need the strong one."""
     return np.asarray((sums[size:] - sums[:-size]) >> 20, np.uint32)
 

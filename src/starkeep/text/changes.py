@@ -80,6 +80,8 @@ def is_objection(text: str, *, after_question: bool = False) -> bool:
     After a question a plain "no" only answers it, so what follows must object too.
     """
     opening = fold(text.lstrip()[:80])
+    if opening.isascii() and not any(map(opening.__contains__, grammar.OBJECTION_NEEDS)):
+        return False
     if after_question and (no := grammar.BARE_NO.match(opening)):
         rest = opening[no.end() :]
         return bool(grammar.CONTRADICTS.match(rest)) or is_objection(rest, after_question=True)

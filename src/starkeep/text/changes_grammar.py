@@ -359,6 +359,8 @@ SETTINGS = (
 )
 BARE_NO = Pattern(r"(?:no+|nope|nah)\b[\s,.!—–-]*|不是?(?:[,。!]|\Z)")
 CONTRADICTS = Pattern(r"it'?s (?!fine|ok|good|all|enough|not)|i (?:said|meant)|应该是|是")
+# Every English objection holds one of these.
+OBJECTION_NEEDS = "no nah n't isnt didnt never wrong correct false mistaken date".split()
 OBJECTION = Pattern(
     r"(?:(?:hm+|um+|uh|wait|sorry|actually|well|oh|but|嗯|呃|哎|等等)[\s,.!。]{0,4}){0,2}"
     r"(?:(?:no+|nope|nah)(?:[\s,.!—–-]*\Z|\s?[,.!—–]+ ?"
