@@ -1,52 +1,34 @@
-"""The SQLite driver. Queries elsewhere keep to the SQL that SQLite and PostgreSQL share."""
+"""What a store offers, whichever driver is under it. Queries keep to the SQL that both share."""
 
-import json
-import sqlite3
-import sys
-import threading
-import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from functools import lru_cache
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from starkeep.domain.errors import InvalidInputError, StoreDamagedError, StoreUnavailableError
 
 LOCK_TIMEOUT_S = 30.0
-_LOCK_POLL_S = 0.002
-_LOG_PATIENCE_S = 5.0
 
 Row = tuple[Any, ...]
 
 
-@lru_cache(maxsize=512)
-def _dialect(sql: str) -> str:
-    # Only a key declared INTEGER orders SQLite's rows, and it has 64 bits.
-    for key_type in ("BIGINT", "BIGSERIAL"):
-        sql = sql.replace(f"{key_type} PRIMARY KEY", "INTEGER PRIMARY KEY")
-    # A list is one parameter, so that a statement is prepared once for lists of any length.
-    return sql.replace("= ANY(?)", "IN (SELECT value FROM json_each(?))")
+class Database(ABC):
+    """One store. An instance can be shared between threads; a transaction is its thread's own."""
 
+    place: str
+    """Names the store in a message. It never holds a password."""
+    machine = ""
+    """Tells this home from the others that share the store. Empty where none can."""
+    _closed = False
 
-class Database:
-    """One store. Each thread gets its own connection, so an instance can be shared."""
+    @property
+    def is_shared(self) -> bool:
+        """Whether other machines may be using it."""
+        return bool(self.machine)
 
-    def __init__(self, path: Path, lock_timeout_s: float = LOCK_TIMEOUT_S) -> None:
-        self.path = path
-        self._lock_timeout_s = lock_timeout_s
-        self._local: threading.local | SimpleNamespace = threading.local()
-        self._connections: dict[threading.Thread, sqlite3.Connection] = {}
-        self._snapshots: set[Database] = set()
-        self._closed = False
-
-    def rows(self, sql: str, *parameters: object) -> list[Row]:
-        values = [json.dumps(p) if isinstance(p, list) else p for p in parameters]
-        try:
-            return self._connection().execute(_dialect(sql), values).fetchall()
-        except (sqlite3.DatabaseError, UnicodeEncodeError) as error:
-            raise self._explain(error) from error
+    @abstractmethod
+    def rows(self, sql: str, *parameters: object) -> list[Row]: ...
 
     def value(self, sql: str, *parameters: object) -> Any:
         """The first column of the first row, or None."""
@@ -59,181 +41,94 @@ class Database:
     def run(self, sql: str, *parameters: object) -> None:
         self.rows(sql, *parameters)
 
-    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        try:
-            self._connection().executemany(sql, rows)
-        except (sqlite3.DatabaseError, UnicodeEncodeError) as error:
-            raise self._explain(error) from error
+    @abstractmethod
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None: ...
 
     @property
     def in_transaction(self) -> bool:
-        return self._connection().in_transaction
+        return self.transaction is not None
 
     @property
+    @abstractmethod
     def transaction(self) -> object:
         """Stands for this thread's open transaction; None outside one."""
-        return self._local.transaction if self.in_transaction else None
 
-    @contextmanager
-    def writing(self, *, commit: bool = True) -> Iterator[None]:
+    @abstractmethod
+    def writing(self, *, commit: bool = True) -> AbstractContextManager[None]:
         """All or nothing, and alone among writers. Inside another, it joins that one."""
-        if self.in_transaction:
-            yield
-            return
-        self._when_unlocked("BEGIN IMMEDIATE")
-        self._local.transaction = object()
-        try:
-            yield
-            self.run("COMMIT" if commit else "ROLLBACK")
-        finally:
-            if self.in_transaction:
-                self.run("ROLLBACK")
 
-    @contextmanager
-    def snapshot(self) -> Iterator["Database"]:
+    @abstractmethod
+    def snapshot(self) -> AbstractContextManager["Database"]:
         """One moment of the store, on a connection of its own, so that no write can join it."""
-        self._check_open()
-        view = Database(self.path, self._lock_timeout_s)
-        # A generator that reads it may be resumed by any thread.
-        view._local = SimpleNamespace()
-        self._snapshots.add(view)
-        try:
-            view.run("BEGIN")
-            view.tables()
-            yield view
-        finally:
-            self._snapshots.discard(view)
-            view.close()
 
-    def tables(self) -> list[str]:
-        return self.column("SELECT name FROM sqlite_master WHERE type = 'table'")
+    def long_job(self) -> AbstractContextManager[None]:
+        """Inside this, this thread's work may take any time without being taken for a hang."""
+        return nullcontext()
 
-    def prepare_for_many_processes(self) -> None:
-        if self.value("PRAGMA journal_mode") != "wal":
-            self._when_unlocked("PRAGMA journal_mode = WAL")
+    @abstractmethod
+    def hasty(self) -> "Database":
+        """The same store, opened again so as to wait for no lock."""
 
-    def first_damage(self) -> str:
-        """What a quick read of every page finds first; empty when it finds nothing."""
-        found: str = self.value("PRAGMA quick_check(1)")
-        return "" if found == "ok" else found.splitlines()[-1]
+    @abstractmethod
+    def tables(self) -> list[str]: ...
 
+    @abstractmethod
+    def columns(self, table: str) -> list[str]: ...
+
+    @abstractmethod
+    def referenced_by(self, table: str) -> list[str]:
+        """The tables that its rows point to."""
+
+    @abstractmethod
+    def scan(self, table: str, columns: list[str]) -> Iterator[Row]:
+        """Every row, in no set order and in little memory. For a transaction or a snapshot."""
+
+    @abstractmethod
+    def load(self, table: str, columns: list[str], rows: Iterable[Row]) -> None:
+        """Insert many rows in the fastest way. For a transaction."""
+
+    @abstractmethod
+    def size_bytes(self) -> int: ...
+
+    @abstractmethod
+    def table_bytes(self) -> dict[str, int]:
+        """Each table with its indexes. Empty where the driver cannot tell."""
+
+    @abstractmethod
     def problems(self) -> list[str]:
-        """What a full check of the file finds; empty when it is sound."""
-        try:
-            found = [line for line in self.column("PRAGMA integrity_check") if line != "ok"]
-            dangling = self.column("PRAGMA foreign_key_check")
-        except StoreDamagedError as error:
-            return [str(error)]
-        return found + [f"dangling row in {table}" for table in dangling]
+        """What a full check finds; empty when the store is sound."""
 
+    @abstractmethod
     def vacuum(self) -> None:
-        """Write the file afresh. `secure_delete` alone leaves words in pages that were split."""
-        self._when_unlocked("VACUUM")
+        """Write the tables afresh, so that no deleted row's bytes stay in them."""
 
+    @abstractmethod
     def truncate_log(self) -> bool:
-        """Empty the write-ahead log. False if a reader is still using it."""
-        deadline = time.monotonic() + min(self._lock_timeout_s, _LOG_PATIENCE_S)
-        # Waiting inside SQLite would keep every writer out meanwhile.
-        with self._without_waiting():
-            while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-                if time.monotonic() > deadline:
-                    return False
-                time.sleep(_LOCK_POLL_S)
-        return True
+        """Empty the write-ahead log, where it is ours to. False if a reader is still using it."""
 
+    @abstractmethod
     def copy_to(self, path: Path) -> None:
-        try:
-            with closing(sqlite3.connect(path)) as copy:
-                self._connection().backup(copy)
-        except sqlite3.DatabaseError as error:
-            raise self._explain(error) from error
+        """Write what is committed to a new SQLite file. Deleted rows leave no bytes in it."""
 
-    def close(self) -> None:
-        self._closed = True
-        self._local = threading.local()
-        while self._snapshots:
-            self._snapshots.pop().close()
-        while self._connections:
-            self._connections.popitem()[1].close()
+    @abstractmethod
+    def close(self) -> None: ...
 
     def _check_open(self) -> None:
         if self._closed:
             raise StoreUnavailableError("This Keep is closed. Open another with Keep.open().")
 
-    def _when_unlocked(self, sql: str) -> None:
-        """SQLite's own waiting backs off to 100 ms and so misses the gaps in a long import."""
-        connection = self._connection()
-        deadline = time.monotonic() + self._lock_timeout_s
-        with self._without_waiting():
-            while True:
-                try:
-                    connection.execute(sql)
-                    return
-                except sqlite3.DatabaseError as error:
-                    if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                        raise self._explain(error) from error
-                time.sleep(_LOCK_POLL_S)
-
-    @contextmanager
-    def _without_waiting(self) -> Iterator[None]:
-        connection = self._connection()
-        connection.execute("PRAGMA busy_timeout = 0")
-        try:
-            yield
-        finally:
-            connection.execute(f"PRAGMA busy_timeout = {int(self._lock_timeout_s * 1000)}")
-
-    def _connection(self) -> sqlite3.Connection:
-        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
-        if connection is None:
-            connection = self._local.connection = self._connect()
-        return connection
-
-    def _connect(self) -> sqlite3.Connection:
-        self._check_open()
-        for thread in list(self._connections):
-            if not thread.is_alive() and (ended := self._connections.pop(thread, None)):
-                ended.close()
-        try:
-            connection = sqlite3.connect(
-                self.path,
-                timeout=self._lock_timeout_s,
-                isolation_level=None,
-                check_same_thread=False,
-            )
-            self._connections[threading.current_thread()] = connection
-            # In WAL mode anything less than FULL can lose acknowledged commits at a power cut.
-            connection.execute("PRAGMA synchronous = FULL")
-            connection.execute(f"PRAGMA fullfsync = {int(sys.platform == 'darwin')}")
-            connection.execute("PRAGMA foreign_keys = ON")
-            connection.execute("PRAGMA cache_size = -65536")
-        except sqlite3.DatabaseError as error:
-            raise self._explain(error) from error
-        return connection
-
-    def _explain(self, error: Exception) -> Exception:
-        code = _code(error)
-        if isinstance(error, UnicodeEncodeError):
-            return InvalidInputError(f"{error.object!r:.80} is not valid Unicode text.")
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "UTF-8" in str(error):
-            return damaged(self.path, str(error))
-        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-            return StoreUnavailableError(
-                f"{self.path} is locked by another process. Try again when it has finished."
-            )
-        if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
-            return StoreUnavailableError(
-                f"Cannot use {self.path}: {error}. Check the free space and the permissions."
-            )
-        return error
+    def _locked(self) -> StoreUnavailableError:
+        return StoreUnavailableError(
+            f"{self.place} is locked by another process. Try again when it has finished."
+        )
 
 
-def damaged(path: Path, detail: str) -> StoreDamagedError:
+def damaged(place: object, detail: str) -> StoreDamagedError:
     return StoreDamagedError(
-        f"{path} is damaged ({detail}) and was left as it is. "
-        "Move it aside, then import your latest export."
+        f"{place} is damaged ({detail}) and was left as it is. "
+        "To put back a backup, run: starkeep restore"
     )
 
 
-def _code(error: Exception) -> int:
-    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+def not_unicode(error: UnicodeEncodeError) -> InvalidInputError:
+    return InvalidInputError(f"{error.object!r:.80} is not valid Unicode text.")

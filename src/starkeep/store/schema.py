@@ -1,10 +1,13 @@
 """Opening a store: refusing what is not ours to touch, and applying numbered migrations."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from starkeep.domain.errors import StoreTooNewError, StoreUnavailableError
+from starkeep.store import location
 from starkeep.store.database import LOCK_TIMEOUT_S, Database, damaged
+from starkeep.store.sqlite import SqliteDatabase
 
 STORE_FILE = "starkeep.sqlite3"
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
@@ -15,62 +18,107 @@ _SMALLEST_PAGE_BYTES = 512
 _OWN_TABLES = {"migrations", "workspace_keys"}
 
 
-def open_store(home: Path, lock_timeout_s: float = LOCK_TIMEOUT_S) -> Database:
+def open_store(
+    home: Path, lock_timeout_s: float = LOCK_TIMEOUT_S, url: str | None = None
+) -> Database:
+    """The PostgreSQL store at `url` or, if that is empty, the home's file. None looks it up."""
+    url = location.url_for(home) if url is None else url
+    db = connect(home, url, lock_timeout_s)
+    with _closed_on_failure(db):
+        if version_of(db) < len(MIGRATIONS):
+            with db.long_job(), db.writing():
+                # Another process may have migrated while this one waited for the lock.
+                if 0 < version_of(db) < len(MIGRATIONS):
+                    from starkeep.store import backups
+
+                    backups.make(db, backups.new_path(home, "before-upgrade"))
+                migrate(db)
+    return db
+
+
+def connect(home: Path, url: str, lock_timeout_s: float = LOCK_TIMEOUT_S) -> Database:
+    """A store in whatever format it has."""
     path = home / STORE_FILE
     try:
+        if url:
+            return _connect_server(url, location.machine(home), lock_timeout_s)
         if not path.exists():
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not any(home.iterdir()):
-                home.chmod(0o700)
+            location.make_home(home)
             # SQLite gives its journals the mode of this file. Only its creator may open it:
             # closing any handle drops every lock that the process holds on a file.
             with suppress(FileExistsError):
                 path.touch(mode=0o600, exist_ok=False)
-        size = path.stat().st_size
+        db = open_file(path, lock_timeout_s)
     except OSError as error:
         raise StoreUnavailableError(
             f"Cannot create a store in {home}: {error.strerror}. "
             "Set STARKEEP_HOME to a folder that you can write to."
         ) from error
-    # SQLite would pad a torn last page with zeros, and take a file of one byte for a new store.
-    if size % _SMALLEST_PAGE_BYTES:
-        raise damaged(path, "it is cut off, or not a database")
-    db = Database(path, lock_timeout_s)
-    try:
-        version = _version(db)
-        if size <= CHECKED_ON_OPENING_BYTES and (damage := db.first_damage()):
-            raise damaged(path, damage)
+    with _closed_on_failure(db):
         db.prepare_for_many_processes()
-        if version < len(MIGRATIONS):
-            _migrate(db)
-    except BaseException:
-        db.close()
-        raise
     return db
 
 
-def _version(db: Database) -> int:
+def open_file(path: Path, lock_timeout_s: float = LOCK_TIMEOUT_S) -> SqliteDatabase:
+    """Nothing is written to it."""
+    size = path.stat().st_size
+    # SQLite would pad a torn last page with zeros, and take a file of one byte for a new store.
+    if size % _SMALLEST_PAGE_BYTES:
+        raise damaged(path, "it is cut off, or not a database")
+    db = SqliteDatabase(path, lock_timeout_s)
+    with _closed_on_failure(db):
+        version_of(db)
+        if size <= CHECKED_ON_OPENING_BYTES and (damage := db.first_damage()):
+            raise damaged(path, damage)
+    return db
+
+
+def _connect_server(url: str, machine: str, lock_timeout_s: float) -> Database:
+    try:
+        from starkeep.store.postgres import PostgresDatabase
+    except ImportError as error:
+        raise StoreUnavailableError(
+            "A PostgreSQL store needs psycopg. Install Starkeep again with its `postgres` extra."
+        ) from error
+    return PostgresDatabase(url, machine, lock_timeout_s)
+
+
+@contextmanager
+def _closed_on_failure(db: Database) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        db.close()
+        raise
+
+
+def version_of(db: Database) -> int:
+    """Zero for a database with nothing in it."""
     tables = db.tables()
     if not tables:
         return 0
     is_ours = _OWN_TABLES.issubset(tables)
     version = db.value("SELECT MAX(version) FROM migrations") if is_ours else None
     if not isinstance(version, int):
-        raise damaged(db.path, "it is not a Starkeep store")
+        if db.is_shared:
+            raise StoreUnavailableError(
+                f"{db.place} holds another program's tables, and was left as it is. "
+                "Give Starkeep a database or a schema of its own."
+            )
+        raise damaged(db.place, "it is not a Starkeep store")
     if version > len(MIGRATIONS):
         raise StoreTooNewError(
-            f"{db.path} has format {version}, and this Starkeep reads up to {len(MIGRATIONS)}. "
+            f"{db.place} has format {version}, and this Starkeep reads up to {len(MIGRATIONS)}. "
             "Upgrade Starkeep to open it."
         )
     return version
 
 
-def _migrate(db: Database) -> None:
+def migrate(db: Database, up_to: int | None = None) -> None:
     with db.writing():
-        # Another process may have migrated while this one waited for the lock.
-        done = _version(db)
+        done = version_of(db)
         db.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)")
-        for version, file in enumerate(MIGRATIONS[done:], done + 1):
+        for version, file in enumerate(MIGRATIONS[done:up_to], done + 1):
             for statement in file.read_text(encoding="utf-8").split(";\n"):
                 db.run(statement)
             db.run("INSERT INTO migrations VALUES (?)", version)

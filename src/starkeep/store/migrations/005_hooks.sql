@@ -20,3 +20,18 @@ CREATE TABLE sightings (
     token TEXT NOT NULL,
     PRIMARY KEY (session, message_id, by_hook)
 );
+
+-- Only for a store on a server: recent commits, for a writer that lost the answer to look up.
+CREATE TABLE commits (
+    token TEXT PRIMARY KEY,
+    -- In seconds, by the server's clock.
+    time BIGINT NOT NULL
+);
+
+-- Only for a store that machines share: one's own replacement for a shelf's index folder.
+CREATE TABLE own_folders (
+    shelf_folder TEXT NOT NULL,
+    machine TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    PRIMARY KEY (shelf_folder, machine)
+);

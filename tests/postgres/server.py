@@ -1,0 +1,103 @@
+"""A throwaway PostgreSQL server on loopback. Run as a program, it installs one if there is none."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from itertools import count
+from pathlib import Path
+
+import psycopg
+
+# Special characters, so that every test also shows that they survive in a URL.
+PASSWORD, _ESCAPED = "quince@/42 jam", "quince%40%2F42%20jam"
+_IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+# PostgreSQL refuses to run as root.
+_AS_USER = {"user": "nobody"} if _IS_ROOT else {}
+_FROM_CONDA = Path(sys.prefix, "postgres")
+
+
+def _installed() -> Path | None:
+    on_path = shutil.which("initdb")
+    folders = [Path(on_path).resolve().parent] if on_path else []
+    folders += [*sorted(Path("/usr/lib/postgresql").glob("*/bin"))[::-1], _FROM_CONDA / "bin"]
+    return next((folder for folder in folders if shutil.which("initdb", path=folder)), None)
+
+
+def programs() -> Path:
+    """The folder that holds the server's programs."""
+    if not _installed():
+        if _IS_ROOT and shutil.which("apt-get"):
+            quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+            subprocess.run(["apt-get", "update", "-qq"], check=True)
+            subprocess.run(["apt-get", "install", "-qqy", "postgresql"], check=True, env=quiet)
+        elif conda := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
+            create = [conda, "create", "-qy", "-p", str(_FROM_CONDA), "--override-channels"]
+            subprocess.run([*create, "-c", "conda-forge", "postgresql"], check=True)
+    if folder := _installed():
+        return folder
+    raise RuntimeError("Install PostgreSQL 15 or later, and put its initdb on the PATH.")
+
+
+class Server:
+    """Without `durable` it outlasts a crash of its own, but not of the machine."""
+
+    def __init__(self, *, durable: bool = False) -> None:
+        self._programs, self._durable, self._numbers = programs(), durable, count()
+        self.folder = Path(tempfile.mkdtemp(prefix="starkeep-postgres-"))
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+
+    def __enter__(self) -> "Server":
+        (self.folder / "password").write_text(PASSWORD)
+        if _IS_ROOT:
+            for path in (self.folder, self.folder / "password"):
+                shutil.chown(path, _AS_USER["user"])
+        self._run(
+            *("initdb", "-D", "data", "-U", "admin", "--pwfile", "password", "--no-sync"),
+            *("--auth", "scram-sha-256", "--encoding", "UTF8", "--locale", "C"),
+        )
+        with (self.folder / "data" / "postgresql.conf").open("a") as settings:
+            settings.write(f"port = {self.port}\nlisten_addresses = '127.0.0.1'\n")
+            settings.write(f"unix_socket_directories = ''\nfsync = {self._durable}\n")
+        self.start()
+        # An ordinary user, in a database that does not order text by its bytes.
+        self.administer(f"CREATE ROLE keeper LOGIN PASSWORD '{PASSWORD}'")
+        collation = "TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'"
+        self.administer(f"CREATE DATABASE starkeep OWNER keeper {collation}", "postgres")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop("immediate")
+        shutil.rmtree(self.folder)
+
+    def start(self) -> None:
+        self._run("pg_ctl", "-D", "data", "-l", "log", "start")
+
+    def stop(self, mode: str = "fast") -> None:
+        """`immediate` is a crash."""
+        if (self.folder / "data" / "postmaster.pid").exists():
+            self._run("pg_ctl", "-D", "data", "-m", mode, "stop")
+
+    def administer(self, sql: str, database: str = "postgres") -> None:
+        with psycopg.connect(self.url("admin", database), autocommit=True) as connection:
+            connection.execute(sql)
+
+    def url(self, user: str, database: str) -> str:
+        return f"postgresql://{user}:{_ESCAPED}@127.0.0.1:{self.port}/{database}"
+
+    def new_url(self) -> str:
+        """Of an empty schema, which is quicker to make than a database."""
+        name = f"store{next(self._numbers)}"
+        self.administer(f"CREATE SCHEMA {name} AUTHORIZATION keeper", "starkeep")
+        return f"{self.url('keeper', 'starkeep')}?options=-csearch_path%3D{name}"
+
+    def _run(self, program: str, *arguments: str) -> None:
+        command = [self._programs / program, *arguments]
+        subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL, **_AS_USER)
+
+
+if __name__ == "__main__":
+    print(programs())
