@@ -55,13 +55,16 @@ class Keep:
         *,
         lock_timeout_s: float = LOCK_TIMEOUT_S,
         indexing: bool = True,
+        database: str | None = None,
     ) -> Self:
         """Open the store in `home`, by default `$STARKEEP_HOME` or `~/.starkeep`, or create it.
 
         A caller that cannot wait turns `indexing` off, and leaves that work to others.
+        `database` is a PostgreSQL URL, or empty for the home's SQLite file. By default it is
+        `$STARKEEP_DATABASE_URL`, or else the URL that the home has saved.
         """
         folder = (Path(home).expanduser() if home else default_home()).absolute()
-        db = open_store(folder, lock_timeout_s)
+        db = open_store(folder, lock_timeout_s, database)
         try:
             resume_if_quick(db, folder)
         except BaseException:

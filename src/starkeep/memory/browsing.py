@@ -153,5 +153,5 @@ def stats(db: Database, reader: Reader | None, workspace_ids: list[str], now: da
         by_kind=dict(Counter(memory.kind for memory in current).most_common()),
         sessions=session_count,
         messages=message_count,
-        store=str(db.path),
+        store=db.place,
     )

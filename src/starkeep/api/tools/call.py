@@ -30,7 +30,7 @@ class Call:
 
     @property
     def home(self) -> Path:
-        return self.db.path.parent
+        return self.writing.library.home
 
     def get(self, name: str, default: Any = None) -> Any:
         return self.arguments.get(name, default)
