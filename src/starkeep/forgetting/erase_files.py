@@ -78,8 +78,8 @@ def finish(library: Library) -> bool:
 
 def resume_if_quick(db: Database, home: Path) -> None:
     """For every opening, so it takes on only a small store, and waits for no one."""
-    if erasing.pending(db) and db.path.stat().st_size <= CHECKED_ON_OPENING_BYTES:
-        with closing(Database(db.path, 0)) as hasty, closing(Library(hasty, home)) as library:
+    if not db.is_shared and erasing.pending(db) and db.size_bytes() <= CHECKED_ON_OPENING_BYTES:
+        with closing(db.hasty()) as hasty, closing(Library(hasty, home)) as library:
             finish(library)
 
 
