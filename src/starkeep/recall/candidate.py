@@ -8,6 +8,7 @@ from starkeep.domain.memories import Link, Memory
 from starkeep.domain.messages import StoredMessage
 from starkeep.recall.pool import Array
 from starkeep.text.passages import Span, excerpt
+from starkeep.text.subjects import Decision, read_decisions, unpacked
 
 
 @dataclass(slots=True, eq=False)
@@ -31,6 +32,8 @@ class Candidate:
     flags: int = 0
     asked: int = 0
     """The key of the person's message that began its turn."""
+    reading: bytes = b""
+    """What its passage decides, as that was read when it was shelved."""
     source: int = 0
     """For a message that matches only through a neighbour, that message's key."""
     via: str | None = None
@@ -53,6 +56,11 @@ class Candidate:
     @property
     def order(self) -> tuple[datetime, int]:
         return self.time, self.key
+
+    @property
+    def decisions(self) -> tuple[Decision, ...]:
+        is_whole = "\0" not in self.text
+        return unpacked(self.reading) if self.reading and is_whole else read_decisions(self.passage)
 
     @property
     def passage(self) -> str:

@@ -43,7 +43,8 @@ _TRAITS = {
 }
 TRAITS = np.dtype([(name, "<" + code) for name, code in _TRAITS.items()])
 _STRUCT = struct.Struct("<" + "".join(_TRAITS.values()))
-pack_traits, unpack_traits = _STRUCT.pack, _STRUCT.unpack
+# After its traits, a passage that decides something has its decisions, packed.
+pack_traits, unpack_traits = _STRUCT.pack, _STRUCT.unpack_from
 
 
 def message_shelf(workspace_id: str) -> str:

@@ -25,7 +25,7 @@ class Pool:
         self.rows = rows
         keys, traits, terms = zip(*rows, strict=True) if rows else ((), (), ())
         self.keys: Array = np.array(keys, np.int64)
-        self.traits: Array = np.frombuffer(b"".join(traits), TRAITS)
+        self.traits: Array = np.array(traits, f"S{TRAITS.itemsize}").view(TRAITS)
         self.tokens: Array = np.frombuffer(b"".join(terms), "<u4")
         self._sizes = np.fromiter(map(len, terms), np.int64, len(terms)) // TERM_BYTES
         self._ends = self._sizes.cumsum()
@@ -36,6 +36,10 @@ class Pool:
     def terms(self, row: int) -> Array:
         """A passage's own terms, without its labels."""
         return np.frombuffer(self.rows[row][2], "<u4", self.traits["text_terms"][row])
+
+    def reading(self, row: int) -> bytes:
+        """Its packed decisions, if it has any."""
+        return bytes(self.rows[row][1][TRAITS.itemsize :])
 
     def counts(self, ids: Array) -> Array:
         """How often each term occurs in each passage."""

@@ -20,7 +20,7 @@ from starkeep.text.alternatives import families_in
 from starkeep.text.changes import is_objection
 from starkeep.text.dates import mentions_time
 from starkeep.text.passages import byte_size, split_passages
-from starkeep.text.subjects import may_decide
+from starkeep.text.subjects import may_decide, packed, read_decisions
 from starkeep.text.terms import TERM_BYTES, analyse, word_id
 
 _FIRST_PERSON = late_pattern(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b|我")
@@ -40,6 +40,7 @@ class Analysed(NamedTuple):
     head: bytes
     body: bytes
     labels: bytes
+    reading: bytes
 
 
 def analyse_message(speaker: str, text: str) -> list[Analysed]:
@@ -54,14 +55,17 @@ def analyse_message(speaker: str, text: str) -> list[Analysed]:
     analysed = []
     for start, stop in split_passages(text):
         part = text[start:stop]
-        flags, labels = shared, b""
+        flags, labels, reading = shared, b"", b""
         flags |= layout.MENTIONS_TIME * mentions_time(part)
         flags |= layout.FIRST_PERSON * bool(_FIRST_PERSON.search(part))
         if speaker != ASSISTANT and may_decide(part):
             flags |= layout.DECIDES
+            reading = packed(read_decisions(part))
             families = (layout.label("family", family) for family in families_in(part))
             labels = layout.packed_labels(layout.DECISION_LABEL, *families)
-        analysed.append(Analysed(start, stop, byte_size(part), flags, head, analyse(part), labels))
+        analysed.append(
+            Analysed(start, stop, byte_size(part), flags, head, analyse(part), labels, reading)
+        )
     return analysed
 
 
@@ -89,7 +93,8 @@ def place_message(
                 *(time, position, cursor.asked, part.start, part.stop, part.size_bytes),
                 *(whole_bytes, speaker, len(part.head) // TERM_BYTES, 0),
                 *(len(part.head + part.body) // TERM_BYTES, part.flags),
-            ),
+            )
+            + part.reading,
             part.head + part.body + part.labels + labels,
             part.size_bytes,
         )

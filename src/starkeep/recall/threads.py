@@ -49,7 +49,7 @@ def mark_changes(sequel: Sequel, hits: list[Candidate]) -> None:
     searchable = shelf is not None and shelf.frequencies([DECISION_LABEL])[0] > 0
     # Only the person can change their word.
     noted = [hit for hit in hits if hit.memory and not hit.memory.unverified]
-    decisions = [hit for hit in noted if read_decisions(hit.passage)]
+    decisions = [hit for hit in noted if hit.decisions]
     if not searchable and not decisions:
         return
     decisions += [hit for hit in hits if hit.flags & layout.DECIDES]
@@ -97,7 +97,7 @@ def _follow(sequel: Sequel, thread: Thread, decisions: list[Candidate]) -> bool:
     size = len(thread.members)
     for candidate in decisions:
         if candidate.order > thread.members[-1].order and not thread.holds(candidate.record.id):
-            for decision in read_decisions(candidate.passage):
+            for decision in candidate.decisions:
                 if _continues(sequel, thread, candidate, decision):
                     thread.members.append(candidate)
                     thread.subject.add(decision)
