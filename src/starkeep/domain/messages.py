@@ -14,6 +14,8 @@ TOOL = "tool"
 SUMMARY = "summary"
 # Holds what the owner wrote outside any chat, such as an acceptance note, as evidence.
 OWNER_SESSION = "@owner"
+# Stands for old tool output. Its row and hash stay, so that no catch-up brings the text back.
+AGED_OUT = "[aged out]"
 MESSAGE_STATUSES = ("active", "archived", "forgotten", "revoked", "erased")
 
 MAX_NAME_CHARS = 500

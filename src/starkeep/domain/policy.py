@@ -13,6 +13,7 @@ _RANGES = {
     "max_writes": (0, 20),
     "source_chars": (100, 12_000),
     "tool_max_chars": (100, 12_000),
+    "tool_output_days": (0, 36_500),
     "distil_daily_calls": (0, 10_000),
     "embedding_daily_chars": (1000, 10_000_000),
 }
@@ -54,6 +55,7 @@ class Policy:
     tool_allowlist: tuple[str, ...] = ()
     tool_include_errors: bool = False
     tool_max_chars: int = 4000
+    tool_output_days: int = 90
     user_memory_mode: str = "evidence_only"
     fence_on_forget: bool = False
     distil: bool = False

@@ -155,10 +155,14 @@ def batches(said: Iterable[Message], now: datetime) -> Iterator[tuple[list[Prepa
         yield batch.take(), True
 
 
-def record(writing: Writing, batch: list[Prepared], tally: Tally) -> None:
-    """An import skips a message whose id is taken by other text; anyone else gets an error."""
+def record(writing: Writing, batch: list[Prepared], tally: Tally, *, vetted: bool = False) -> None:
+    """An import skips a message whose id is taken by other text; anyone else gets an error.
+
+    Tombstones go by dates. Sync trusts no clock, so it applies them itself and says `vetted`.
+    """
     db, workspace_id = writing.db, writing.reader.workspace_id
-    off, erased = exclusions.off_periods(db, workspace_id), Tombstones(db, workspace_id)
+    off = exclusions.off_periods(db, workspace_id)
+    erased = Tombstones(db, workspace_id, heeded=not vetted)
     policy = settings.current(db, workspace_id, Policy)
     ids = [m.id or derived_id("e", workspace_id, m.session, m.message_id) for m, _, _ in batch]
     # Merging and importing move messages, so an id can be held outside its own session.

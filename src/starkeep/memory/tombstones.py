@@ -98,9 +98,9 @@ def scrubbed_task(task: Task, scrub: Callable[[str], str]) -> Task:
 class Tombstones:
     """Those that bear on what is written to one workspace."""
 
-    def __init__(self, db: Database, workspace_id: str) -> None:
+    def __init__(self, db: Database, workspace_id: str, *, heeded: bool = True) -> None:
         self._db, self._workspace_id = db, workspace_id
-        self._latest = exclusions.buried_at(db, "", _ANY)
+        self._latest = exclusions.buried_at(db, "", _ANY) if heeded else None
 
     def _at(self, print: str) -> datetime | None:
         return self._latest and exclusions.buried_at(self._db, "", print)
@@ -154,16 +154,20 @@ class Tombstones:
 
     def scrub(self, text: str, time: datetime | None = None) -> str:
         """Without the phrases that were erased since that time, or ever."""
+        erased = self.phrases_in(text, time)
+        return cut_out(text, phrase_spans(text, erased)) if erased else text
+
+    def phrases_in(self, text: str, time: datetime | None = None) -> list[str]:
+        """Those of its phrases, flat, that were erased since that time, or ever."""
         if self._latest is None or (time and self._latest < time) or not self._phrases:
-            return text
+            return []
         flattened = flat(text)
         sums, windows = _sums(flattened), set()
         for size, hints in self._phrases.items():
             found = _hints(sums, size)
             for hint in hints:
                 windows |= {flattened[at : at + size] for at in (found == hint).nonzero()[0]}
-        erased = [w for w in windows if self._covers(of_phrase(w), time or EPOCH)]
-        return cut_out(text, phrase_spans(text, erased)) if erased else text
+        return [w for w in windows if self._covers(of_phrase(w), time or EPOCH)]
 
     def admit(self, memory: Memory) -> Memory | None:
         """An imported memory without what has been erased, or None if that is all of it."""
