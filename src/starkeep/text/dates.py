@@ -10,6 +10,7 @@ from starkeep.domain.startup import value_type
 from starkeep.text import dates_chinese, dates_english
 from starkeep.text.dates_calendar import Interval
 from starkeep.text.dates_rules import IMPOSSIBLE, Match, Mention, Modifier, Rule, compiled
+from starkeep.text.simplified import simplified
 
 MAX_PERIODS = 8
 _MAX_MENTIONS = 8 * MAX_PERIODS
@@ -109,11 +110,11 @@ def asks_when(query: str) -> bool:
 
 
 def _fold(text: str) -> str:
-    """Lower case and ASCII digits, with every character still at its index."""
+    """Lower case, simplified and with ASCII digits, with every character still at its index."""
     if text.isascii():
         return text.lower()
     # İ is the only letter whose lower case is longer.
-    text = text.replace("İ", "i").lower()
+    text = simplified(text).replace("İ", "i").lower()
     return compiled("[０-９／－]").sub(lambda wide: chr(ord(wide[0]) - 0xFEE0), text)
 
 

@@ -8,10 +8,10 @@ from starkeep.domain.startup import late_pattern, value_type
 from starkeep.text.alternatives import families_in, families_meant, family_names
 from starkeep.text.changes import Change, find_changes, find_setting, states_choice
 from starkeep.text.cues import Pattern
+from starkeep.text.glossary import synonyms
 from starkeep.text.outcomes import is_negated
 from starkeep.text.prose import clauses, is_question, own_sentences
 from starkeep.text.query import terms_of
-from starkeep.text.synonyms import synonyms
 from starkeep.text.terms import normalise, term_set
 from starkeep.text.values import sorts_in
 
