@@ -1,11 +1,12 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
+PEERS ?= .peers
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/.ready
 TOOLS := tools/node_modules/.ready
 
-.PHONY: test lint browser demo bench fit lock
+.PHONY: test lint browser demo bench bench-peers fit lock
 
 test: lint
 	$(BIN)/python -m pytest -q -n 2
@@ -26,6 +27,9 @@ demo: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.run "$(DATA)" $(if $(ONLY),--only $(ONLY))
+
+bench-peers: $(READY)
+	$(BIN)/python -m benchmarks.peers.run "$(DATA)" "$(PEERS)" $(if $(EVERY),--every $(EVERY))
 
 fit: $(READY)
 	$(BIN)/python -m benchmarks.fit "$(DATA)"
