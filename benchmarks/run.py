@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
 
-from benchmarks import corpus, dsh, hooks, quality, speed, turns
+from benchmarks import corpus, dsh, hooks, job_run, quality, speed, turns
 from benchmarks.baseline import Fts5
 from benchmarks.datasets import Store, loaded, project_stores, public_stores
 from starkeep import Message
@@ -16,6 +16,7 @@ TIMED = {
     "dsh": (dsh.report, ("LoCoMo",)),
     "hooks": (hooks.report, ("LoCoMo",)),
 }
+EVERY = ["quality", "job", *TIMED]
 
 
 def score_baseline(scores: quality.Scores, store: Store) -> None:
@@ -46,12 +47,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of benchmark data")
     parser.add_argument("--size", type=int, default=100_000, help="messages in the large stores")
-    parser.add_argument("--only", nargs="+", choices=["quality", *TIMED], help="run just these")
+    parser.add_argument("--only", nargs="+", choices=EVERY, help="run just these")
     arguments = parser.parse_args()
-    chosen = arguments.only or ["quality", *TIMED]
+    chosen = arguments.only or EVERY
     stores, missed = public_stores(arguments.data), []
     if "quality" in chosen and not report_quality(stores + project_stores(arguments.data)):
         missed.append("quality")
+    if "job" in chosen and not job_run.report(*job_run.measure()):
+        missed.append("job")
     grown = cache(partial(corpus.grown, stores, size=arguments.size))
     for name, (report, set_names) in TIMED.items():
         for set_name in set_names if name in chosen else ():
