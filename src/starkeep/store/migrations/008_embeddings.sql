@@ -1,4 +1,5 @@
 ALTER TABLE memories ADD COLUMN embed INTEGER NOT NULL DEFAULT 1;
+CREATE INDEX memories_not_embedded ON memories (id) WHERE embed = 0;
 
 -- Characters sent to an endpoint, by UTC day.
 CREATE TABLE embedding_usage (
@@ -14,8 +15,9 @@ CREATE TABLE embedding_sources (
     -- The model that last answered for it.
     fingerprint TEXT NOT NULL DEFAULT '',
     failures BIGINT NOT NULL DEFAULT 0,
-    -- No background work starts before this: another process is at it, or the last call failed.
-    rests_until BIGINT NOT NULL DEFAULT 0,
+    retry_at BIGINT NOT NULL DEFAULT 0,
+    -- Until then, some process is working through the backlog.
+    busy_until BIGINT NOT NULL DEFAULT 0,
     problem TEXT NOT NULL DEFAULT ''
 );
 
@@ -38,7 +40,7 @@ CREATE TABLE vector_shelves (
 );
 
 CREATE TABLE vectors (
-    key BIGINT NOT NULL REFERENCES passages ON DELETE CASCADE,
+    key BIGINT NOT NULL REFERENCES passages ON DELETE CASCADE ON UPDATE CASCADE,
     fingerprint TEXT NOT NULL,
     shelf BIGINT NOT NULL,
     number BIGINT NOT NULL,
@@ -48,11 +50,14 @@ CREATE TABLE vectors (
 );
 
 CREATE TABLE vector_waits (
-    key BIGINT NOT NULL REFERENCES passages ON DELETE CASCADE,
+    key BIGINT NOT NULL REFERENCES passages ON DELETE CASCADE ON UPDATE CASCADE,
     fingerprint TEXT NOT NULL,
-    failures BIGINT NOT NULL,
-    retry_at BIGINT NOT NULL,
-    PRIMARY KEY (key, fingerprint)
+    shelf BIGINT NOT NULL,
+    serial BIGINT NOT NULL,
+    failures BIGINT NOT NULL DEFAULT 0,
+    retry_at BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (key, fingerprint),
+    UNIQUE (shelf, fingerprint, serial)
 );
 
 -- An endpoint's latest answers, for the next process that asks the same.

@@ -1,0 +1,63 @@
+"""The text that an embedding model is given, for a passage and for a query."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from starkeep.domain.messages import ASSISTANT, USER
+from starkeep.domain.workspaces import Reader
+from starkeep.recall.layout import TRAITS
+from starkeep.recall.withheld import Withheld
+from starkeep.store import memories, messages
+from starkeep.store.database import Database
+from starkeep.store.sessions import SESSION_SHIFT
+from starkeep.store.vectors import Waiting
+from starkeep.text.passages import excerpt, split_passages
+from starkeep.text.redaction import redact
+
+# A long prompt says what it wants at its start or its end, and pastes the rest between.
+_PARTS_AT_EACH_END = 2
+
+
+class Text(NamedTuple):
+    workspace_id: str
+    """Whose quota pays for it."""
+    text: str
+    """Empty if all of it is withheld."""
+
+
+def of_query(query: str) -> list[str]:
+    """Redacted like all that is stored, as it may leave the machine."""
+    text = redact(query.encode(errors="replace").decode())
+    spans = split_passages(text)
+    if len(spans) > 2 * _PARTS_AT_EACH_END:
+        spans = spans[:_PARTS_AT_EACH_END] + spans[-_PARTS_AT_EACH_END:]
+    return [part for start, stop in spans if (part := text[start:stop].strip())]
+
+
+def of_passages(db: Database, waiting: list[Waiting], owner: Reader) -> list[Text]:
+    """All are of one shelf, and `owner` stands in its workspace."""
+    traits = np.frombuffer(b"".join(each.traits for each in waiting), TRAITS)
+    spans = traits[["start", "stop"]].tolist()
+    if waiting[0].memory_id:
+        noted = memories.by_ids(db, [each.memory_id or "" for each in waiting])
+        found = [noted.get(each.memory_id or "") for each in waiting]
+        return [
+            Text(m.workspace_id, f"{m.title}\n{m.text[start:stop]}".strip()) if m else Text("", "")
+            for m, (start, stop) in zip(found, spans, strict=True)
+        ]
+    sessions = np.array([each.key for each in waiting]) >> SESSION_SHIFT << SESSION_SHIFT
+    keys, asked = (sessions | traits["position"]).tolist(), (sessions | traits["asked"]).tolist()
+    said, withheld = messages.at(db, keys), Withheld(db, owner, keys + asked)
+    # What a memory keeps from the model must not reach it as the message that it quotes.
+    for key, quotes in withheld.current.items():
+        withheld.hidden[key] += [span for memory, span in quotes if not memory.embed]
+    texts = []
+    for key, request, (start, stop) in zip(keys, asked, spans, strict=True):
+        text = ""
+        if message := said.get(key):
+            shown = withheld.text(key, message, request)[start:stop]
+            name = "" if message.speaker in (USER, ASSISTANT) else f"{message.speaker}: "
+            text = name + excerpt(shown).strip() if shown.replace("\0", "").strip() else ""
+        texts.append(Text(owner.workspace_id, text))
+    return texts
