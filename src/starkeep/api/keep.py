@@ -1,6 +1,7 @@
 """A store, opened. A hook loads this on every prompt, so the rarer jobs are imported late."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -22,6 +23,8 @@ from starkeep.store.database import LOCK_TIMEOUT_S
 from starkeep.store.schema import STORE_FILE, open_store
 
 if TYPE_CHECKING:
+    from starkeep.api.moving import Moved
+    from starkeep.api.restoring import Restored
     from starkeep.forgetting.erase import Erased
     from starkeep.formats.importing import ImportReport
     from starkeep.formats.importing import Progress as ImportProgress
@@ -29,9 +32,20 @@ if TYPE_CHECKING:
 
 PathLike = str | os.PathLike[str]
 
+# How often a process that stays open looks for what other machines have erased.
+FOLLOW_S = 10.0
+
 
 def default_home() -> Path:
     return Path(os.environ.get("STARKEEP_HOME") or "~/.starkeep").expanduser()
+
+
+def _chosen_home(home: PathLike | None) -> Path:
+    return (Path(home).expanduser() if home else default_home()).absolute()
+
+
+def _given_path(path: PathLike | None) -> Path | None:
+    return None if path is None else Path(_checked_path(path)).expanduser()
 
 
 def _checked_path(path: PathLike) -> str:
@@ -47,6 +61,7 @@ class Keep:
     def __init__(self, home: Path, library: Library) -> None:
         self.home = home
         self.library = library
+        self._followed_at = float("-inf")
 
     @classmethod
     def open(
@@ -63,14 +78,51 @@ class Keep:
         `database` is a PostgreSQL URL, or empty for the home's SQLite file. By default it is
         `$STARKEEP_DATABASE_URL`, or else the URL that the home has saved.
         """
-        folder = (Path(home).expanduser() if home else default_home()).absolute()
+        folder = _chosen_home(home)
         db = open_store(folder, lock_timeout_s, database)
         try:
             resume_if_quick(db, folder)
+            keep = cls(folder, Library(db, folder, indexing=indexing))
+            keep._follow_erasing(hasty=not indexing)
         except BaseException:
             db.close()
             raise
-        return cls(folder, Library(db, folder, indexing=indexing))
+        return keep
+
+    @staticmethod
+    def restore(
+        path: PathLike | None = None, *, home: PathLike | None = None, database: str | None = None
+    ) -> "Restored":
+        """Put a backup, by default the latest, in place of a store, even one that will not open."""
+        from starkeep.api.restoring import restore
+
+        return restore(_chosen_home(home), _given_path(path), database)
+
+    @staticmethod
+    def move(
+        to: str,
+        *,
+        home: PathLike | None = None,
+        database: str | None = None,
+        with_sealed: bool = False,
+    ) -> "Moved":
+        """Carry a store to `postgres` or back to `sqlite`, and check every row."""
+        from starkeep.api.moving import move
+
+        return move(_chosen_home(home), to, database, with_sealed=with_sealed)
+
+    def backup(self, path: PathLike | None = None) -> Path:
+        """Copy the store to a checked file: in the home's `backups`, in a folder, or so named."""
+        from starkeep.store.backups import make_for_owner
+
+        return make_for_owner(self.library.db, self.home, _given_path(path))
+
+    def _follow_erasing(self, *, hasty: bool = True) -> None:
+        if self.library.db.is_shared and time.monotonic() > self._followed_at + FOLLOW_S:
+            from starkeep.forgetting.following import follow
+
+            self._followed_at = time.monotonic()
+            follow(self.library.db, self.home, hasty=hasty)
 
     def close(self) -> None:
         self.library.close()
@@ -89,9 +141,11 @@ class Keep:
 
     def workspace(self, path: PathLike = ".") -> Workspace:
         """The workspace that a folder belongs to. It is created by the first write."""
+        self._follow_erasing()
         return Workspace(self.library, places.locate(_checked_path(path)))
 
     def workspace_by_id(self, workspace_id: str) -> Workspace:
+        self._follow_erasing()
         if record := stored_workspaces.get(self.library.db, workspace_id):
             return Workspace(self.library, record)
         raise NotFoundError(f"No workspace has the id {workspace_id!r}.")
@@ -134,7 +188,7 @@ class Keep:
         # On a copy the counts are exact, and nobody waits for the lock.
         with tempfile.TemporaryDirectory(prefix=DRY_RUN_PREFIX, dir=self.home) as folder:
             self.library.db.copy_to(Path(folder, STORE_FILE))
-            with Keep.open(folder) as copy:
+            with Keep.open(folder, database="") as copy:
                 report = import_files(copy.library, files, where, moment(), progress)
         report.id = ""
         return report
@@ -183,5 +237,5 @@ class Keep:
         self.finish_erasing()
 
     def problems(self) -> list[str]:
-        """Check the whole database file. Empty when it is sound."""
+        """Check the whole database. Empty when it is sound."""
         return self.library.db.problems()

@@ -69,7 +69,7 @@ def demo(ctx: Context) -> None:
 
     with (
         TemporaryDirectory(prefix="starkeep-demo-", ignore_cleanup_errors=True) as folder,
-        starkeep.Keep.open(Path(folder, "home")) as keep,
+        starkeep.Keep.open(Path(folder, "home"), database="") as keep,
     ):
         projects = {name: keep.workspace(Path(folder, name)) for name in (SHOP, BLOG)}
         _load_history(projects[SHOP], moment())

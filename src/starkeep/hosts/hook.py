@@ -49,6 +49,7 @@ class _Process:
         self._home = health.default_home()
         self._host = self._event = UNKNOWN
         self._session = ""
+        self._payload: dict[str, Any] = {}
         self._stdout = -1
         self._failing_s = _FAILING_S
         self._answered, self._failed = threading.Lock(), threading.Lock()
@@ -63,7 +64,7 @@ class _Process:
         self._failing_s += limit_s - LIMIT_S
         self._watch(limit_s)
         is_understood = self._parse(arguments)
-        payload = _read_payload()
+        payload = self._payload = _read_payload()
         event, session = payload.get("hook_event_name"), payload.get("session_id")
         if any(event == each.event for events in EVENTS.values() for each in events):
             self._event = str(event)
@@ -87,6 +88,10 @@ class _Process:
             return
         health.note_failure(self._home, self._host, self._event, error)
         code, problem = health.describe(error)
+        if code in ("store_unavailable", "timeout") and self._host != UNKNOWN:
+            from starkeep.hosts import hook_missed
+
+            hook_missed.note(self._home, self._host, self._payload)
         can_tell = self._event in _SHOWN_EVENTS and not self._answered.locked()
         if can_tell and health.is_news(self._home, self._host, self._session, code):
             self._answer("", f"Starkeep's memory is not working. {problem} Run: starkeep doctor")

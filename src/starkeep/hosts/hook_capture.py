@@ -83,7 +83,9 @@ class Capture:
 
     def catch_up(self, host_format: HostFormat, source: Source, deadline: float) -> None:
         """Record what the log has gained since it was last read, as far as time allows."""
-        read, log_id = hooks.get(self._db, self._session), digest(str(source.path))[:16]
+        # Another machine can have another log of this session at the same path.
+        log_id = digest(f"{self._db.machine}{source.path}")[:16]
+        read = hooks.get(self._db, self._session)
         is_same = read.log == log_id and read.log_bytes <= source.size
         start = source.offset = read.log_bytes if is_same else 0
         # A log that cannot be read must not cost the turn what the event itself says.

@@ -1,5 +1,6 @@
 """What a host must be told in order to call the hook."""
 
+import os
 from typing import NamedTuple
 
 CLAUDE_CODE = "claude-code"
@@ -37,3 +38,8 @@ EVENTS = {
         Registration("SessionEnd", timeout_s=3),
     ),
 }
+
+
+def launch_folder(host: str, current: str) -> str:
+    # Codex inherits this variable when Claude Code runs it.
+    return (host == CLAUDE_CODE and os.environ.get("CLAUDE_PROJECT_DIR")) or current

@@ -1,6 +1,5 @@
 """What each of a host's events means for the store, and what the host gets back."""
 
-import os
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -17,7 +16,7 @@ from starkeep.formats.source import Record, Source
 from starkeep.hosts import health
 from starkeep.hosts.hook_capture import Capture, HostFormat
 from starkeep.hosts.hook_delivery import delivering
-from starkeep.hosts.hook_events import CLAUDE_CODE
+from starkeep.hosts.hook_events import launch_folder
 from starkeep.recall import layout
 from starkeep.recall.library import Library
 from starkeep.store import hooks
@@ -53,8 +52,7 @@ class _Event:
         self._db = keep.library.db
         self._format: HostFormat = import_module(f"starkeep.formats.{host.replace('-', '_')}")
         folder = self._text("cwd") or str(Path.cwd())
-        # Codex inherits this variable when Claude Code runs it.
-        self._launched_in = (host == CLAUDE_CODE and os.environ.get("CLAUDE_PROJECT_DIR")) or folder
+        self._launched_in = launch_folder(host, folder)
         self._capture = Capture(keep, host, self._text("session_id"), folder, self._launched_in)
         self._workspace = self._capture.workspace
         self._session = self._workspace.session(self._text("session_id"))
@@ -103,6 +101,9 @@ class _Event:
         if is_tool or event in ("UserPromptSubmit", "Stop"):
             health.note_capture(self._keep.home, self._host)
         if event != "UserPromptSubmit":
+            from starkeep.hosts import hook_missed
+
+            hook_missed.catch_up(self._keep, self._clock.at(_LOG_SHARE))
             self._index()
 
     def _text(self, field: str) -> str:

@@ -11,6 +11,7 @@ from starkeep.hosts import setup_entries as entries
 from starkeep.hosts.hook_events import CODEX
 from starkeep.hosts.setup_files import SettingsFile, write_all
 from starkeep.hosts.setup_hosts import DSH, Host, folder_named_by, known_hosts
+from starkeep.store import location
 
 ORIGINS_FILE = "setup.json"
 TRUST_HOOKS = "Start Codex, type /hooks and trust Starkeep's hooks. Until then Codex skips them."
@@ -59,8 +60,13 @@ class Plan:
             if only == host.name or (not only and host.is_installed):
                 self.hosts.append(self._plan(host))
                 self._logs += host.logs
+        url = "" if remove else location.url_in_environment()
+        self._new_url = "" if url == location.read_note(home, location.URL_FILE) else url
+        if self._new_url:
+            change = f"Save the database's URL in {home / location.URL_FILE}, for you alone to read"
+            self.hosts.append(HostPlan("database", "Starkeep", [change]))
         for planned in self.hosts:
-            if planned.changes:
+            if planned.changes and planned.host != "database":
                 planned.next_steps.insert(0, f"Restart {planned.title}.")
 
     @property
@@ -77,6 +83,8 @@ class Plan:
         if to_plain(self._origins) != self._ledger.data:
             ledger = {self._ledger.path: to_json(self._origins).encode() if self._origins else None}
         write_all(ledger | self._contents)
+        if self._new_url:
+            location.write_note(self._home, location.URL_FILE, self._new_url)
         for folder in sorted(self._new_folders, reverse=True):
             # The host may have put files of its own there since.
             with suppress(OSError):

@@ -64,7 +64,10 @@ def ensure(db: Database, place: Place | WorkspaceRecord) -> WorkspaceRecord:
     if place.checkout in had:
         stale = [key for key in had if key.startswith(REMOTE) and place.remote not in ("", *had)]
         left = Place(workspace.path).folder
-        if left not in had or not Path(workspace.path).exists():
+        # Among several checkouts of a shared store, that path may be another machine's.
+        is_ours = not db.is_shared or sum(key.startswith(CHECKOUT) for key in had) == 1
+        is_gone = left not in had or not Path(workspace.path).exists()
+        if is_ours and is_gone and workspace.path != place.path:
             stale += [key for key in had if key == left]
             workspace = replace(workspace, path=place.path)
             workspaces.put(db, workspace, "moved")
