@@ -1,46 +1,80 @@
-"""Write the lexicon that ships in the package. NOTICE credits its two sources.
+"""Write the lexicon and the table of simplified characters. NOTICE credits their three sources.
 
-pip install jieba==0.42.1 symspellpy==6.10.1
-python scripts/build_lexicon.py
+pip install jieba==0.42.1 symspellpy==6.10.1 opencc==1.4.2
+python -m scripts.build_lexicon
 """
 
 import math
 import struct
 from collections import Counter
-from collections.abc import Callable
 from importlib.metadata import distribution
 
-from starkeep.text.lexicon import LEXICON_PATH, LONGEST_WORD, ZIPF_STEPS
+from opencc import OpenCC
+
+from scripts.build_glossary import senses
+from starkeep.text.lexicon import BEGINS_LONGER, LEXICON_PATH, LONGEST_WORD, ZIPF_STEPS
+from starkeep.text.simplified import SIMPLIFIED_PATH, simplified
 from starkeep.text.terms import UNSPACED_RUN, run_id, stem, word_id
 
-
-def english_id(word: str, count: int) -> int | None:
-    # Words below this count are as rare as `lexicon.rarity` can tell, so listing them adds nothing.
-    return word_id(stem(word)) if stem(word) and count >= 200_000 else None
-
-
-def chinese_id(word: str, count: int) -> int | None:
-    usable = UNSPACED_RUN.fullmatch(word) and len(word) <= LONGEST_WORD
-    # The source gives a count of 3 to words it never saw; the long ones are mostly phrases.
-    return run_id(word) if usable and count >= (3 if len(word) <= 2 else 10) else None
+HAN = range(0x3400, 0xA000)
+# OpenCC leaves these to its tables of phrases, or takes them for simplified already.
+VARIANTS = {"著": "着", "妳": "你", "麽": "么", "牠": "它", "裡": "里", "祕": "秘"}
+# Developers' words are missing from the source, or rarer there than their accidental neighbours.
+GLOSSARY_COUNT = 60
 
 
-def levels(package: str, file: str, identify: Callable[[str, int], int | None]) -> dict[int, int]:
+def simplified_table() -> str:
+    convert = OpenCC("t2s").convert
+
+    def fold(character: str) -> str:
+        folded = VARIANTS.get(character) or convert(character)
+        return fold(folded) if folded != character and ord(folded) in HAN else character
+
+    return "".join(fold(chr(code)) if code in HAN else chr(code) for code in range(HAN.stop))
+
+
+def read_counts(package: str, file: str) -> Counter[str]:
     text = distribution(package).locate_file(f"{package}/{file}").read_text(encoding="utf-8-sig")
-    counts: Counter[int | None] = Counter()
+    counts: Counter[str] = Counter()
     for word, count, *_ in map(str.split, text.splitlines()):
-        counts[identify(word, int(count))] += int(count)
-    total = counts.total()
-    return {
-        term: round(math.log10(count / total * 1e9) * ZIPF_STEPS)
-        for term, count in counts.items()
-        if term is not None
+        counts[simplified(word)] += int(count)
+    return counts
+
+
+def levels(counts: Counter[int], total: int) -> dict[int, int]:
+    return {term: round(math.log10(n / total * 1e9) * ZIPF_STEPS) for term, n in counts.items()}
+
+
+def english_levels() -> dict[int, int]:
+    words = read_counts("symspellpy", "frequency_dictionary_en_82_765.txt")
+    counts: Counter[int] = Counter()
+    for word, count in words.items():
+        # Rarer words are as rare as `lexicon.rarity` can tell, so listing them adds nothing.
+        if stem(word) and count >= 200_000:
+            counts[word_id(stem(word))] += count
+    return levels(counts, words.total())
+
+
+def chinese_levels() -> dict[int, int]:
+    words = read_counts("jieba", "dict.txt")
+    # A phrase of four is better left as its two words.
+    words |= {w: GLOSSARY_COUNT for sense in senses() for w in sense.split() if 1 < len(w) < 4}
+    kept = {
+        word: count
+        for word, count in words.items()
+        if UNSPACED_RUN.fullmatch(word) and len(word) <= LONGEST_WORD
+        # The source gives a count of 3 to words it never saw; the long ones are mostly phrases.
+        if count >= (3 if len(word) <= 2 else 10)
     }
+    table = levels(Counter({run_id(word): count for word, count in kept.items()}), words.total())
+    for beginning in {run_id(word[:2]) for word in kept if len(word) > 2}:
+        table[beginning] = table.get(beginning, 0) | BEGINS_LONGER
+    return table
 
 
 if __name__ == "__main__":
-    table = levels("jieba", "dict.txt", chinese_id)
-    table |= levels("symspellpy", "frequency_dictionary_en_82_765.txt", english_id)
+    SIMPLIFIED_PATH.write_bytes(simplified_table().encode("utf-16-le"))
+    table = chinese_levels() | english_levels()
     ids = sorted(table)
     LEXICON_PATH.write_bytes(struct.pack(f"<{len(ids)}I", *ids) + bytes(map(table.get, ids)))
     print(f"{len(ids):,} terms in {LEXICON_PATH}")

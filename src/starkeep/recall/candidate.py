@@ -23,7 +23,7 @@ class Candidate:
     terms: Array
     """That passage's term ids."""
     fields: Array
-    """Whether each of the survey's terms is in its head, tags and body."""
+    """How far its head, tags and body answer each of the survey's terms: 1 for the word itself."""
     credit: Array
     """From 0 to 1, how far it answers each of those terms, with its synonyms or neighbours."""
     key: int = 0

@@ -88,7 +88,9 @@ def _why(candidate: Candidate, survey: Survey) -> Why:
     matched, phrases = [], []
     told: set[int] = set()
     for field, present in enumerate(candidate.fields.tolist()):
-        terms = [t for t, there in zip(survey.terms, present, strict=True) if there and t.leads]
+        terms = [
+            t for t, there in zip(survey.terms, present, strict=True) if there == 1 and t.leads
+        ]
         # Each word is named once, in the field where it counts most.
         words = (
             readable([term for term in terms if term.id not in told])[:SHOWN_WORDS] if terms else []
@@ -98,14 +100,27 @@ def _why(candidate: Candidate, survey: Survey) -> Why:
             matched += [Match(word, names[field]) for word in words]
             phrases.append(f"{', '.join(words)} {_PLACES[names[field]]}".rstrip())
     reasons = ["matches " + "; ".join(phrases)] if phrases else []
-    reasons += [f"{match.word} stands for {match.through}" for match in candidate.expansions]
+    expansions = _standing_in(candidate, survey, names) + candidate.expansions
+    reasons += [f"{match.word} stands for {match.through}" for match in expansions]
     reasons += candidate.signals
     if candidate.later:
         reasons.append("earlier: the person has since said otherwise")
     return Why(
         summary="; ".join(reasons),
-        matched=(*matched, *candidate.expansions),
+        matched=(*matched, *expansions),
         via=candidate.via,
         signals=tuple(candidate.signals),
         shares={name: round(share, 6) for name, share in candidate.shares.items() if share},
     )
+
+
+def _standing_in(candidate: Candidate, survey: Survey, names: tuple[str, ...]) -> list[Match]:
+    """The best stand-in for each of the query's words that the hit lacks."""
+    if not survey.stand_ins.found or not candidate.fields.any():
+        return []
+    held, found = set(candidate.terms.tolist()), {}
+    for word, through, rows, _ in survey.stand_ins.found:
+        if held.issuperset(word.ids) and survey.query.terms[rows[0]].id not in held:
+            field = candidate.fields[:, survey.columns.searchsorted(rows[0])].argmax()
+            found.setdefault(through, Match(word.text, names[field], through=through))
+    return list(found.values())[:SHOWN_WORDS]

@@ -35,7 +35,7 @@ def describe(candidates: list[Candidate], survey: Survey) -> dict[str, Array]:
     is_memory = np.array([[candidate.memory is not None] for candidate in candidates])
     credit = np.array([candidate.credit for candidate in candidates])
     own = np.zeros_like(credit)
-    own[:, survey.columns] = [candidate.fields.any(axis=0) for candidate in candidates]
+    own[:, survey.columns] = [candidate.fields.max(axis=0) for candidate in candidates]
     own = np.where(is_memory, credit, own)
     readings = _readings(survey, own[:JUDGED] * rarities)
     is_part = np.arange(readings.shape[1]) > 0

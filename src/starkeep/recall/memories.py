@@ -1,4 +1,4 @@
-"""Finding memories: by their fields, by companions and synonyms of the words, and along links."""
+"""Finding memories: by their fields, by companions of the words, and along links."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -16,14 +16,12 @@ from starkeep.recall.survey import Survey, whole
 from starkeep.store import links, memories, passages
 from starkeep.store.database import Database
 from starkeep.text.passages import matching_spans, split_passages
-from starkeep.text.synonyms import synonyms
 from starkeep.text.terms import CHARACTER_IDS, analyse, term_set
 from starkeep.text.wordlists import FUNCTION_CHARACTERS
 
 GATHERED = 60
 FIELD_WEIGHTS = {HEAD: 6.0, TAGS: 4.0, BODY: 1.5}
 SATURATION = 1.2
-SYNONYM_WEIGHT = 0.7
 COMPANION_WEIGHT = 0.45
 COMPANIONS = 2
 SEEDS = 6
@@ -33,12 +31,10 @@ _EXPANDED_TERMS = 8
 _FUNCTION_IDS = frozenset(map(ord, FUNCTION_CHARACTERS))
 
 
-class Expansion(NamedTuple):
+class Companion(NamedTuple):
     id: int
     column: int
     """Of the query's term that it stands in for."""
-    weight: float
-    word: str = ""
 
 
 def find_memories(
@@ -54,14 +50,14 @@ def match_memories(
     """By words alone, best first."""
     if not shelves:
         return []
-    weights, rarest = survey.gather_weights()
+    weights, rarest = survey.gathering
     pool = _gather(shelves, survey, weights, rarest, limit) if rarest else Pool([])
-    expansions = _synonyms(survey) + _companions(pool, survey)
-    if expansions:
-        extra = {e.id: whole(e.weight * survey.all_worth[e.column]) for e in expansions}
+    companions = _companions(pool, survey)
+    if companions:
+        extra = {e.id: whole(COMPANION_WEIGHT * survey.all_worth[e.column]) for e in companions}
         more = _gather(shelves, survey, weights | extra, tuple(extra), limit // 2)
         pool = Pool(sorted({row[0]: row for row in pool.rows + more.rows}.values()))
-    return _score(db, pool, survey, expansions, limit) if pool else []
+    return _score(db, pool, survey, companions, limit) if pool else []
 
 
 def _gather(
@@ -74,20 +70,7 @@ def _gather(
     return Pool([row for shelf in shelves for row in shelf.gather(request, size, reaches)])
 
 
-def _synonyms(survey: Survey) -> list[Expansion]:
-    asked = {term.id for term in survey.query.terms}
-    found = [
-        Expansion(other, column, SYNONYM_WEIGHT, word)
-        for column, term in enumerate(survey.query.terms)
-        if term.rarity and not term.part
-        for other, word in synonyms(term.id).items()
-        if other not in asked
-    ][: 3 * _EXPANDED_TERMS]
-    stored = survey.frequencies([expansion.id for expansion in found])
-    return [expansion for expansion, count in zip(found, stored, strict=True) if count]
-
-
-def _companions(pool: Pool, survey: Survey) -> list[Expansion]:
+def _companions(pool: Pool, survey: Survey) -> list[Companion]:
     """The words that most often share a title or tags with each of the query's."""
     sizes = pool.traits["head_terms"].astype(int) + pool.traits["tag_terms"]
     rows = ((sizes > 0) & (pool.traits["start"] == 0)).nonzero()[0].tolist()
@@ -109,7 +92,7 @@ def _companions(pool: Pool, survey: Survey) -> list[Expansion]:
         elsewhere = dict(zip(others, survey.frequencies(others).tolist(), strict=True))
         others.sort(key=lambda other: (-together[other], elsewhere[other], other))
         column = int(survey.columns[index])
-        found += [Expansion(other, column, COMPANION_WEIGHT) for other in others[:COMPANIONS]]
+        found += [Companion(other, column) for other in others[:COMPANIONS]]
     return found
 
 
@@ -118,30 +101,23 @@ def _may_be_word(term: int) -> bool:
 
 
 def _score(
-    db: Database, pool: Pool, survey: Survey, expansions: list[Expansion], limit: int
+    db: Database, pool: Pool, survey: Survey, companions: list[Companion], limit: int
 ) -> list[Candidate]:
-    extra = list({expansion.id for expansion in expansions})
-    counts = pool.field_counts(np.concatenate([survey.ids, np.array(extra, np.uint32)]))
+    sought = list(dict.fromkeys([*survey.stand_ins.sought, *(each.id for each in companions)]))
+    counts = pool.field_counts(np.array(sought, np.uint32))
     brevity = 1 / (1 + 0.08 * np.log2(1 + pool.traits["bytes"] / 100))
     weighted = FIELD_WEIGHTS[HEAD] * (counts[HEAD] > 0) + FIELD_WEIGHTS[TAGS] * (counts[TAGS] > 0)
     weighted = (
         weighted + FIELD_WEIGHTS[BODY] * np.minimum(counts[BODY], 2) ** 0.5 * brevity[:, None]
     )
     strength = weighted / (weighted + SATURATION)
-    own = len(survey.ids)
     answered = np.zeros((len(pool), len(survey.query.terms)))
-    answered[:, survey.columns] = strength[:, :own]
-    credit = (answered > 0).astype(float)
-    for expansion in expansions:
-        at = own + extra.index(expansion.id)
+    answered[:, survey.columns] = survey.stand_ins.fold(strength)
+    for companion in companions:
+        at, covered = sought.index(companion.id), _with_characters(companion.column, survey)
         # A companion is evidence only where a memory is filed under it.
-        there = counts[: BODY + bool(expansion.word), :, at].any(axis=0)
-        column = expansion.column
-        covered = _with_characters(column, survey)
-        standing_in = expansion.weight * strength[:, at] * there
+        standing_in = COMPANION_WEIGHT * strength[:, at] * counts[:BODY, :, at].any(axis=0)
         answered[:, covered] = np.maximum(answered[:, covered], standing_in[:, None])
-        if expansion.word:
-            credit[:, column] = np.maximum(credit[:, column], expansion.weight * there)
     leads = [term.leads for term in survey.query.terms]
     relevance = answered @ survey.all_worth / survey.total_worth * answered[:, leads].any(axis=1)
 
@@ -149,20 +125,22 @@ def _score(
     rows = best[relevance[best] > 0.2 * relevance.max()].tolist()
     owners = passages.memory_ids(db, pool.keys[rows].tolist())
     loaded = memories.by_ids(db, list(owners.values()))
+    fields = survey.stand_ins.fold(counts[:, rows] > 0)
+    credit = np.zeros((len(rows), len(survey.query.terms)))
+    credit[:, survey.columns] = fields.max(axis=0)
     found = []
-    for row in rows:
+    for index, row in enumerate(rows):
         memory = loaded.pop(owners.get(int(pool.keys[row]), ""), None)
         if memory and passes_filters(memory, survey):
             span = (int(pool.traits["start"][row]), int(pool.traits["stop"][row]))
             candidate = Candidate(
                 *(memory, float(relevance[row]), memory.text, span, pool.terms(row)),
-                *(counts[:, row, :own] > 0, credit[row]),
+                *(fields[:, index], credit[index]),
             )
-            for expansion in expansions:
-                fields = counts[:, row, own + extra.index(expansion.id)] > 0
-                literal = survey.query.terms[expansion.column].id in candidate.terms
-                if fields[: BODY + bool(expansion.word)].any() and not literal:
-                    candidate.expansions.append(_expansion_match(memory, expansion, fields, survey))
+            for companion in companions:
+                filed = counts[:BODY, row, sought.index(companion.id)] > 0
+                if filed.any() and not credit[index, companion.column]:
+                    candidate.expansions.append(_companion_match(memory, companion, filed, survey))
             found.append(candidate)
     return found
 
@@ -174,13 +152,11 @@ def _with_characters(column: int, survey: Survey) -> list[int]:
     return [column, *(at for at, term in enumerate(terms) if not term.leads and term.text in word)]
 
 
-def _expansion_match(memory: Memory, expansion: Expansion, fields: Array, survey: Survey) -> Match:
-    word = expansion.word
-    if not word:
-        heading = " ".join((memory.title, *memory.tags))
-        word = "".join(heading[a:b] for a, b in matching_spans(heading, {expansion.id})[:1])
+def _companion_match(memory: Memory, companion: Companion, fields: Array, survey: Survey) -> Match:
+    heading = " ".join((memory.title, *memory.tags))
+    word = "".join(heading[a:b] for a, b in matching_spans(heading, {companion.id})[:1])
     field = layout.FIELD_NAMES[int(fields.argmax())]
-    return Match(word, field, through=survey.query.terms[expansion.column].text)
+    return Match(word, field, through=survey.query.terms[companion.column].text)
 
 
 def passes_filters(memory: Memory, survey: Survey) -> bool:
@@ -242,5 +218,5 @@ def unmatched(memory: Memory, survey: Survey) -> Candidate:
     """A memory that comes in by another road than its words."""
     span = split_passages(memory.text)[0]
     terms = np.frombuffer(analyse(memory.text[: span[1]]), "<u4")
-    fields = np.zeros((3, len(survey.terms)), bool)
+    fields = np.zeros((3, len(survey.terms)))
     return Candidate(memory, 0.0, memory.text, span, terms, fields, np.zeros(len(survey.all_worth)))

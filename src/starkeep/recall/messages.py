@@ -34,7 +34,7 @@ def rank_messages(
     # Rounding keeps the order of equals from depending on how the sums were vectorised.
     odds = (np.array(list(weights.values())) @ table).round(9)
     order = np.lexsort((-turns.keys, -turns.traits["time"], -odds))
-    covered = turns.fields[:, order[:10]].any(axis=0) @ survey.worth / survey.total_worth
+    covered = turns.fields[:, order[:10]].max(axis=0) @ survey.worth / survey.total_worth
     # A query that names only a time is wholly answered by that time's messages.
     scale = MESSAGE_STRENGTH * (covered.max() or 1.0)
     relevance = scale * np.exp((odds - odds[order[0]]) / TEMPERATURE)
@@ -63,7 +63,7 @@ def load_messages(db: Database, pool: Pool, keys: Array, survey: Survey) -> list
     sessions = keys >> SESSION_SHIFT << SESSION_SHIFT
     message_keys = (sessions | traits["position"]).tolist()
     loaded = messages.at(db, message_keys)
-    fields = np.zeros((len(rows), len(layout.FIELD_NAMES), len(survey.terms)), bool)
+    fields = np.zeros((len(rows), len(layout.FIELD_NAMES), len(survey.terms)))
     no_credit = np.zeros(len(survey.all_worth))
     found: list[Candidate | None] = []
     for index, (row, key, message_key, asked, (start, stop, flags)) in enumerate(

@@ -52,13 +52,13 @@ def _blank(candidate: Candidate, text: str, survey: Survey) -> bool:
     before = candidate.fields[BODY] @ survey.worth
     candidate.text = text
     candidate.terms = np.frombuffer(analyse(text[slice(*candidate.span)]), "<u4")
-    candidate.fields[BODY] = np.isin(survey.ids, candidate.terms)
+    candidate.fields[BODY] = survey.answered_by(candidate.terms)
     candidate.credit = np.zeros_like(candidate.credit)
     candidate.credit[survey.columns] = candidate.fields[BODY]
     if not before:
         return len(candidate.terms) > 0
     candidate.relevance *= float(candidate.fields[BODY] @ survey.worth / before)
-    return bool((candidate.fields[BODY] & survey.leads).any())
+    return bool(candidate.fields[BODY] @ survey.leads)
 
 
 def _yield_to(
@@ -69,14 +69,14 @@ def _yield_to(
     survey: Survey,
 ) -> bool:
     """False if the memory says all that the query found in the message."""
-    matched = candidate.fields[BODY] & survey.leads
-    quoted = np.isin(survey.ids, np.frombuffer(analyse(candidate.text[slice(*span)]), "<u4"))
+    matched = (candidate.fields[BODY] > 0) & survey.leads
+    quoted = survey.answered_by(np.frombuffer(analyse(candidate.text[slice(*span)]), "<u4")) > 0
     rest = without_spans(candidate.text, [span])
     has_more = (matched & ~quoted).any() if matched.any() else bool(analyse(rest))
     if not (matched & quoted).any() and has_more:
         return True
     if not note.relevance:
-        note.fields[BODY], note.credit = candidate.fields[BODY] & quoted, candidate.credit
+        note.fields[BODY], note.credit = candidate.fields[BODY] * quoted, candidate.credit
         note.via, note.signals = candidate.via, candidate.signals
     # It stands in the message's place, so what followed in that session can bear on it.
     note.key = max(note.key, candidate.key)

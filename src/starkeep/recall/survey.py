@@ -1,6 +1,8 @@
 """A query set against the shelves: which of its terms to search by, and what each is worth."""
 
 from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +12,13 @@ from starkeep.domain.workspaces import Reader
 from starkeep.recall.index import Request
 from starkeep.recall.pool import Array
 from starkeep.recall.shelf import Shelf
+from starkeep.recall.stand_ins import StandIn, StandIns, propose
 from starkeep.text.query import Query, Term
 
 # A long prompt is searched by its most telling terms.
 MAX_TERMS = 64
-MAX_GATHER_TERMS = 24
+MAX_STAND_INS = 24
+MAX_GATHER_TERMS = 28
 # Rare terms choose the candidates, commoner ones order them, and the commonest wait for scoring.
 # That bounds the time spent in the index, however large it is.
 CHOOSING_POSTINGS = 10_000
@@ -33,6 +37,15 @@ class Filters:
     """The keys of the messages that the asker said itself and still has."""
 
 
+class _Offer(NamedTuple):
+    """A term to gather by."""
+
+    worth: float
+    frequency: int
+    term: int
+    stand_in: StandIn | None = None
+
+
 class Survey:
     def __init__(
         self, query: Query, shelves: list[Shelf], reader: Reader, filters: Filters, now: datetime
@@ -40,7 +53,8 @@ class Survey:
         self.query, self.reader, self.filters, self.now = query, reader, filters, now
         self._shelves = shelves
         self.size = sum(shelf.row.size for shelf in shelves)
-        frequencies = self.frequencies([term.id for term in query.terms])
+        stored = self.frequencies([term.id for term in query.terms])
+        frequencies, standing = self._stand_in(stored)
         rarities = np.array([term.rarity for term in query.terms])
         # A small store cannot tell a telling word from a common one, so the language has a say.
         worth = self.idf(frequencies) * [term.weight for term in query.terms]
@@ -48,38 +62,85 @@ class Survey:
         self.all_worth, self.all_rarities, self.all_frequencies = worth, rarities, frequencies
         seen = frequencies.nonzero()[0]
         self.columns = np.sort(seen[np.argsort(-worth[seen], kind="stable")[:MAX_TERMS]])
-        self.terms: list[Term] = [query.terms[column] for column in self.columns.tolist()]
-        self.ids = np.array([term.id for term in self.terms], np.uint32)
+        columns = {row: column for column, row in enumerate(self.columns.tolist())}
+        self.terms: list[Term] = [query.terms[row] for row in columns]
         self.leads = np.array([term.leads for term in self.terms], bool)
         self.worth: Array = worth[self.columns]
         self.total_worth = float(worth.sum()) or 1.0
 
+        worths = worth.tolist()
+        offers = [
+            _Offer(stand_in.weight * sum(worths[row] for row in stand_in.rows), *rarest, stand_in)
+            for stand_in, rarest in standing
+            if stand_in.rows[0] in columns
+        ]
+        offers = sorted(offers, key=lambda offer: -offer.worth)[:MAX_STAND_INS]
+        self.stand_ins = StandIns(
+            [offer.stand_in for offer in offers if offer.stand_in],
+            *(columns, [term.id for term in self.terms]),
+        )
+        self.sought = np.array(self.stand_ins.sought, np.uint32)
+        """The ids of `terms`, and then those of their stand-ins."""
+        self._offers = offers + [
+            _Offer(worths[row], frequency, term.id)
+            for row, term in zip(columns, self.terms, strict=True)
+            if term.leads and (frequency := int(stored[row]))
+        ]
+
+    def _stand_in(self, stored: Array) -> tuple[Array, list[tuple[StandIn, tuple[int, int]]]]:
+        """The stand-ins that the store holds, each with the frequency and id of its rarest term.
+
+        A word that is not stored takes the frequency of its best stand-in.
+        """
+        proposed = propose(self.query.terms)
+        ids = list({one for stand_in in proposed for one in stand_in.word.ids})
+        counts = dict(zip(ids, self.frequencies(ids).tolist(), strict=True))
+        rarest = [min([(counts[one], one) for one in s.word.ids]) for s in proposed]
+        held = [pair for pair in zip(proposed, rarest, strict=True) if pair[1][0]]
+        frequencies, found = stored.tolist(), []
+        for stand_in, (count, term) in sorted(held, key=lambda p: (-p[0].weight, -p[1][0])):
+            for row in stand_in.rows:
+                frequencies[row] = frequencies[row] or count
+            # A common word says less than the rare one that it stands for.
+            share = self.idf(count) / self.idf(frequencies[stand_in.rows[0]])
+            if share < 1:
+                stand_in = stand_in._replace(weight=stand_in.weight * float(share))
+            found.append((stand_in, (count, term)))
+        return np.array(frequencies, int), found
+
     def frequencies(self, ids: list[int]) -> Array:
         return sum((shelf.frequencies(ids) for shelf in self._shelves), np.zeros(len(ids), int))
 
-    def idf(self, frequencies: Array) -> Array:
+    def idf(self, frequencies: Array | int) -> Array:
         idf: Array = np.log1p((self.size + 1) / (frequencies + 0.5))
         return idf
 
-    def term_worths(self) -> dict[int, float]:
-        return dict(zip(self.ids.tolist(), self.worth.tolist(), strict=True))
+    def answered_by(self, terms: Array) -> Array:
+        """How far a text with these terms answers each of the query's: 1 for the word itself."""
+        held = set(terms.tolist())
+        return self.stand_ins.fold(np.array([one in held for one in self.stand_ins.sought], bool))
 
-    def gather_weights(self) -> tuple[dict[int, int], tuple[int, ...]]:
+    def term_worths(self) -> dict[int, float]:
+        own = {term.id: worth for term, worth in zip(self.terms, self.worth.tolist(), strict=True)}
+        return {offer.term: offer.worth for offer in reversed(self._offers)} | own
+
+    @cached_property
+    def gathering(self) -> tuple[dict[int, int], tuple[int, ...]]:
         """Whole-number weights of the terms that gather, and the rarest of them."""
-        frequencies = self.all_frequencies[self.columns].tolist()
-        order = [c for c in np.argsort(-self.worth, kind="stable").tolist() if self.leads[c]]
-        order = order[:MAX_GATHER_TERMS]
+        offers = sorted(self._offers, key=lambda offer: -offer.worth)[:MAX_GATHER_TERMS]
         weights: dict[int, int] = {}
         rarest: list[int] = []
         postings = 0
-        for column in sorted(order, key=frequencies.__getitem__):
-            term = self.terms[column].id
-            postings += 0 if self.filters.about else frequencies[column]
+        # The query's own words have the first claim on the budget.
+        for offer in sorted(offers, key=lambda o: o.frequency * (4 if o.stand_in else 1)):
+            if offer.term in weights:
+                continue
+            postings += 0 if self.filters.about else offer.frequency
             if not rarest or postings <= CHOOSING_POSTINGS:
-                rarest.append(term)
+                rarest.append(offer.term)
             elif postings > ORDERING_POSTINGS:
                 break
-            weights[term] = whole(self.worth[column])
+            weights[offer.term] = whole(offer.worth)
         return weights, tuple(rarest)
 
     def request(

@@ -12,9 +12,9 @@ from starkeep.recall.shelf import Shelf
 from starkeep.store import messages
 from starkeep.store.sessions import SESSION_SHIFT
 from starkeep.text.changes import states_choice
+from starkeep.text.glossary import synonyms
 from starkeep.text.prose import is_question, is_small_talk
 from starkeep.text.subjects import Decision, Subject, read_decisions, telling_words
-from starkeep.text.synonyms import synonyms
 from starkeep.text.terms import CHARACTER_IDS
 
 # The best few hits lead the search for changes; any hit can then be marked by what it finds.

@@ -31,7 +31,7 @@ class Turns:
     traits: Array
     features: dict[str, Array]
     fields: Array
-    """Whether each term is in the speaker's name (first) and in the passage (second)."""
+    """How far the speaker's name (first) and the passage (second) answer each term."""
     nearby: Array
     """Whether each term is in the turn or one next to it."""
     source: Array
@@ -40,7 +40,7 @@ class Turns:
 
 
 def gather_turns(shelf: Shelf, survey: Survey, limit: int) -> Turns | None:
-    weights, rarest = survey.gather_weights()
+    weights, rarest = survey.gathering
     reaches = survey.reader.reaches
     rows = []
     if rarest:
@@ -90,18 +90,19 @@ def _scaled(values: Array) -> Array:
 
 def _describe(pool: Pool, survey: Survey, usual_bytes: float) -> Turns | None:
     worth, query = survey.worth, survey.query
-    counts = pool.field_counts(survey.ids)
+    counts = pool.field_counts(survey.sought)
     length = _K1 * (1 - _B + _B * pool.traits["bytes"] / max(usual_bytes, 1))
-    strength = counts[BODY] / (counts[BODY] + length[:, None])
+    strength = survey.stand_ins.fold(counts[BODY] / (counts[BODY] + length[:, None]))
+    named = counts[HEAD, :, : len(worth)] > 0
     # A name that matches a speaker asks for what they said, not for where they are addressed.
-    is_name = (counts[HEAD] > 0).any(axis=0)
+    is_name = named.any(axis=0)
     worth = np.where(is_name, worth * 0.5, worth)
     scores = strength @ worth
 
     starts = _starts(pool.keys >> PART_BITS)
     best = np.lexsort((-scores, pool.keys >> PART_BITS))[starts]
     keys, traits, own = pool.keys[best], pool.traits[best], _scaled(scores[best])
-    fields = counts[:, best][[HEAD, BODY]] > 0
+    fields = np.array([named[best], survey.stand_ins.fold(counts[BODY, best] > 0)])
     strength = np.maximum.reduceat(strength, starts) if len(worth) else strength[best]
     turns, count = keys >> PART_BITS, len(keys)
 
@@ -146,14 +147,14 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float) -> Turns | None:
     }
 
     # With no word of its own, a turn is a hit only as the other side of an exchange that has one.
-    matches = _padded((fields[1] & survey.leads).any(axis=1))
+    matches = _padded(fields[1] @ survey.leads > 0)
     speakers = _padded(traits["speaker"])
     has_content = traits["whole_bytes"] >= _MERE_ACKNOWLEDGEMENT_BYTES
     responds = matches[before] & (speakers[before] != speakers[:-1])
     responds &= has_content | (padded_flags[before] & layout.ENDS_ASKING > 0)
     prompts = matches[after] & (padded_flags[after] & layout.BY_ASSISTANT > 0) & has_content
     prompts &= speakers[after] != speakers[:-1]
-    eligible = matches[:-1] | responds | prompts | during | (fields[0] & survey.leads).any(axis=1)
+    eligible = matches[:-1] | responds | prompts | during | (fields[0] @ survey.leads > 0)
     if survey.filters.before:
         eligible &= traits["time"] < to_micros(survey.filters.before)
     if own_keys := survey.filters.own:

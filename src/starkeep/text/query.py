@@ -11,6 +11,7 @@ from starkeep.text import lexicon
 from starkeep.text.dates import Period, asks_when, named_periods
 from starkeep.text.passages import join_spans
 from starkeep.text.prose import own_sentences
+from starkeep.text.simplified import simplified
 from starkeep.text.terms import (
     UNSPACED_RUN,
     acronym,
@@ -105,12 +106,13 @@ def read_query(text: str, now: datetime) -> Query:
         for form in (form for compound in compounds(text) for form in acronym(compound)):
             terms[word_id(form)] = Term(word_id(form), form, 1.0, _ACRONYM_RARITY)
         sentences = [set(terms) for _ in sentences]
+    opening = simplified(text[:_OPENING_CHARS])
     return Query(
         terms=list(terms.values()),
         sentences=sentences,
         periods=periods[:8],
-        asks_when=asks_when(text[:_OPENING_CHARS]),
-        asks_assistant=bool(_ASKS_ASSISTANT.search(text[:_OPENING_CHARS])),
+        asks_when=asks_when(opening),
+        asks_assistant=bool(_ASKS_ASSISTANT.search(opening)),
     )
 
 
@@ -170,6 +172,12 @@ def _chunk_terms(chunk: str) -> tuple[Term, ...]:
 
 
 def _run_terms(run: str, offset: int) -> list[Term]:
+    if (folded := simplified(run)) != run:
+        # A reason names the words as the person wrote them.
+        return [
+            term._replace(text=run[term.offset - offset :][: len(term.text)])
+            for term in _run_terms(folded, offset)
+        ]
     terms: list[Term] = []
     after_word = False
     for word, listed in _run_words(run):

@@ -2,7 +2,7 @@
 
 A word's id is the CRC-32 of its stem. In scripts written without spaces every character and every
 adjacent pair is a term, and its id is simply its UTF-32 or UTF-16 bytes, so a whole run is analysed
-by three calls to `encode`.
+by three calls to `encode`. Traditional characters count as their simplified forms.
 """
 
 import unicodedata
@@ -12,6 +12,7 @@ from collections.abc import Iterator
 import Stemmer
 
 from starkeep.domain.startup import late_pattern
+from starkeep.text.simplified import simplified
 from starkeep.text.wordlists import IRREGULAR_FORMS, STOP_WORDS
 
 TERM_BYTES = 4
@@ -142,6 +143,7 @@ def analyse(text: str) -> bytes:
     pieces = UNSPACED_RUN.split(normalise(text))
     packed = list(map(_chunk_terms, " ".join(pieces[::2]).split()))
     for run in pieces[1::2]:
+        run = simplified(run)
         units = run.encode("utf-16-le")
         size = len(run)
         packed += units[: size // 2 * 4], units[2 : 2 + (size - 1) // 2 * 4]
@@ -156,7 +158,7 @@ def term_set(text: str) -> set[int]:
 def locate(text: str) -> Iterator[tuple[int, int, int]]:
     """Yield `(id, start, stop)` for each term, with offsets into the text as it was written."""
     if not text.isascii():
-        text = "".join(folded if len(folded := normalise(c)) == 1 else c for c in text)
+        text = simplified("".join(one if len(one := normalise(c)) == 1 else c for c in text))
     for run in UNSPACED_RUN.finditer(text):
         for start in range(*run.span()):
             for stop in range(start + 1, min(start + 2, run.end()) + 1):
