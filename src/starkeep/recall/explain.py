@@ -45,6 +45,7 @@ def _hit(
         time=candidate.time,
         workspace_id=record.workspace_id,
         earlier=candidate.later is not None,
+        degraded=survey.degraded,
         later=candidate.later.record.id if candidate.later else None,
     )
     if not isinstance(record, Memory):

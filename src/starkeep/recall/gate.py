@@ -102,9 +102,10 @@ def admit(
     if not candidates or not survey.query.terms:
         return []
     odds = log_odds(candidates, survey, weights)
-    if odds[:JUDGED].max() < 0:
-        return []
-    passed = {c for c, value in zip(candidates, odds.tolist(), strict=True) if value >= _FOLLOWING}
+    least = _FOLLOWING if odds[:JUDGED].max() >= 0 else math.inf
+    passed = {c for c, value in zip(candidates, odds.tolist(), strict=True) if value >= least}
+    if survey.meaning:
+        passed = survey.meaning.admit(candidates, odds, passed)
     # An earlier word must never go out without the later one.
     passed |= {candidate.later for candidate in passed if candidate.later}
     return [candidate for candidate in candidates if candidate in passed]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from starkeep.domain.errors import StoreUnavailableError
+from starkeep.embeddings.switch import Switch
 from starkeep.recall import checksums
 from starkeep.recall.index import Index, IndexBusyError, Writer
 from starkeep.recall.model import Model, load_model
@@ -29,6 +30,7 @@ class Library:
         self.db = db
         self.model: Model = load_model()
         self.home = home
+        self.embeddings = Switch(db, home)
         self._root = home / "index"
         self._indexing = indexing
         self.is_behind = False
@@ -100,6 +102,7 @@ class Library:
         return not any(folder.exists() for folder in abandoned)
 
     def close(self) -> None:
+        self.embeddings.release()
         self._open.clear()
         self._uncommitted = (None, {})
 

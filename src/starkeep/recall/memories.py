@@ -41,6 +41,8 @@ def find_memories(
     db: Database, shelves: list[Shelf], survey: Survey, limit: int
 ) -> list[Candidate]:
     found = match_memories(db, shelves, survey, limit)
+    if survey.meaning:
+        found = survey.meaning.with_memories(found, shelves, limit)
     return _spread(db, found, survey) if found else []
 
 

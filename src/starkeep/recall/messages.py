@@ -33,10 +33,15 @@ def rank_messages(
     table = np.array([turns.features[name] for name in weights], float)
     # Rounding keeps the order of equals from depending on how the sums were vectorised.
     odds = (np.array(list(weights.values())) @ table).round(9)
+    if survey.meaning:
+        odds = survey.meaning.reweigh(turns, odds)
     order = np.lexsort((-turns.keys, -turns.traits["time"], -odds))
     covered = turns.fields[:, order[:10]].max(axis=0) @ survey.worth / survey.total_worth
     # A query that names only a time is wholly answered by that time's messages.
     scale = MESSAGE_STRENGTH * (covered.max() or 1.0)
+    if survey.meaning:
+        by_words = scale * bool(covered.any() or survey.query.periods)
+        scale = survey.meaning.rescale(by_words, turns.keys[order[:10]])
     relevance = scale * np.exp((odds - odds[order[0]]) / TEMPERATURE)
     for start in range(0, len(order), batch):
         rows = order[start : start + batch]

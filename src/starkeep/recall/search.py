@@ -32,6 +32,7 @@ class Search:
     """A query, set against the shelves that its reader may use."""
 
     library: Library
+    text: str
     survey: Survey
     message_shelf: Shelf | None
     memory_shelves: list[Shelf]
@@ -49,14 +50,23 @@ class Search:
         shelves = library.shelves(noted if only_memories else [said, *noted])
         reader = replace(reader, now=now)
         survey = Survey(read_query(text, now), list(shelves.values()), reader, filters, now)
-        return cls(library, survey, shelves.get(said), [shelves[n] for n in noted if n in shelves])
+        memory_shelves = [shelves[name] for name in noted if name in shelves]
+        return cls(library, text, survey, shelves.get(said), memory_shelves)
 
     def hits(self, limit: int, weights: Weights) -> list[Hit]:
         return explain(self.library.db, self.candidates(limit, weights)[:limit], self.survey)
 
+    def add_meaning(self, weights: Weights) -> None:
+        if self.library.embeddings.may_be_on:
+            from starkeep.recall.meaning import begin
+
+            shelves = [shelf for shelf in (self.message_shelf, *self.memory_shelves) if shelf]
+            self.survey.meaning = begin(self.library, shelves, self.survey, self.text, weights)
+
     def candidates(self, limit: int, weights: Weights) -> list[Candidate]:
         """Best first. Later words that were put in may take it past the limit."""
         db, survey = self.library.db, self.survey
+        self.add_meaning(weights)
         found = find_memories(db, self.memory_shelves, survey, limit)
         noted = {candidate.record.id: candidate for candidate in found}
         said: list[Candidate] = []
@@ -64,7 +74,8 @@ class Search:
             for batch in rank_messages(
                 db, turns, survey, self.library.model.ranker, limit + _SPARE
             ):
-                said += reconcile(db, batch, noted, survey)
+                sifted = survey.meaning.sift(batch, noted) if survey.meaning else batch
+                said += reconcile(db, sifted, noted, survey)
                 if len(said) >= limit:
                     break
         candidates = ordering.relevant([*noted.values(), *said])
@@ -79,6 +90,8 @@ class Search:
             )
             ordering.weigh(candidate, weights, bool(of_task), survey.now)
         picked = ordering.pick(candidates, weights.redundancy, limit)
+        if survey.meaning:
+            survey.meaning.explain(picked)
         touching = links.touching(db, [c.record.id for c in picked if c.memory])
         for candidate in picked:
             candidate.links = touching.get(candidate.record.id, [])

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from starkeep.recall.pool import Array
 from starkeep.recall.shelf import Shelf
 from starkeep.recall.stand_ins import StandIn, StandIns, propose
 from starkeep.text.query import Query, Term
+
+if TYPE_CHECKING:
+    from starkeep.recall.meaning import Meaning
 
 # A long prompt is searched by its most telling terms.
 MAX_TERMS = 64
@@ -52,6 +55,9 @@ class Survey:
     ) -> None:
         self.query, self.reader, self.filters, self.now = query, reader, filters, now
         self._shelves = shelves
+        self.meaning: Meaning | None = None
+        self.degraded = False
+        """Embeddings are on, but could not be used."""
         self.size = sum(shelf.row.size for shelf in shelves)
         stored = self.frequencies([term.id for term in query.terms])
         frequencies, standing = self._stand_in(stored)

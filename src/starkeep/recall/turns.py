@@ -57,9 +57,12 @@ def gather_turns(shelf: Shelf, survey: Survey, limit: int) -> Turns | None:
         if stop - start <= DAYS_AFTER * DAY_MICROS or not weights:
             request = survey.request(weights, times=(start, stop))
             rows += shelf.gather(request, wanted // 2 + 1, reaches)
-    if periods:
+    near = survey.meaning.near_passages(shelf, limit) if survey.meaning else None
+    if near is not None:
+        rows += shelf.fetch(_with_neighbours(near), reaches)
+    if periods or near is not None:
         rows = sorted({row[0]: row for row in rows}.values())
-    return _describe(Pool(rows), survey, shelf.row.bytes / shelf.row.size) if rows else None
+    return _describe(Pool(rows), survey, shelf.row.bytes / shelf.row.size, near) if rows else None
 
 
 def _with_neighbours(keys: Array) -> Array:
@@ -88,7 +91,8 @@ def _scaled(values: Array) -> Array:
     return scaled
 
 
-def _describe(pool: Pool, survey: Survey, usual_bytes: float) -> Turns | None:
+def _describe(pool: Pool, survey: Survey, usual_bytes: float, near: Array | None) -> Turns | None:
+    """`near` holds the keys of passages that match by meaning."""
     worth, query = survey.worth, survey.query
     counts = pool.field_counts(survey.sought)
     length = _K1 * (1 - _B + _B * pool.traits["bytes"] / max(usual_bytes, 1))
@@ -148,6 +152,8 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float) -> Turns | None:
 
     # With no word of its own, a turn is a hit only as the other side of an exchange that has one.
     matches = _padded(fields[1] @ survey.leads > 0)
+    if near is not None:
+        matches[:-1] |= (turns[:, None] == near >> PART_BITS).any(axis=1)
     speakers = _padded(traits["speaker"])
     has_content = traits["whole_bytes"] >= _MERE_ACKNOWLEDGEMENT_BYTES
     responds = matches[before] & (speakers[before] != speakers[:-1])
