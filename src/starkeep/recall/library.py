@@ -107,6 +107,10 @@ class Library:
         self._uncommitted = (None, {})
 
     def _refresh(self, row: ShelfRow, old: Shelf | None) -> Shelf:
+        # Whoever erased has swept only their own home.
+        is_renewed = old and old.row.folder != row.folder
+        if is_renewed and self.db.is_shared and not self.db.in_transaction:
+            self.sweep()
         grew = old and old.row.folder == row.folder and old.row.size < row.size
         if old and grew and (row.size - old.indexed < LONG_TAIL or self.db.in_transaction):
             index, rows = old.index, old.tail.rows

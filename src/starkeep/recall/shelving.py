@@ -132,8 +132,7 @@ def reshelve_rewritten(db: Database, said: dict[int, StoredMessage]) -> set[str]
 def renew_indexes(db: Database, names: set[str]) -> None:
     """Blank every retired passage. Its shelf, like those named, gets a new, empty index."""
     blanked = erasing.blank_retired(db, bytes(layout.TRAITS.itemsize), _BLANK_TERMS)
-    for shelf in passages.shelves(db, [*names, *blanked]):
-        passages.rename_folder(db, shelf.name, shelf.folder)
+    passages.renew_folders(db, sorted({*names, *blanked}))
 
 
 def shelves_of(memory: Memory) -> list[str]:

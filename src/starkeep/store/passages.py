@@ -11,6 +11,11 @@ from starkeep.domain.workspaces import NO_ONE
 from starkeep.store.database import Database, Row
 from starkeep.store.sessions import SESSION_SHIFT
 
+_OWN_FOLDER = (
+    "COALESCE((SELECT o.folder FROM own_folders o"
+    " WHERE shelf_folder = shelves.folder AND machine = ?), shelves.folder)"
+)
+
 
 class ShelfRow(NamedTuple):
     name: str
@@ -31,8 +36,12 @@ class Passage(NamedTuple):
 
 
 def shelves(db: Database, names: list[str] | None = None) -> list[ShelfRow]:
-    sql = "SELECT name, number, folder, size, bytes FROM shelves"
-    rows = db.rows(sql) if names is None else db.rows(f"{sql} WHERE name = ANY(?)", names)
+    folder, own = (_OWN_FOLDER, [db.machine]) if db.is_shared else ("folder", [])
+    sql = f"SELECT name, number, {folder}, size, bytes FROM shelves"
+    if names is None:
+        rows = db.rows(f"{sql} ORDER BY number", *own)
+    else:
+        rows = db.rows(f"{sql} WHERE name = ANY(?) ORDER BY name", *own, names)
     return [ShelfRow(*row) for row in rows]
 
 
@@ -94,8 +103,24 @@ def set_reach(db: Database, keys: list[int], reach: str) -> None:
 
 
 def rename_folder(db: Database, name: str, folder: str) -> None:
-    """Give the shelf a new, empty index, unless another process just has."""
-    db.run("UPDATE shelves SET folder = ? WHERE name = ? AND folder = ?", new_id("i"), name, folder)
+    """Give the shelf a new, empty index in this home, unless another process just has."""
+    with db.writing():
+        if [shelf.folder for shelf in shelves(db, [name])] != [folder]:
+            return
+        if not db.is_shared:
+            renew_folders(db, [name])
+            return
+        db.run(
+            "INSERT INTO own_folders SELECT folder, ?, ? FROM shelves WHERE name = ?"
+            " ON CONFLICT (shelf_folder, machine) DO UPDATE SET folder = excluded.folder",
+            *(db.machine, new_id("i"), name),
+        )
+
+
+def renew_folders(db: Database, names: list[str]) -> None:
+    """Give the shelves new, empty indexes in every home."""
+    db.run_many("UPDATE shelves SET folder = ? WHERE name = ?", [(new_id("i"), n) for n in names])
+    db.run("DELETE FROM own_folders WHERE shelf_folder NOT IN (SELECT folder FROM shelves)")
 
 
 def drop(db: Database, names: list[str]) -> None:
