@@ -63,9 +63,9 @@ class Embedder:
 
     @cached_property
     def local(self) -> "LocalModel":
-        from starkeep.embeddings.local import LocalModel
+        from starkeep.embeddings.local import loaded
 
-        return LocalModel(self._folder)
+        return loaded(self._folder)
 
     @cached_property
     def remote(self) -> "RemoteModel":

@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -66,6 +67,12 @@ class LocalModel:
             return vectors
         pooling = self._manual.pooling
         return vectors.mean(axis=0) if pooling == "mean" else vectors[-(pooling == "last")]
+
+
+@lru_cache(maxsize=1)
+def loaded(folder: Path) -> LocalModel:
+    """Kept for the process, as the MCP server opens the store afresh for each call."""
+    return LocalModel(folder)
 
 
 def _unusable(error: Exception) -> EmbeddingError:
