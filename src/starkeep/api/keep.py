@@ -23,6 +23,7 @@ from starkeep.store.database import LOCK_TIMEOUT_S
 from starkeep.store.schema import STORE_FILE, open_store
 
 if TYPE_CHECKING:
+    from starkeep.api.embeddings import Embeddings
     from starkeep.api.moving import Moved
     from starkeep.api.restoring import Restored
     from starkeep.forgetting.erase import Erased
@@ -138,6 +139,12 @@ class Keep:
         trace: TracebackType | None,
     ) -> None:
         self.close()
+
+    @property
+    def embeddings(self) -> "Embeddings":
+        from starkeep.api.embeddings import Embeddings
+
+        return Embeddings(self.library)
 
     def workspace(self, path: PathLike = ".") -> Workspace:
         """The workspace that a folder belongs to. It is created by the first write."""

@@ -109,6 +109,9 @@ class Session:
         self, tool: str, arguments: Mapping[str, Any] | None = None, now: When | None = None
     ) -> dict[str, Any]:
         """Run one of the model's tools. A refusal is a result too, with `ok` false."""
+        if self.workspace.library.embeddings.may_be_on and not self.off_periods(now):
+            reader = self.workspace.reader(self.name)
+            calling.embed_query(self.workspace.library, reader, tool, arguments)
         return calling.call(
             self.workspace, partial(self._writing_while_on, moment(now)), tool, arguments
         )

@@ -52,6 +52,7 @@ COMMANDS = {
     "on": Entry("workspaces", "on"),
     "log": Entry("log", "log"),
     "distil": Entry("distil", "distil"),
+    "embeddings": Entry("embeddings", "app"),
     "workspace": Entry("workspaces", "app"),
     "setup": Entry("setup", "setup"),
     "doctor": Entry("doctor", "doctor"),

@@ -25,6 +25,7 @@ class Invocation:
         self._ctx = ctx
         self.named_workspace: str | None = None
         self.json = False
+        self.starts_embedding = True
 
     @classmethod
     def of(cls, ctx: typer.Context) -> Self:
@@ -36,7 +37,14 @@ class Invocation:
     def keep(self) -> "Keep":
         keep: Keep = starkeep.Keep.open()
         self._ctx.find_root().call_on_close(keep.close)
+        self._ctx.find_root().call_on_close(self._embed_in_background)
         return keep
+
+    def _embed_in_background(self) -> None:
+        from starkeep.hosts.background import embed_if_due
+
+        if self.starts_embedding:
+            embed_if_due(self.keep)
 
     @property
     def chosen_workspace(self) -> "Workspace | None":

@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 
 from starkeep.cli.invocation import Invocation, text_or_stdin
 from starkeep.cli.options import AllWorkspaces, Kind, Layer, Limit
-from starkeep.cli.screen import (
+from starkeep.cli.screen import (, notify
     DIM,
     ID,
     MATCH,
@@ -46,6 +46,8 @@ def search(
         file=file or "", session=session or "", everywhere=everywhere,
     )  # fmt: skip
     run.answer(hits, _search_lines(run, hits, everywhere))
+    if problem := run.keep.library.embeddings.problem:
+        notify("degraded", f"The search went by words alone. {problem}")
 
 
 def context(

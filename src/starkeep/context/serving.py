@@ -47,6 +47,10 @@ def serve(
         return retried.context
     # The search runs outside the write lock, so that no other session waits for it.
     draft = None if retried else assemble(Turn(library, reader, served, now), prompt)
+    if retried and library.embeddings.may_be_on:
+        from starkeep.recall.meaning_neighbours import embed_ahead
+
+        embed_ahead(library, reader, prompt.text)
     with begin_writing() as writing:
         current = served_in(writing)
         if retried:

@@ -29,6 +29,7 @@ _LOCK_SHARE = 0.6
 _LOG_BEFORE_SERVING_SHARE = 0.3
 _LOG_SHARE = 0.45
 _INDEX_SHARE = 0.55
+_EMBEDDING_SHARE = 0.7
 _SHOWN_CHARS = 50
 
 
@@ -42,6 +43,7 @@ class Clock(NamedTuple):
 
 def handle(home: Path, host: str, payload: Record, clock: Clock, answer: Answer) -> None:
     with Keep.open(home, lock_timeout_s=_LOCK_SHARE * clock.limit_s, indexing=False) as keep:
+        keep.library.embeddings.deadline = clock.at(_EMBEDDING_SHARE)
         _Event(keep, host, payload, clock, answer).handle()
 
 
@@ -105,6 +107,10 @@ class _Event:
 
             hook_missed.catch_up(self._keep, self._clock.at(_LOG_SHARE))
             self._index()
+        if event in ("SessionStart", "Stop") and self._keep.library.embeddings.may_be_on:
+            from starkeep.hosts.background import embed_if_due
+
+            embed_if_due(self._keep)
 
     def _text(self, field: str) -> str:
         return as_text(self._payload.get(field))
@@ -175,6 +181,9 @@ class _Event:
             sentences.append(
                 "Starkeep recalls less until its index is whole. Run: starkeep reindex"
             )
+        problem = self._keep.library.embeddings.problem
+        if problem and health.is_news(home, self._host, name, "embedding"):
+            sentences.append(f"Starkeep recalled by words alone. {problem}")
         return " ".join(sentences)
 
     def _index(self) -> None:

@@ -16,6 +16,7 @@ from starkeep.domain.errors import (
     StarkeepError,
 )
 from starkeep.domain.ids import new_id
+from starkeep.hosts.background import embed_if_due
 from starkeep.hosts.mcp_clients import Caller
 from starkeep.hosts.mcp_tools import CHAT, CONTEXT, MCP_TOOLS
 
@@ -53,7 +54,9 @@ class Calls:
         try:
             # Held open, a store could not be restored, or on Windows erased, while a client idles.
             with starkeep.Keep.open(self._home) as keep:
-                return self._answer(keep, caller, tool.removeprefix(PREFIX), dict(arguments))
+                result = self._answer(keep, caller, tool.removeprefix(PREFIX), dict(arguments))
+                embed_if_due(keep)
+                return result
         except StarkeepError as error:
             return _refusal(error.code, str(error))
         except OSError as error:

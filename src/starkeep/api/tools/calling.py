@@ -25,10 +25,12 @@ from starkeep.domain.plain import to_json, to_plain
 from starkeep.domain.policy import Policy
 from starkeep.domain.receipts import Receipt
 from starkeep.domain.sessions import Proposal
+from starkeep.domain.workspaces import Reader
 from starkeep.memory.cleaning import clean
 from starkeep.memory.exposure import note_receipt
 from starkeep.memory.sessions import change_state, served_in
 from starkeep.memory.writing import Writing
+from starkeep.recall.library import Library
 from starkeep.store import proposals, settings
 from starkeep.store.states import Served
 
@@ -83,6 +85,15 @@ def call(
             raise
     except StarkeepError as error:
         return {"ok": False, "error": {"code": error.code, "message": _shortened(str(error))}}
+
+
+def embed_query(library: Library, reader: Reader, tool: str, arguments: object) -> None:
+    """A call runs under the write lock, so a search's query is embedded before it."""
+    from starkeep.recall.meaning_neighbours import embed_ahead
+
+    query = arguments.get("query") if isinstance(arguments, Mapping) else None
+    if str(tool).removeprefix(PREFIX) == "search" and isinstance(query, str):
+        embed_ahead(library, reader, query)
 
 
 def _shortened(message: str) -> str:

@@ -79,6 +79,7 @@ def _hit(call: Call, hit: Hit) -> dict[str, Any]:
         conflicts=hit.conflicts,
         links=hit.links,
         why=hit.why.summary,
+        degraded=hit.degraded,
     )
 
 
