@@ -178,27 +178,39 @@ class Keep:
         into: Workspace | None = None,
         dry_run: bool = False,
         progress: "ImportProgress" = lambda *_: None,
+        encoding: str = "UTF-8",
+        dates: str = "",
     ) -> "ImportReport":
-        """Import files and folders. Sessions go to the workspace they ran in, or all `into` one."""
+        """Import files and folders. Sessions go to the workspace they ran in, or all `into` one.
+
+        `dates` is `day-first` or `month-first`, for a table whose dates could be either.
+        """
         import tempfile
 
         from starkeep.formats.importing import import_files
+        from starkeep.formats.source import Spelling
 
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
         files = [Path(path).expanduser() for path in listed]
         if not files:
             raise InvalidInputError("Name at least one file or folder to import.")
-        where = into.where if into else None
+        where, spelling = into.where if into else None, Spelling(encoding, dates)
         if not dry_run:
             self.finish_erasing()
-            return import_files(self.library, files, where, moment(), progress)
+            return import_files(self.library, files, where, moment(), progress, spelling)
         # On a copy the counts are exact, and nobody waits for the lock.
         with tempfile.TemporaryDirectory(prefix=DRY_RUN_PREFIX, dir=self.home) as folder:
             self.library.db.copy_to(Path(folder, STORE_FILE))
             with Keep.open(folder, database="") as copy:
-                report = import_files(copy.library, files, where, moment(), progress)
+                report = import_files(copy.library, files, where, moment(), progress, spelling)
         report.id = ""
         return report
+
+    def notes_to_messages(self) -> int:
+        """Turn Memory Framework's untouched automatic notes back into messages, and count them."""
+        from starkeep.formats.automatic_notes import to_messages
+
+        return to_messages(self.library, moment())
 
     def undo_import(self, import_id: str) -> Tally:
         """Take back what an import added and updated, and count it."""

@@ -7,11 +7,14 @@ from itertools import groupby
 from starkeep.api.keep import Keep
 from starkeep.api.session import Session
 from starkeep.api.workspace import Workspace
+from starkeep.domain.clock import moment
 from starkeep.domain.errors import EventConflictError
 from starkeep.domain.messages import Message, SessionDetails
 from starkeep.formats.dsh import read_live
 from starkeep.formats.source import Record
+from starkeep.formats.twins import Twins
 from starkeep.memory.places import after_step, locate_logged
+from starkeep.memory.recording import prepare
 from starkeep.store import messages, states
 
 HOST = "dsh"
@@ -44,7 +47,7 @@ def capture(keep: Keep, name: str, folders: list[str], events: list[Record]) -> 
 
 
 def record(session: Session, said: list[Message], files: Iterable[str] = ()) -> None:
-    workspace = session.workspace
+    workspace, said = session.workspace, _unheard(session, said)
     try:
         added = workspace.record(said).messages
     except EventConflictError:
@@ -55,6 +58,15 @@ def record(session: Session, said: list[Message], files: Iterable[str] = ()) -> 
                 added += workspace.record([message]).messages
     if added or files:
         session.describe(host=HOST, branch=workspace.branch, files=files, said=said)
+
+
+def _unheard(session: Session, said: list[Message]) -> list[Message]:
+    """Without the history that an import of Memory Framework has brought."""
+    workspace, now = session.workspace, moment()
+    since = min((moment(message.time) for message in said), default=now)
+    cleaned = (prepare(message, now).message for message in said)
+    heard = Twins().heard(workspace.library.db, workspace.id, session.name, since, cleaned)
+    return [message for message in said if message.id not in heard]
 
 
 def revoke_edited(session: Session, message_ids: list[str]) -> None:

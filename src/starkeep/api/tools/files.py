@@ -45,12 +45,10 @@ def export(call: Call) -> Result:
 
 def import_file(call: Call) -> Result:
     from starkeep.formats.finding import find_files
-    from starkeep.formats.source import Source
 
-    [found], _ = find_files([_inside_exports(call)], lambda *_: None)
-    items = [
-        item for item in found.format.read(Source(found.path)) if isinstance(item, Memory | Link)
-    ]
+    found, _ = find_files([_inside_exports(call)], lambda *_: None)
+    read = (item for file in found for item in file.format.read(file.open()))
+    items = [item for item in read if isinstance(item, Memory | Link)]
     if sum(isinstance(item, Memory) for item in items) > MOST_IMPORTED:
         raise InvalidInputError(
             f"It holds over {MOST_IMPORTED:,} memories. Ask the user to run: starkeep import"
