@@ -13,10 +13,13 @@ from starkeep.domain.errors import (
     StoreTooNewError,
     StoreUnavailableError,
 )
+from starkeep.forgetting import following
+from starkeep.hosts.doctor_embeddings import check_embeddings
 from starkeep.hosts.doctor_findings import FAULT, NOTE, OK, Finding
+from starkeep.hosts.doctor_sharing import check_sharing
 from starkeep.memory import places
 from starkeep.recall.library import BULK_TAIL, LONG_TAIL, Library
-from starkeep.store import erasing, passages
+from starkeep.store import erasing, location, passages
 from starkeep.store.database import Database
 from starkeep.store.passages import ShelfRow
 from starkeep.store.schema import STORE_FILE, open_store
@@ -25,33 +28,40 @@ REPAIR = "Run: starkeep doctor --repair"
 _LOCK_TIMEOUT_S = 5
 _STEPS = {
     StoreDamagedError.code: (
-        f"Close your agents and move {STORE_FILE}* aside. Then run starkeep import on your latest "
-        "export and your hosts' logs."
+        f"Run starkeep restore. With no backup, close your agents, move {STORE_FILE}* aside, and "
+        "run starkeep import on your latest export and your hosts' logs."
     ),
     StoreTooNewError.code: "Upgrade Starkeep.",
 }
 _OTHERWISE = "Check the free space and the permissions, and that no other program has it locked."
+_ON_A_SERVER = "Check the network, the server and the URL. Hosts carry on meanwhile."
 
 
 def check_store(home: Path, folder: str) -> Iterator[Finding]:
+    url = ""
     try:
-        if not (home / STORE_FILE).exists():
+        url = location.url_for(home)
+        if not (url or (home / STORE_FILE).exists()):
             yield _check_absent(home)
             return
         with closing(open_store(home, _LOCK_TIMEOUT_S)) as db:
             if problems := db.problems():
-                raise StoreDamagedError(f"{db.path} is damaged: {problems[0]}")
-            if not os.access(db.path, os.W_OK):
-                raise StoreUnavailableError(f"{db.path} is read-only.")
-            yield Finding("store", OK, "sound", f"{db.path} is sound.")
+                raise StoreDamagedError(f"{db.place} is damaged: {problems[0]}")
+            if not db.can_write():
+                raise StoreUnavailableError(f"{db.place} is read-only.")
+            yield Finding("store", OK, "sound", f"{db.place} is sound.")
+            if url:
+                yield from check_sharing(db, home, url)
             yield from _check_indexes(db, home)
-            if erasing.pending(db):
+            if erasing.pending(db) or (url and not following.is_followed(db, home)):
                 message = "An erase has not finished, so its text may still be on disk."
                 step = f"Close your agents. {REPAIR}"
                 yield Finding("erase", FAULT, "erase_pending", message, step)
+            yield from check_embeddings(Library(db, home, indexing=False))
             yield _check_switch(db, home, folder)
     except StoreError as error:
-        yield Finding("store", FAULT, error.code, str(error), _STEPS.get(error.code, _OTHERWISE))
+        step = _STEPS.get(error.code, _ON_A_SERVER if url else _OTHERWISE)
+        yield Finding("store", FAULT, error.code, str(error), step)
     except OSError as error:
         yield Finding("store", FAULT, StoreUnavailableError.code, f"{error}.", _OTHERWISE)
 
