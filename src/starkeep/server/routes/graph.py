@@ -1,0 +1,20 @@
+"""What the dashboard's nebula draws."""
+
+from starkeep.api.keep import Keep
+from starkeep.domain.clock import moment
+from starkeep.memory import graph
+from starkeep.memory.graph import Graph
+from starkeep.server.bodies import Anywhere, Count
+from starkeep.server.channels import ADMIN, operation
+
+
+class GraphRequest(Anywhere):
+    since: Count | None = None
+
+
+@operation("/graph", ADMIN)
+def read_graph(keep: Keep, body: GraphRequest) -> Graph:
+    """Every current memory, link and session of a workspace, or of all; or what has changed."""
+    chosen = body.chosen(keep)
+    readers = [workspace.reader() for workspace in ([chosen] if chosen else keep.workspaces())]
+    return graph.read(keep.library.db, readers, body.since, moment())
