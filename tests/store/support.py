@@ -3,9 +3,11 @@
 import json
 import subprocess
 import sys
+from contextlib import closing
 from datetime import timedelta
 
-from starkeep import Message
+from starkeep import Keep, Message
+from starkeep.store.sqlite import SqliteDatabase
 from tests.support import NOW
 
 _PRELUDE = (
@@ -17,6 +19,19 @@ _PRELUDE = (
 def exported(keep, **options):
     """Every record of an export, without the header and its timestamp."""
     return [json.loads(line) for line in keep.export(**options)][1:]
+
+
+def contents(store):
+    """Every row of a Keep or of a backup, by table."""
+    if not isinstance(store, Keep):
+        with closing(SqliteDatabase(store)) as db:
+            return _rows(db)
+    return _rows(store.library.db)
+
+
+def _rows(db):
+    tables = set(db.tables()) - {"commits"}
+    return {table: sorted(map(repr, db.rows(f"SELECT * FROM {table}"))) for table in tables}
 
 
 def save_export(keep, path, **options):

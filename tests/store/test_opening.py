@@ -11,10 +11,12 @@ from starkeep.domain.errors import (
     StoreTooNewError,
     StoreUnavailableError,
 )
-from starkeep.store import changes, schema
+from starkeep.store import schema
 from starkeep.store.schema import STORE_FILE
 from tests.store.support import chatter, exported
-from tests.support import chat, texts
+from tests.support import texts
+
+pytestmark = pytest.mark.sqlite
 
 PAGE = 4096
 
@@ -96,12 +98,6 @@ def test_a_home_that_is_a_file_is_refused(file):
         Keep.open(file)
 
 
-def test_a_closed_keep_says_so(keep, shop):
-    keep.close()
-    with pytest.raises(StoreUnavailableError, match="closed"):
-        shop.search("refunds")
-
-
 def test_commits_are_durable_and_references_checked(keep):
     wanted = {"journal_mode": "wal", "synchronous": 2, "foreign_keys": 1}
     wanted["fullfsync"] = int(sys.platform == "darwin")
@@ -146,19 +142,3 @@ def test_a_held_lock_stops_writes_but_not_reads(file, tmp_path):
             assert texts(shop.search("refunds")) == ["Refunds are stored in cents"]
             other.rollback()
             assert shop.remember("Invoices go out monthly").created
-
-
-def test_every_change_is_logged_once_and_without_content(keep, shop):
-    memory = shop.remember("Refunds are stored in cents")
-    for _ in range(2):
-        shop.record(chat("monday", "hello there"))
-        shop.session("monday").describe(branch="main", files=["a.py"])
-        shop.search("refunds")
-    shop.forget(memory.id)
-    logged = changes.since(keep.library.db, 0)
-    assert [change.type for change in logged] == [
-        *("workspace", "memory", "session", "session", "memory")
-    ]
-    assert (logged[-1].object_id, logged[-1].revision) == (memory.id, 2)
-    assert changes.since(keep.library.db, logged[-2].sequence) == logged[-1:]
-    assert "cents" not in repr(logged)

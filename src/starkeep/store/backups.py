@@ -1,13 +1,13 @@
 """Backups: whole, checked SQLite files, whichever driver the store has."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from starkeep.domain.clock import moment
-from starkeep.domain.errors import BadFileError, StoreUnavailableError
+from starkeep.domain.errors import BadFileError, StoreError, StoreUnavailableError
 from starkeep.domain.ids import new_id
-from starkeep.store import location
-from starkeep.store.database import Database, Row, damaged
+from starkeep.store import erasing, location, schema
+from starkeep.store.database import Database, damaged
 from starkeep.store.sqlite import SqliteDatabase
 
 FOLDER = "backups"
@@ -19,6 +19,27 @@ def new_path(home: Path, reason: str = "") -> Path:
     """Names sort by time."""
     name = f"{moment():%Y%m%dT%H%M%S.%f}Z{'-' * bool(reason)}{reason}{SUFFIX}"
     return home / FOLDER / name
+
+
+def in_home(home: Path) -> list[Path]:
+    """Oldest first."""
+    return sorted((home / FOLDER).glob(f"*{SUFFIX}"), key=lambda path: path.stat().st_mtime_ns)
+
+
+def make_for_owner(db: Database, home: Path, wanted: Path | None) -> Path:
+    """In the home, in a folder, or under a name that nothing has yet."""
+    path = new_path(home)
+    if wanted:
+        path = (wanted / path.name if wanted.is_dir() else wanted).resolve()
+        if path.exists():
+            raise BadFileError(f"{path} exists, and a backup replaces nothing. Choose a new name.")
+        if not path.parent.is_dir():
+            raise BadFileError(f"There is no folder {path.parent}.")
+        if path.is_relative_to(home.resolve()) and path.parent != home.resolve() / FOLDER:
+            raise BadFileError(f"In the home, backups belong in {home / FOLDER}.")
+        erasing.note_copy(db, str(path))
+    make(db, path)
+    return path
 
 
 def make(db: Database, path: Path) -> None:
@@ -40,13 +61,15 @@ def _try(db: Database, path: Path) -> bool:
     draft = path.with_name(f".{'held' if db.in_transaction else 'draft'}-{new_id('b')}")
     try:
         db.copy_to(draft)
+        if not draft.exists():
+            return False
         with closing(SqliteDatabase(draft)) as copy:
             if problems := copy.problems():
                 raise damaged(db.place, problems[0])
-            erased = _erased(copy)
+            erased = erasure_mark(copy)
         # An erasing that began meanwhile has not seen this file, and the file has missed it.
         with db.writing():
-            if _erased(db) != erased:
+            if erasure_mark(db) != erased:
                 return False
             location.put_in_place(draft, path)
         return True
@@ -54,5 +77,19 @@ def _try(db: Database, path: Path) -> bool:
         draft.unlink(missing_ok=True)
 
 
-def _erased(db: Database) -> list[Row]:
-    return db.rows("SELECT print, time FROM tombstones WHERE workspace_id = '' ORDER BY print")
+def erasure_mark(db: Database) -> str:
+    """Changes with every erasing, whatever the machines' clocks say. Forgetting leaves it be."""
+    [(count, times)] = db.rows(
+        "SELECT COUNT(*), COALESCE(SUM(time % 1000000007), 0) FROM tombstones"
+        " WHERE workspace_id = '' AND (print = 'erased' OR print LIKE '%:%')"
+    )
+    return f"{count}:{times}"
+
+
+def erasure_mark_of(path: Path) -> str:
+    """Empty for anything but a backup."""
+    with suppress(OSError, StoreError):
+        if path.suffix == SUFFIX:
+            with closing(schema.open_file(path)) as backup:
+                return erasure_mark(backup)
+    return ""

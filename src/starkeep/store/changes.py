@@ -70,3 +70,16 @@ def any_edit_since(db: Database, sequence: int) -> bool:
     """Whether anything but talk and use has happened."""
     where = "sequence > ? AND NOT (action = ANY(?)) LIMIT 1"
     return bool(_select(db, where, sequence, _NO_EDITS))
+
+
+def erased_ids(db: Database) -> list[str]:
+    return db.column("SELECT object_id FROM changes WHERE action = 'erased'")
+
+
+def log_restoring(db: Database, replaced_head: int) -> None:
+    """Numbered after every change of the store that it replaces, so that followers see it."""
+    db.run(
+        "INSERT INTO changes (sequence, time, workspace_id, type, object_id, action, revision,"
+        " session) VALUES (?, ?, '', 'store', '', 'restored', 0, '')",
+        *(max(head(db), replaced_head) + 1, to_micros(moment())),
+    )

@@ -95,6 +95,9 @@ class Database(ABC):
         """Each table with its indexes. Empty where the driver cannot tell."""
 
     @abstractmethod
+    def can_write(self) -> bool: ...
+
+    @abstractmethod
     def problems(self) -> list[str]:
         """What a full check finds; empty when the store is sound."""
 

@@ -202,6 +202,10 @@ class PostgresDatabase(Database):
         sql = f"SELECT relname, pg_total_relation_size(oid) FROM pg_class WHERE {_OWN_TABLE}"
         return dict(self.rows(sql))
 
+    def can_write(self) -> bool:
+        is_primary = self.value("SELECT current_setting('transaction_read_only') = 'off'")
+        return bool(is_primary and self.value("SELECT has_table_privilege('changes', 'INSERT')"))
+
     def problems(self) -> list[str]:
         """The server guards the pages. Reading every value makes it check them."""
         found = self.column(
@@ -229,7 +233,7 @@ class PostgresDatabase(Database):
 
     def vacuum(self) -> None:
         self._outwait_readers()
-        sql = f"SELECT relname FROM pg_class WHERE {_OWN_TABLE} AND NOT pg_has_role(relowner, 'USAGE')"
+        sql = f"SELECT 1 FROM pg_class WHERE {_OWN_TABLE} AND NOT pg_has_role(relowner, 'USAGE')"
         # PostgreSQL would pass over them with no more than a warning.
         if self.rows(sql):
             raise StoreUnavailableError(

@@ -43,17 +43,19 @@ class Address:
                 "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @ / % or space in the "
                 "password written as %40 %2F %25 or %20."
             )
-        self._parts: dict[str, Any] = parts
+        self._parts: dict[str, Any] = parts | {"client_encoding": "UTF8"}
         self.place = f"postgresql://{host}{':' * bool(port)}{port}/{name}"
+        # They can name a schema, and so another store.
+        self.place += f" ({parts['options']})" if "options" in parts else ""
 
     def connect(self, lock_timeout_s: float, patience_s: float) -> "Connection":
-        defaults = {
+        defaults: dict[str, Any] = {
             "application_name": "starkeep",
             "connect_timeout": math.ceil(min(_CONNECT_S, patience_s)),
         }
         try:
             connection = Connection.connect(
-                **defaults | self._parts | {"client_encoding": "UTF8"},
+                **defaults | self._parts,
                 autocommit=True,
                 prepare_threshold=2,
             )

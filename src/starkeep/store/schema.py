@@ -1,7 +1,7 @@
 """Opening a store: refusing what is not ours to touch, and applying numbered migrations."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from starkeep.domain.errors import StoreTooNewError, StoreUnavailableError
@@ -23,7 +23,7 @@ def open_store(
 ) -> Database:
     """The PostgreSQL store at `url` or, if that is empty, the home's file. None looks it up."""
     url = location.url_for(home) if url is None else url
-    db = connect(home, url, lock_timeout_s)
+    db = _connect(home, url, lock_timeout_s)
     with _closed_on_failure(db):
         if version_of(db) < len(MIGRATIONS):
             with db.long_job(), db.writing():
@@ -36,7 +36,7 @@ def open_store(
     return db
 
 
-def connect(home: Path, url: str, lock_timeout_s: float = LOCK_TIMEOUT_S) -> Database:
+def _connect(home: Path, url: str, lock_timeout_s: float) -> Database:
     """A store in whatever format it has."""
     path = home / STORE_FILE
     try:
@@ -71,6 +71,14 @@ def open_file(path: Path, lock_timeout_s: float = LOCK_TIMEOUT_S) -> SqliteDatab
         if size <= CHECKED_ON_OPENING_BYTES and (damage := db.first_damage()):
             raise damaged(path, damage)
     return db
+
+
+def has_file_store(home: Path) -> bool:
+    """A move can leave a file with no tables."""
+    if not (home / STORE_FILE).exists():
+        return False
+    with closing(SqliteDatabase(home / STORE_FILE)) as db:
+        return bool(db.tables())
 
 
 def _connect_server(url: str, machine: str, lock_timeout_s: float) -> Database:

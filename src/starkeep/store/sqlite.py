@@ -1,6 +1,7 @@
 """The SQLite driver."""
 
 import json
+import os
 import sqlite3
 import sys
 import threading
@@ -67,6 +68,9 @@ class SqliteDatabase(Database):
         self._when_unlocked("BEGIN IMMEDIATE")
         self._local.transaction = object()
         try:
+            # A file that was set aside stays open, and would take writes that no one reads.
+            if _identity(self.path) != self._local.identity:
+                raise self._moved()
             yield
             self.run("COMMIT" if commit else "ROLLBACK")
         finally:
@@ -136,6 +140,9 @@ class SqliteDatabase(Database):
         found: str = self.value("PRAGMA quick_check(1)")
         return "" if found == "ok" else found.splitlines()[-1]
 
+    def can_write(self) -> bool:
+        return os.access(self.path, os.W_OK)
+
     def problems(self) -> list[str]:
         try:
             found = [line for line in self.column("PRAGMA integrity_check") if line != "ok"]
@@ -200,6 +207,7 @@ class SqliteDatabase(Database):
         connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
         if connection is None:
             connection = self._local.connection = self._connect()
+            self._local.identity = _identity(self.path)
         return connection
 
     def _connect(self) -> sqlite3.Connection:
@@ -224,6 +232,11 @@ class SqliteDatabase(Database):
             raise self._explain(error) from error
         return connection
 
+    def _moved(self) -> StoreUnavailableError:
+        return StoreUnavailableError(
+            f"The store has moved from {self.path}. Start this program again to follow it."
+        )
+
     def _explain(self, error: Exception) -> Exception:
         code = _code(error)
         if isinstance(error, UnicodeEncodeError):
@@ -233,14 +246,19 @@ class SqliteDatabase(Database):
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             return self._locked()
         if "no such table" in str(error) and not self.tables():
-            return StoreUnavailableError(
-                f"The store has moved from {self.path}. Start this program again to follow it."
-            )
+            return self._moved()
         if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
             return StoreUnavailableError(
                 f"Cannot use {self.path}: {error}. Check the free space and the permissions."
             )
         return error
+
+
+def _identity(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None
 
 
 def _code(error: Exception) -> int:

@@ -1,6 +1,6 @@
-"""Carrying every row from one store to another, whatever its tables are, and checking the result."""
+"""Carrying every row from one store to another, whatever its tables are, and checking it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
@@ -10,9 +10,6 @@ from starkeep.domain.errors import StoreDamagedError
 from starkeep.store import schema
 from starkeep.store.database import Database, Row
 from starkeep.store.sqlite import SqliteDatabase
-
-Progress = Callable[[str], None]
-"""Told the name of each table as its turn comes."""
 
 # These describe a database, and are no part of what it holds.
 _BOOKKEEPING = {"migrations", "commits"}
@@ -52,7 +49,7 @@ def checksums(db: Database) -> dict[str, Checksum]:
     return found
 
 
-def replace_rows(source: Database, target: Database, progress: Progress = lambda _: None) -> int:
+def replace_rows(source: Database, target: Database) -> int:
     """Make the target hold exactly the rows of a transaction or a snapshot, and count them.
 
     It commits only once every row has been read back and found the same.
@@ -62,7 +59,6 @@ def replace_rows(source: Database, target: Database, progress: Progress = lambda
         for table in reversed(sent):
             target.run(f"DELETE FROM {table}")
         for table, checksum in sent.items():
-            progress(table)
             columns = sorted(source.columns(table))
             target.load(table, columns, checksum.passing(source.scan(table, columns)))
         if (arrived := checksums(target)) != sent:
