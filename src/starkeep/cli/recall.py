@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 
 from starkeep.cli.invocation import Invocation, text_or_stdin
 from starkeep.cli.options import AllWorkspaces, Kind, Layer, Limit
-from starkeep.cli.screen import (, notify
+from starkeep.cli.screen import (
     DIM,
     ID,
     MATCH,
