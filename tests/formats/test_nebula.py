@@ -6,7 +6,7 @@ import pytest
 
 from starkeep.domain.errors import BadFileError
 from starkeep.domain.memories import Link, Memory
-from starkeep.formats import nebula
+from starkeep.formats.readers import nebula
 from starkeep.formats.source import Source
 from tests.samples import SAMPLES, sample, skipped, with_one_wrong_value, write_log
 

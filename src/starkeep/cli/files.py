@@ -1,74 +1,111 @@
-"""Commands that work on the whole store: import, export and reindex."""
+"""Commands that work on the whole store: import and reindex."""
 
 import os
-import sys
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option
 
-from starkeep.cli.invocation import Invocation
-from starkeep.cli.options import Kind, Layer
-from starkeep.cli.screen import GOOD, WARNING, Line, progress_bar
+from starkeep.cli.invocation import Invocation, ask
+from starkeep.cli.options import Yes
+from starkeep.cli.screen import GOOD, WARNING, Line, Screen, progress_bar
 from starkeep.cli.wording import command_field, counted, field, fields, shell_word
-from starkeep.domain.errors import BadFileError, InvalidInputError
+from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.plain import to_plain
 
 if TYPE_CHECKING:
     from starkeep.formats.importing import ImportReport
+    from starkeep.hosts.history import History
     from starkeep.memory.recording import Tally
 
-_USUAL_FOLDERS = "~/.dsh/sessions, ~/.claude/projects or ~/.codex/sessions"
+_TO_MESSAGES = "--notes-to-messages"
 
 
 def import_files(
     ctx: Context,
     paths: Annotated[
-        list[str] | None, Argument(metavar="PATH", help=f"Such as {_USUAL_FOLDERS}.")
+        list[str] | None,
+        Argument(metavar="PATH", help="Files or folders. By default, what this machine has."),
     ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Count, and change nothing.")] = False,
     undo: Annotated[str | None, Option(metavar="IMPORT_ID", help="Take an import back.")] = None,
+    encoding: Annotated[str, Option(metavar="NAME", help="Such as gbk or utf-16.")] = "UTF-8",
+    dates: Annotated[
+        str, Option(metavar="ORDER", help="day-first or month-first, for 01/02/2026.")
+    ] = "",
+    to_messages: Annotated[
+        bool, Option(_TO_MESSAGES, help="Undo Memory Framework's one note for each message.")
+    ] = False,
+    yes: Yes = False,
 ) -> None:
-    """Import session logs, nebula files or an export."""
+    """Import chats, session logs, notes, commits or another tool's memory."""
     run = Invocation.of(ctx)
-    if undo is not None:
-        if paths or dry_run:
-            raise InvalidInputError("--undo takes an import's id, and no path or --dry-run.")
-        undone = run.keep.undo_import(undo)
-        restored = f", and undid {counted(undone.updated, 'update')}" * bool(undone.updated)
-        run.answer(_totals(undone), [Line(("Removed ", GOOD), _contents(undone), restored, ".")])
-        return
+    if undo is not None or to_messages:
+        if paths or dry_run or (undo is not None and to_messages):
+            raise InvalidInputError(
+                f"--undo and {_TO_MESSAGES} each go alone, with no path or --dry-run."
+            )
+        return _to_messages(run) if undo is None else _undo(run, undo)
     # An empty argument would mean the current folder.
-    if not paths or not all(paths):
-        raise InvalidInputError(f"Name a file or folder to import, such as {_USUAL_FOLDERS}.")
+    if paths and not all(paths):
+        raise InvalidInputError("Name a file or folder to import, or nothing to look for some.")
+    chosen = _expanded(paths) if paths else _history(run, yes=yes or dry_run)
     with progress_bar(quiet=run.json) as progress:
         report = run.keep.import_files(
-            _expanded(paths), into=run.chosen_workspace, dry_run=dry_run, progress=progress
+            chosen,
+            into=run.chosen_workspace,
+            dry_run=dry_run,
+            progress=progress,
+            encoding=encoding,
+            dates=dates,
         )
     run.answer(_totals(report) | {"dry_run": dry_run}, _report_lines(report, dry_run))
+    if report.automatic_notes and not (dry_run or run.json):
+        _offer_messages(run, report.automatic_notes, may_ask=run.can_ask and not yes)
+    return None
 
 
-def export(
-    ctx: Context,
-    output: Annotated[
-        str, Option("-o", "--output", metavar="FILE", help="- is standard output.")
-    ] = "-",
-    kind: Kind = None,
-    layer: Layer = None,
-) -> None:
-    """Export the store as JSON Lines, which import reads back."""
-    run = Invocation.of(ctx)
-    lines = run.keep.export(workspace=run.chosen_workspace, kind=kind or "", layer=layer or "")
-    if output == "-":
-        sys.stdout.writelines(lines)
-        return
-    file = _export_target(output, run.keep.home)
-    _write_privately(file, lines)
-    run.keep.note_copy(file)
-    size = file.stat().st_size
-    done = Line(("Exported ", GOOD), f"{counted(size, 'byte')} to {file}")
-    run.answer({"file": str(file), "bytes": size}, [done])
+def _history(run: Invocation, *, yes: bool) -> list[str]:
+    from starkeep.hosts.history import find_history
+
+    if not (found := find_history()):
+        raise NotFoundError(
+            "Found no session logs or earlier memory on this machine. Name a file or folder."
+        )
+    if not run.json:
+        Screen().show(fields("Found", ([_described(each)] for each in found)))
+    run.confirm("Import all of these? They stay as they are.", yes=yes)
+    return [each.path for each in found]
+
+
+def _described(history: "History") -> str:
+    size = f"{counted(history.files, 'file')}, {history.size_bytes / 1e6:,.1f} MB"
+    return f"{history.name} in {history.path} ({size})"
+
+
+def _undo(run: Invocation, import_id: str) -> None:
+    undone = run.keep.undo_import(import_id)
+    restored = f", and undid {counted(undone.updated, 'update')}" * bool(undone.updated)
+    run.answer(_totals(undone), [Line(("Removed ", GOOD), _contents(undone), restored, ".")])
+
+
+def _offer_messages(run: Invocation, count: int, *, may_ask: bool) -> None:
+    about = (
+        f"Memory Framework made {counted(count, 'note')} by copying messages, each for one session "
+        "or task. As plain messages they would leave the list of memories, and be recalled in "
+        "their whole workspace."
+    )
+    Screen().show([Line(), Line(about)])
+    if may_ask and ask("Turn them back into messages? [y/N]") in ("y", "yes"):
+        _to_messages(run)
+    else:
+        Screen().show([command_field("To do so", f"starkeep import {_TO_MESSAGES}")])
+
+
+def _to_messages(run: Invocation) -> None:
+    count = run.keep.notes_to_messages()
+    done = Line(("Turned ", GOOD), f"{counted(count, 'note')} back into messages.")
+    run.answer({"notes": count}, [done])
 
 
 def reindex(ctx: Context) -> None:
@@ -93,7 +130,7 @@ def _expanded(paths: list[str]) -> list[str]:
     return [
         found
         for path in map(os.path.expanduser, paths)
-        for found in ([] if os.path.lexists(path) else sorted(glob(path))) or [path]  # noqa: PTH207
+        for found in ([] if os.path.lexists(path) else sorted(glob(path, recursive=True))) or [path]  # noqa: PTH207
     ]
 
 
@@ -103,7 +140,9 @@ def _totals(tally: "Tally") -> dict[str, Any]:
 
 def _contents(tally: "Tally") -> str:
     links = f", with {counted(tally.links, 'link')}" * bool(tally.links)
-    return f"{counted(tally.messages, 'message')} and {counted(tally.memories, 'memory')}{links}"
+    tasks = f", {counted(n, 'task')}" if (n := getattr(tally, "tasks", 0)) else ""
+    said, noted = counted(tally.messages, "message"), counted(tally.memories, "memory")
+    return f"{said}{tasks} and {noted}{links}"
 
 
 def _report_lines(report: "ImportReport", dry_run: bool) -> Iterator[Line]:
@@ -124,34 +163,3 @@ def _report_lines(report: "ImportReport", dry_run: bool) -> Iterator[Line]:
         yield Line()
         yield command_field("To search", f"starkeep search {where} QUERY")
         yield command_field("To undo", f"starkeep import --undo {report.id}")
-
-
-def _export_target(named: str, home: Path) -> Path:
-    from starkeep.store.schema import STORE_FILE
-
-    file = Path(os.path.realpath(os.path.expanduser(named)))  # noqa: PTH111 (Path's can raise)
-    # By name, which also spares its journals and the stores of other homes.
-    is_store = file.name.casefold().startswith(STORE_FILE)
-    if is_store or file.is_relative_to((home / "index").resolve()):
-        raise BadFileError(f"{named} is the place of a store's own files. Choose another name.")
-    if file.exists() and not file.is_file():
-        raise BadFileError(f"{named!r} is not a regular file. Name a file to write.")
-    return file
-
-
-def _write_privately(file: Path, lines: Iterable[str]) -> None:
-    """For its owner alone, and whole or not at all."""
-    from tempfile import mkstemp
-
-    try:
-        handle, temporary = mkstemp(prefix=".starkeep-", suffix=".tmp", dir=file.parent)
-        try:
-            with os.fdopen(handle, "w", encoding="utf-8", newline="\n") as stream:
-                stream.writelines(lines)
-                stream.flush()
-                os.fsync(handle)
-            Path(temporary).replace(file)
-        finally:
-            Path(temporary).unlink(missing_ok=True)
-    except OSError as error:
-        raise BadFileError(f"Cannot write {file}: {error.strerror}.") from error

@@ -10,7 +10,9 @@ from starkeep.domain.messages import StoredMessage
 from starkeep.domain.workspaces import WorkspaceRecord, in_force
 from starkeep.forgetting.forget import set_status
 from starkeep.forgetting.revoke import SAW_REVOKED, revoke
+from starkeep.formats.automatic_notes import RELEASED
 from starkeep.formats.exported import ExportedMemory, ExportedWorkspace
+from starkeep.formats.twins import Twins, is_stand_in
 from starkeep.memory import exposure
 from starkeep.memory.cleaning import clean, clean_memory
 from starkeep.memory.places import CHECKOUT, REMOTE, locate_logged
@@ -34,8 +36,9 @@ from starkeep.store.database import Database
 # An import can take a message or a memory further out of recall, and never brings it back.
 _DEPTH = {"archived": 1, "forgotten": 2, "revoked": 3, "quarantined": 3, "erased": 3}
 _FOR_GOOD = 3
-_DECISIONS = ["active", "unbound", "imported", "approved", "rejected", "erased"]
+_DECISIONS = ["active", "unbound", "imported", "approved", "rejected", "erased", RELEASED]
 FORGOTTEN = "forgotten here"
+NO_SUCH_END = "link to a memory that is not there"
 
 
 @dataclass(slots=True)
@@ -56,6 +59,9 @@ class Adoption:
     _memories: dict[str, str] = field(default_factory=dict)
     _claimed: set[str] = field(default_factory=set)
     """The stored memories that stand for one of the file's."""
+    _twins: Twins = field(default_factory=Twins)
+    _shifts: dict[str, int] = field(default_factory=dict)
+    """How much further on the file's text of a message begins in the stored one."""
 
     def home(self, workspace_id: str) -> str:
         known = self.workspaces.get(workspace_id)
@@ -111,6 +117,16 @@ class Adoption:
                 mark = by_id.get(message.id) or twins.get(message.message_id)
                 if mark and (mark[1] == message.hash or "erased" in (mark[2], message.status)):
                     self._meet(message, mark[0], mark[2], tally)
+                    if is_stand_in(message):
+                        self._twins.claim(mark[0])
+                elif (
+                    not mark
+                    and served.number
+                    and (twin := self._twins.find(db, served.number, message))
+                ):
+                    if shift := len(twin.text) - len(message.text):
+                        self._shifts[message.id] = shift
+                    self._meet(message, twin.id, twin.status, tally)
                 else:
                     # What is said behind a fence stays there.
                     lacking.append(
@@ -162,6 +178,9 @@ class Adoption:
             self._claimed.add(stored.id)
             tally.reasons[ALREADY_STORED] += 1
             return
+        if not stored and item.source == "auto" and self.last_done(db, item.id, RELEASED):
+            tally.reasons["automatic note that was made a plain message"] += 1
+            return
         memory = clean_memory(self._placed(item))
         if (admitted := Tombstones(db, memory.workspace_id).admit(memory)) is None:
             self.overruled[memory.id] = ("", True)
@@ -212,7 +231,7 @@ class Adoption:
         link = replace(link, source=source, target=target, kind=link.kind if is_clear else "")
         ends = memories.by_ids(writing.db, [link.source, link.target])
         if len(ends) < 2 or any(end.status == "merged" for end in ends.values()):
-            tally.reasons["link to a memory that is not there"] += 1
+            tally.reasons[NO_SUCH_END] += 1
         elif not links.between(writing.db, link.source, link.target):
             writing.link(link)
             tally.links += 1
@@ -242,7 +261,9 @@ class Adoption:
         return memory
 
     def _quote(self, quote: Quote) -> Quote:
-        return replace(quote, message=self._messages.get(quote.message, quote.message))
+        shift = self._shifts.get(quote.message, 0)
+        start, stop = max(quote.start + shift, 0), max(quote.stop + shift, 0)
+        return Quote(self._messages.get(quote.message, quote.message), start, stop, quote.withdrawn)
 
     def _update(
         self, writing: Writing, stored: Memory, memory: Memory, tally: Tally, *, whole: bool

@@ -36,12 +36,12 @@ _GOAL_ATTACHMENTS = "Reference attachments for the goal objective."
 
 
 def recognises(source: Source) -> bool:
-    header = source.head[0] if source.head else {}
+    header = source.first
     return header.get("type") == "session" and {"version", "createdAt"} <= header.keys()
 
 
 def read(source: Source) -> Iterator[Item]:
-    header = source.head[0] if source.head else {}
+    header = source.first
     version = header.get("version")
     if as_number(version) not in range(_NEWEST_VERSION + 1):
         raise source.error(

@@ -3,6 +3,7 @@
 from starkeep.domain.memories import Link, Memory
 from starkeep.domain.messages import Message, SessionDetails
 from starkeep.domain.startup import value_type
+from starkeep.memory.places import Place
 
 
 @value_type
@@ -13,4 +14,18 @@ class Skipped:
     """A short phrase, the same for everything left out for that reason."""
 
 
+class Remark(Message):
+    """Said to nobody in particular, as in a commit. No memory is captured from it."""
+
+    __slots__ = ()
+
+
 Item = SessionDetails | Message | Memory | Link | Skipped
+
+MALFORMED_LINK = Skipped("malformed link")
+SELF_LINK = Skipped("link from a memory to itself")
+
+
+def place_of_host(host: str) -> Place:
+    """For conversations that ran in no folder."""
+    return Place(f"{host or 'imported'} sessions")

@@ -9,7 +9,8 @@ from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import KINDS, LAYERS, SOURCES, Link, Memory
 from starkeep.domain.messages import check_name
 from starkeep.formats.fields import as_number, as_record, as_text, as_time
-from starkeep.formats.reading import Item, Skipped
+from starkeep.formats.notes import NO_TEXT
+from starkeep.formats.reading import MALFORMED_LINK, SELF_LINK, Item, Skipped
 from starkeep.formats.source import Record, Source
 
 NAME = "nebula memory graph"
@@ -84,7 +85,7 @@ def _memory(node: Record, saved: datetime) -> Memory | Skipped:
         return Skipped("malformed memory")
     title, body = _scalar_text(node.get("title")), _scalar_text(node.get("body"))
     if not title and not body:
-        return Skipped("memory without text")
+        return NO_TEXT
     digest = hashlib.sha256(f"{title}\n{body}".encode()).hexdigest()
     try:
         memory_id = check_name("An id", _scalar_text(node.get("id")) or f"m_{digest[:24]}")
@@ -117,9 +118,9 @@ def _memory(node: Record, saved: datetime) -> Memory | Skipped:
 def _link(edge: Record) -> Link | Skipped:
     source, target = _scalar_text(edge.get("from")), _scalar_text(edge.get("to"))
     if not source or not target:
-        return Skipped("malformed link")
+        return MALFORMED_LINK
     if source == target:
-        return Skipped("link from a memory to itself")
+        return SELF_LINK
     kind = _scalar_text(edge.get("kind")) or "related"
     return Link(source, target, kind, _bounded(edge.get("weight"), default=0.5, most=1))
 
