@@ -124,6 +124,9 @@ def rewrite_session(db: Database, number: int, branch: str, dropped_files: list[
 
 def rewrite_passages(db: Database, shelf: str, old: list[int], new: list[Passage]) -> None:
     """In place, as a shelf can have no gaps. A surplus passage is retired like a memory's."""
+    from starkeep.store import vectors
+
+    vectors.take_back(db, old)
     db.run_many(
         "UPDATE passages SET reach = ?, traits = ?, terms = ? WHERE key = ?",
         [(p.reach, p.traits, p.terms, p.key) for p in new[: len(old)]],
@@ -138,6 +141,9 @@ def rewrite_passages(db: Database, shelf: str, old: list[int], new: list[Passage
 
 def blank_retired(db: Database, traits: bytes, terms: bytes) -> list[str]:
     """Nothing says whose a retired passage was, so all lose their terms. Returns their shelves."""
+    from starkeep.store import vectors
+
+    vectors.erase_retired(db)
     numbers = db.column(
         "UPDATE passages SET traits = ?, terms = ? WHERE key < 0 AND memory_id IS NULL"
         " AND terms <> ? RETURNING shelf",
