@@ -83,9 +83,10 @@ def resume_if_quick(db: Database, home: Path) -> None:
             finish(library)
 
 
-def _remove_copies(db: Database, home: Path, erasure: erasing.Erasure) -> erasing.Erasure:
+def remove_files(home: Path, names: list[str]) -> list[str]:
+    """Return those that are left."""
     left = []
-    for name in erasure.files:
+    for name in names:
         path = home / name
         try:
             if path.is_dir() and not path.is_symlink():
@@ -94,7 +95,11 @@ def _remove_copies(db: Database, home: Path, erasure: erasing.Erasure) -> erasin
                 path.unlink(missing_ok=True)
         except OSError:
             left.append(name)
-    if left == erasure.files:
+    return left
+
+
+def _remove_copies(db: Database, home: Path, erasure: erasing.Erasure) -> erasing.Erasure:
+    if (left := remove_files(home, erasure.files)) == erasure.files:
         return erasure
     # A file's name can hold the text too, so the vacuum comes after it is struck off.
     removed = [str(home.resolve() / name) for name in erasure.files if name not in left]
