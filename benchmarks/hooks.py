@@ -22,7 +22,7 @@ BASELINE, PROMPT = "import sqlite3, numpy, tantivy", "UserPromptSubmit"
 _OUTPUT = "\n".join(f"tests/test_module_{n}.py::test_case_{n} PASSED" for n in range(60))
 
 
-class _Host:
+class Host:
     """Calls the hook as Claude Code does, and keeps a transcript for it to follow."""
 
     def __init__(self, folder: Path) -> None:
@@ -57,7 +57,7 @@ class _Host:
             print(json.dumps(record), file=transcript)
 
 
-def _session(host: _Host, name: str, question: Question) -> bool:
+def _session(host: Host, name: str, question: Question) -> bool:
     """Return whether the prompt hook gave the question's evidence."""
     host.send(name, "SessionStart", source="startup")
     for speaker, text in (("user", "hello"), ("assistant", "Hello.")):
@@ -78,7 +78,7 @@ def _session(host: _Host, name: str, question: Question) -> bool:
 
 
 def _measure(store: Store, folder: Path) -> tuple[dict[str, list[float]], list[bool]]:
-    host = _Host(folder)
+    host = Host(folder)
     with Keep.open(host.home) as keep:
         keep.workspace(host.project).record(store.messages)
     first, *questions = random.Random(0).sample(store.questions, SESSIONS + 1)
