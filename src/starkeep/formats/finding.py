@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -119,7 +119,7 @@ class _Search:
         source.root = root
         return source
 
-    def _among(self, files: dict[Path, Callable[[], Source]]) -> list[Found]:
+    def _among(self, files: Mapping[Path, Callable[[], Source]]) -> list[Found]:
         found = []
         for path, opener in files.items():
             try:
@@ -196,7 +196,7 @@ def _recognised(opener: Callable[[], Source]) -> Found | None:
     source = opener()
     source.check_packing()
     known = next((known for known in FORMATS if known.recognises(source)), None)
-    return known and Found(source.path, known, source.size, opener)
+    return Found(source.path, known, source.size, opener) if known else None
 
 
 def _refuse(source: Source) -> Found:

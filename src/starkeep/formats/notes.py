@@ -57,13 +57,15 @@ def notes(
     if not (text := clean(text).strip()):
         yield NO_TEXT
         return
+    fields.setdefault("created_at", time)
     note = Note(
         id=key,
         text=text,
         title=label(title, MAX_TITLE_CHARS),
         tags=tuple(label(tag, MAX_TAG_CHARS) for tag in clean_tags(tags)[:MAX_TAGS]),
         scope="global",
-        **{"created_at": time, "updated_at": time} | fields,
+        updated_at=time,
+        **fields,
     )
     if len(text) <= MAX_TEXT_CHARS:
         yield note

@@ -18,7 +18,9 @@ class ForeignDatabase:
         found = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
         self.tables = {name for (name,) in found}
 
-    def rows(self, table: str, order: str = "rowid", **equal: object) -> Iterator[dict[str, Any]]:
+    def rows(
+        self, table: str, order: str = "rowid", /, **equal: object
+    ) -> Iterator[dict[str, Any]]:
         """None if this version of the program had no such table."""
         if table in self.tables:
             where = " AND ".join(f"{column} = ?" for column in equal) or "1"
@@ -26,7 +28,7 @@ class ForeignDatabase:
             yield from map(dict, self._connection.execute(sql, list(equal.values())))
 
     def row(self, table: str, **equal: object) -> dict[str, Any]:
-        return next(self.rows(table, **equal), {})
+        return next(self.rows(table, "rowid", **equal), {})
 
     def row_before(self, table: str, order: str, row: dict[str, Any], same: str) -> dict[str, Any]:
         """The one that precedes it among those with the same value in the column `same`."""

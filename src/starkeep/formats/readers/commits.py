@@ -53,7 +53,8 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def _commits(source: Source, folder: Path) -> Iterator[tuple[str, list[str]]]:
-    commit, files = "", []
+    commit = ""
+    files: list[str] = []
     for field in _log(source, folder):
         if field.startswith("/"):
             if commit:

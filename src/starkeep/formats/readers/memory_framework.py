@@ -21,6 +21,8 @@ MAGIC = "SQLite format 3\0"
 
 _SCHEMAS = range(1, 5)
 _TABLES = {"meta", "workspaces", "sessions", "sources", "memories", "memory_sources"}
+# Each names only what comes before it.
+_PARTS = (Store.workspaces, settings, Store.messages, tasks, memories, states, Store.sessions)
 
 
 def recognises(source: Source) -> bool:
@@ -42,7 +44,7 @@ def read(source: Source) -> Iterator[Exported | Skipped]:
         times = (as_time(db.aggregate(t, "MAX(created_at)")) for t in ("events", "sources"))
         yield Header(max(filter(None, times), default=EPOCH))
         store, checker = Store(db, source), Checker()
-        for part in (Store.workspaces, settings, Store.messages, tasks, memories, states):
+        for part in _PARTS:
             for item in part(store):
                 try:
                     if not isinstance(item, Skipped):

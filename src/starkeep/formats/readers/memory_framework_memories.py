@@ -49,8 +49,8 @@ def with_history(store: Store, row: Record) -> ExportedMemory | None:
             history.append(Revision(action, old.updated_at, old))
             if old.text != memory.text:
                 quotes += _outdated(store, earlier)
-    values = memory.values() | {"quotes": tuple(dict.fromkeys(quotes))}
-    return ExportedMemory(**values, history=tuple(history))
+    memory = replace(memory, quotes=tuple(dict.fromkeys(quotes)))
+    return ExportedMemory(**memory.values(), history=tuple(history))
 
 
 def _version(store: Store, row: Record) -> Memory | None:

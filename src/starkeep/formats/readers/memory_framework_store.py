@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -80,10 +79,10 @@ class Store:
 
     def messages(self) -> Iterator[Exported | Skipped]:
         rows = self.db.rows("sources", "session_id, sequence, created_at")
-        for session, own in groupby(rows, lambda row: row.get("session_id")):
-            yield from (self.message(row) or MALFORMED_RECORD for row in own)
-            if chat := self.chats.get(session):
-                yield ExportedSession(chat.name, "dsh", workspace_id=chat.home)
+        return (self.message(row) or MALFORMED_RECORD for row in rows)
+
+    def sessions(self) -> Iterator[Exported | Skipped]:
+        return (ExportedSession(c.name, "dsh", workspace_id=c.home) for c in self.chats.values())
 
     def cited(self, source_id: object) -> tuple[Record, StoredMessage | None]:
         row = self.db.row("sources", id=as_text(source_id))

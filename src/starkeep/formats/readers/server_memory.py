@@ -1,6 +1,7 @@
 """The knowledge graph of the MCP memory server: entities, their observations, and relations."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from starkeep.domain.memories import KINDS, MAX_TAG_CHARS, Link
 from starkeep.formats.fields import as_text
@@ -39,7 +40,7 @@ def _entity(record: Record, source: Source) -> Iterator[Item | Noted]:
     key, name = _key(record["name"]), as_text(record["name"]).strip()
     sort, facts = as_text(record.get("entityType")).strip(), record.get("observations") or []
     # A model wrote all of it, and the file has no times.
-    shared = {"tags": [sort], "source": "tool", "unverified": True, "dated": False}
+    shared: dict[str, Any] = {"tags": [sort], "source": "tool", "unverified": True, "dated": False}
     kind = sort.lower() if sort.lower() in KINDS.keys() - {"todo"} else "other"
     text = f"{name} ({sort})" if sort else name
     yield from notes(key, text, source.modified, title=name, kind=kind, **shared)
