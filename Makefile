@@ -5,11 +5,17 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/.ready
 TOOLS := tools/node_modules/.ready
+ON_POSTGRES := $(addprefix tests/,postgres store tasks context memory/test_scopes.py \
+	memory/test_workspaces.py tools/test_scopes.py)
 
-.PHONY: test lint browser demo bench bench-peers fit lock
+.PHONY: test test-postgres lint browser demo bench bench-peers fit lock
 
 test: lint
 	$(BIN)/python -m pytest -q -n 2
+
+test-postgres: $(READY)
+	$(BIN)/python -m tests.postgres.server
+	$(BIN)/python -m pytest -q -n 2 --postgres $(ON_POSTGRES)
 
 lint: $(READY) $(TOOLS)
 	$(BIN)/ruff check .

@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
 
-from benchmarks import corpus, dsh, hooks, job_run, quality, speed, turns
+from benchmarks import corpus, dsh, hooks, job_run, postgres, quality, speed, turns
 from benchmarks.baseline import Fts5
 from benchmarks.datasets import Store, loaded, project_stores, public_stores
 from starkeep import Message
@@ -15,6 +15,7 @@ TIMED = {
     "turns": (turns.report, ("LoCoMo",)),
     "dsh": (dsh.report, ("LoCoMo",)),
     "hooks": (hooks.report, ("LoCoMo",)),
+    "postgres": (postgres.report, ("LoCoMo",)),
 }
 EVERY = ["quality", "job", *TIMED]
 
