@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from starkeep import Keep
+from starkeep.embeddings import sources
 from starkeep.embeddings.fetching import prepare
 from starkeep.embeddings.local import LocalModel
 
@@ -42,3 +44,15 @@ class CachedModel:
                 rows = [(key, found[key]) for key in new]
                 self._db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
         return np.array([np.frombuffer(found[key], np.float16) for key in keys], np.float32)
+
+
+@cache
+def _cached(name: str) -> CachedModel:
+    return CachedModel(prepared(name))
+
+
+def embed(keep: Keep, model: str) -> None:
+    """Turn embeddings on in a filled store, and wait until all of it is embedded."""
+    sources.save(keep.home, sources.Source(model, str(prepared(model))), on=True)
+    keep.library.embeddings.embedder().local = _cached(model)
+    keep.embeddings.catch_up()

@@ -55,12 +55,12 @@ class Embeddings:
             raise SettingError(
                 "A revision, dimensions and a batch are an endpoint's. Give its URL."
             )
-        last = self._last_choice()
+        last, is_named = self._last_choice(), model is not None or url is not None
         if chosen := sources.in_environment():
-            if model or url:
+            if is_named:
                 raise SettingError(f"{URL} is set, and comes before any other choice. Unset it.")
         else:
-            chosen = (named if model or url else last or Source(DEFAULT_MODEL)).checked()
+            chosen = (named if is_named else last or Source(DEFAULT_MODEL)).checked()
             last = chosen = chosen if chosen.url else self._prepared(chosen.model)
         Embedder(self._db, self._home, chosen).introduce()
         sources.save(self._home, last, on=True)

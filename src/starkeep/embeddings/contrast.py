@@ -11,9 +11,9 @@ import numpy as np
 from starkeep.embeddings.calibration import Model
 from starkeep.embeddings.vectors import Array
 
-# A direction counts half once it has this many times the mean variance. Anything from 2 to 8 did
-# about as well on the tuning stores.
-_DAMPING = 4.0
+# A direction counts half once it has this many times the mean variance, on top of what a few texts
+# on one subject give it. Without those few, a small store would damp each of its own notes.
+_DAMPING, _FEW = 2.0, 3.0
 
 
 class Closeness(NamedTuple):
@@ -38,7 +38,7 @@ class Background:
         self._centre = texts.mean(axis=0)
         self.sample = own = texts - self._centre
         gram = (own @ own.T).astype(np.float64)
-        ridge = _DAMPING * gram.trace() / model.dimensions + 1e-6
+        ridge = gram.trace() * (_DAMPING / model.dimensions + _FEW / len(own)) + 1e-6
         # Woodbury's identity: the cost follows the sample's size, and not the dimensions'.
         factor = np.linalg.cholesky(gram + ridge * np.eye(len(own)))
         self._common = np.linalg.solve(factor, own).astype(np.float32)

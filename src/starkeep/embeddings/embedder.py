@@ -2,13 +2,13 @@
 
 import threading
 import time
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from starkeep.domain.clock import moment, to_micros
 from starkeep.domain.ids import digest
 from starkeep.embeddings import quota, vectors
 from starkeep.embeddings.calibration import CANARY, PROBES, Model
@@ -52,7 +52,6 @@ class _Query:
 class Embedder:
     def __init__(self, db: Database, home: Path, source: Source) -> None:
         self.source, self.print = source, source.print
-        self.clock: Callable[[], int] = lambda: time.time_ns() // 1000
         self._db, self._home = db, home
         self._folder = home / MODELS_FOLDER / source.folder
         self._models: dict[str, Model] = {}
@@ -60,6 +59,10 @@ class Embedder:
         self._backgrounds: dict[str, tuple[object, Background]] = {}
         self._queries: dict[str, _Query] = {}
         self._lock = threading.Lock()
+
+    def clock(self) -> int:
+        """Now, as the store counts time."""
+        return to_micros(moment())
 
     @cached_property
     def local(self) -> "LocalModel":

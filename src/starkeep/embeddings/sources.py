@@ -32,11 +32,13 @@ class Source(NamedTuple):
 
     def checked(self) -> "Source":
         if not self.model.strip():
-            raise SettingError(f"Name the endpoint's model, in {VARIABLES}_MODEL or with --model.")
+            raise SettingError(f"Name the model, with --model or in {VARIABLES}_MODEL.")
         if not 0 <= self.dimensions <= _MOST_DIMENSIONS:
-            raise SettingError(f"A vector has at most {_MOST_DIMENSIONS:,} dimensions.")
+            raise SettingError(
+                f"Give {VARIABLES}_DIMENSIONS or --dimensions up to {_MOST_DIMENSIONS:,}."
+            )
         if not 2 <= self.batch <= BATCH:
-            raise SettingError(f"A call to an endpoint holds from 2 to {BATCH} texts.")
+            raise SettingError(f"Give {VARIABLES}_BATCH or --batch from 2 to {BATCH}.")
         return self
 
 

@@ -30,8 +30,9 @@ SIGNAL = "close in meaning"
 GATHERED = 24
 # The slider's usual share, at which the weights were fitted.
 _USUAL_SHARE = Weights().meaning / (Weights().words + Weights().meaning)
-# The relevance of a memory that is wholly about the query, and the angle at which it is.
-_MEMORY_STRENGTH, _WHOLE_ANGLE = 0.8, 0.45
+# The relevance of a memory that is wholly about the query, and how near it then is.
+_MEMORY_STRENGTH, _WHOLLY = 0.8, 0.6
+_COSINE_WORTH = 0.1
 # As with words, a message earns a little less than a memory that says the same.
 _MESSAGE_SHARE = 0.85
 
@@ -52,8 +53,10 @@ def begin(
     return Meaning(library.db, survey, text, Neighbours(library.db, shelves, survey, query), share)
 
 
-def _strength(angle: float) -> float:
-    return _MEMORY_STRENGTH * min(1.0, max(0.0, angle / _WHOLE_ANGLE))
+def _strength(closeness: Closeness) -> float:
+    """Of the nearest."""
+    both = np.nanmax(np.maximum(closeness.angle, 0) + _COSINE_WORTH * closeness.cosine)
+    return _MEMORY_STRENGTH * min(1.0, max(0.0, float(both) / _WHOLLY))
 
 
 class Meaning:
@@ -95,7 +98,7 @@ class Meaning:
             is_open = candidate and candidate.memory and candidate.memory.embed
             if candidate and is_open and owners[key] not in self._known and not np.isnan(own.angle):
                 by_id[owners[key]], self._known[owners[key]] = candidate, own
-                candidate.relevance = self._blend(candidate.relevance, _strength(float(own.angle)))
+                candidate.relevance = self._blend(candidate.relevance, _strength(own))
         return sorted(by_id.values(), key=lambda candidate: -candidate.relevance)
 
     def _newcomer(
@@ -127,10 +130,10 @@ class Meaning:
 
     def rescale(self, by_words: float, best: Array) -> float:
         """The best message's relevance. `best` holds the keys of the first few."""
-        angles = self._turns.closeness(best).angle
-        if np.isnan(angles).all():
+        closeness = self._turns.closeness(best)
+        if np.isnan(closeness.angle).all():
             return by_words
-        return self._blend(by_words, _MESSAGE_SHARE * _strength(float(np.nanmax(angles))))
+        return self._blend(by_words, _MESSAGE_SHARE * _strength(closeness))
 
     def sift(self, said: list[Candidate], noted: dict[str, Candidate]) -> list[Candidate]:
         """A vector stands for all of a text, so it cannot speak for one that is partly withheld."""
@@ -162,7 +165,7 @@ class Meaning:
             if self._is_near(candidate):
                 candidate.signals.insert(0, SIGNAL)
             if (own := self.closeness(candidate)) and "words" in candidate.shares:
-                survey, near = self._survey, self._share * _strength(float(own.angle))
+                survey, near = self._survey, self._share * _strength(own)
                 words = candidate.credit @ survey.all_worth / survey.total_worth * (1 - self._share)
                 part = candidate.shares["words"] * near / (near + float(words) or 1)
                 candidate.shares["words"] -= part

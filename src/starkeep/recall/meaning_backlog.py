@@ -60,7 +60,9 @@ class Backlog:
         return [*refusing, *self._out_of_quota]
 
     def is_due(self) -> bool:
-        return self._may_start() and bool(self._unfinished() or self._unindexed())
+        return self._may_start() and bool(
+            self._unfinished() or self._unindexed() or vectors.opted_out(self._db)
+        )
 
     def _may_start(self) -> bool:
         state = embeddings.state(self._db, self._embedder.print)

@@ -26,6 +26,8 @@ from starkeep.store.sessions import SESSION_SHIFT
 
 # Everything has neighbours. These are the least of each reading that can make a hit.
 NEAR_COSINE, NEAR_ANGLE = 0.3, 0.1
+# Where a store is all about one subject, nothing in it stands out. This is near regardless.
+CLOSE_COSINE = 1.0
 _WIDEST_SEARCH = 20_000
 
 
@@ -122,5 +124,6 @@ class Neighbours:
 
 
 def is_near(closeness: Closeness) -> Array:
-    near: Array = (closeness.cosine >= NEAR_COSINE) & (closeness.angle >= NEAR_ANGLE)
+    stands_out = (closeness.cosine >= NEAR_COSINE) & (closeness.angle >= NEAR_ANGLE)
+    near: Array = stands_out | (closeness.cosine >= CLOSE_COSINE)
     return near

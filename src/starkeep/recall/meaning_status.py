@@ -68,7 +68,7 @@ def status(library: Library, reader: Reader | None) -> EmbeddingStatus:
             found = _of_model(db, embedder, shelves, counts, barred)
             found = _within(db, embedder, reader, found) if reader else found
     except SettingError as error:
-        found = replace(found, on=True, state="failing", problem=str(error))
+        found = EmbeddingStatus(on=True, state="failing", problem=str(error))
     summary = _SUMMARIES[found.state].format(problem=found.problem)
     return replace(found, summary=summary + _MISMATCH * bool(found.on and found.stale))
 
