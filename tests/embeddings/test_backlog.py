@@ -15,11 +15,11 @@ DAY_S = 86_400
 
 def test_a_write_calls_no_model_and_is_found_by_meaning_once_embedded(keep, shop, endpoint):
     shop.remember(FACT)
-    shop.record(chat("monday", "Staging port changed"))
+    shop.record(chat("monday", "Staging port changed") + chat("friday", "Let's switch to NATS"))
     assert endpoint.requests == []
-    assert keep.embeddings.status(shop).pending == 2
+    assert keep.embeddings.status(shop).pending == 3
 
-    assert keep.embeddings.work() == 2
+    assert keep.embeddings.work() == 3
     assert texts(shop.search("zorbax")) == [FACT]
     assert texts(shop.search("quillet")) == ["Staging port changed"]
     assert keep.embeddings.status(shop).state == "ready"

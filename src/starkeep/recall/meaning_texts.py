@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from starkeep.domain.messages import ASSISTANT, USER
 from starkeep.domain.workspaces import Reader
-from starkeep.recall.layout import TRAITS
+from starkeep.recall.pool import Pool
 from starkeep.recall.withheld import Withheld
 from starkeep.store import memories, messages
 from starkeep.store.database import Database
@@ -37,7 +35,8 @@ def of_query(query: str) -> list[str]:
 
 def of_passages(db: Database, waiting: list[Waiting], owner: Reader) -> list[Text]:
     """All are of one shelf, and `owner` stands in its workspace."""
-    traits = np.frombuffer(b"".join(each.traits for each in waiting), TRAITS)
+    pool = Pool([(each.key, each.traits, b"") for each in waiting])
+    traits = pool.traits
     spans = traits[["start", "stop"]].tolist()
     if waiting[0].memory_id:
         noted = memories.by_ids(db, [each.memory_id or "" for each in waiting])
@@ -46,7 +45,7 @@ def of_passages(db: Database, waiting: list[Waiting], owner: Reader) -> list[Tex
             Text(m.workspace_id, f"{m.title}\n{m.text[start:stop]}".strip()) if m else Text("", "")
             for m, (start, stop) in zip(found, spans, strict=True)
         ]
-    sessions = np.array([each.key for each in waiting]) >> SESSION_SHIFT << SESSION_SHIFT
+    sessions = pool.keys >> SESSION_SHIFT << SESSION_SHIFT
     keys, asked = (sessions | traits["position"]).tolist(), (sessions | traits["asked"]).tolist()
     said, withheld = messages.at(db, keys), Withheld(db, owner, keys + asked)
     # What a memory keeps from the model must not reach it as the message that it quotes.
