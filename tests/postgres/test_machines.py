@@ -140,7 +140,7 @@ def test_a_search_takes_few_round_trips_whatever_the_store_holds(shop, proxy, ur
             for n in range(size // 100):
                 shop.remember(f"Invoice export{size}x{n} runs on host{size}x{n}")
             # The first few also prepare the statements.
-            for _ in range(4):
+            for _ in range(10):
                 before = proxy.round_trips
                 assert there.search("invoice export batch7", limit=limit)
             counts.append(proxy.round_trips - before)

@@ -87,6 +87,17 @@ def test_a_transaction_is_unseen_until_it_commits_and_undone_by_an_error(db):
     assert elsewhere(names, db) == ["kept"]
 
 
+def test_a_transaction_reads_its_own_writes(db):
+    db.run("CREATE TABLE parts (thing TEXT REFERENCES things ON DELETE CASCADE)")
+    with db.writing():
+        assert (names(db), db.column("SELECT * FROM parts")) == ([], [])
+        add(db, "a")
+        db.run_many("INSERT INTO parts(thing) VALUES (?)", [("a",), ("a",)])
+        assert (names(db), db.column("SELECT * FROM parts")) == (["a"], ["a", "a"])
+        db.run("DELETE FROM things")
+        assert (names(db), db.column("SELECT * FROM parts")) == ([], [])
+
+
 def test_a_snapshot_stays_as_it_began(db):
     add(db, "a")
     with db.snapshot() as view:

@@ -3,7 +3,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from starkeep import Keep
-from tests.store.support import chatter, claude_log, start
+from tests.store.support import chatter, claude_log, exported, start
 from tests.support import texts
 
 SAVING = """
@@ -19,6 +19,11 @@ for n in range(10**6):
 INDEXING_FOREVER = """
 while True:
     keep.reindex(lambda _: print("indexing"))
+"""
+RESTORING_FOREVER = """
+while True:
+    for backup in sys.argv[2:]:
+        print(Keep.restore(backup).backup)
 """
 IMPORTING = """
 from starkeep.memory import recording
@@ -80,6 +85,18 @@ def test_a_killed_import_resumes(keep, shop, tmp_path):
     assert kept > 0
     assert keep.import_files(log).messages == 1500 - kept
     assert shop.search("part1499")[0].text == "look at part1499"
+    assert keep.problems() == []
+
+
+def test_a_killed_restore_leaves_one_store_or_the_other(keep, shop, tmp_path):
+    states = {}
+    for session in ("first", "second"):
+        shop.record(chatter(300, session))
+        states[keep.backup(tmp_path)] = exported(keep)
+    for delay_s in (0.02, 0.07, 0.15):
+        killed(start(RESTORING_FOREVER, shop.path, *states), delay_s)
+        assert exported(keep) in states.values()
+        assert shop.search("item299")
     assert keep.problems() == []
 
 

@@ -58,13 +58,14 @@ def restore(home: Path, path: Path | None, url: str | None) -> Restored:
         closing(Library(db, Path(folder), indexing=False)) as staged,
     ):
         damaged, knew_erasures = None, path in backups.in_home(home.resolve())
+        erasing.note_copy(db, str(path))
         if not url and _is_damaged(home / STORE_FILE):
             knew_erasures |= _salvage([home / STORE_FILE, *backups.in_home(home)[-1:]], staged)
             damaged = _set_aside(home)
         with closing(schema.open_store(home, url=url)) as live:
             replaced = _replace(live, home, staged)
-            erasing.note_copy(live, str(path))
             following.mark_as_followed(live, home)
+            live.truncate_log()
             with closing(Library(live, home)) as library:
                 library.sweep()
                 library.catch_up()

@@ -1,6 +1,7 @@
 """Commands that copy the whole store: backup, restore and move."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +9,7 @@ from typer import Argument, Context, Option
 
 from starkeep.cli.invocation import Invocation
 from starkeep.cli.options import Yes
-from starkeep.cli.screen import GOOD, WARNING, Line
+from starkeep.cli.screen import GOOD, WARNING, Line, progress_bar
 from starkeep.cli.wording import command_field, counted, field, shell_word
 from starkeep.domain.errors import InvalidInputError
 
@@ -28,7 +29,8 @@ def backup(
 ) -> None:
     """Copy the whole store to one checked file."""
     run = _whole_store(ctx)
-    path = run.keep.backup(output)
+    with _busy(run, "Backing up"):
+        path = run.keep.backup(output)
     size_bytes = path.stat().st_size
     lines = [
         Line(("Backed up ", GOOD), f"{size_bytes / 1e6:,.1f} MB to {path}"),
@@ -55,7 +57,8 @@ def restore(
     if url_for(home):
         about.append(Line(("The store is shared: this changes it for every machine.", WARNING)))
     run.confirm("Replace the whole store with it?", yes=yes, about=about)
-    restored = Keep.restore(file)
+    with _busy(run, "Restoring"):
+        restored = Keep.restore(file)
     run.answer(restored, _restored_lines(restored))
 
 
@@ -73,11 +76,10 @@ def move(
 
     run = _whole_store(ctx)
     if to == POSTGRES:
-        about = [
-            Line("Everyone with the database's URL will be able to read and change it all.")
-        ]
+        about = [Line("Everyone with the database's URL will be able to read and change it all.")]
         run.confirm("Move the store there?", yes=yes, about=about)
-    moved = Keep.move(to, with_sealed=with_sealed)
+    with _busy(run, "Moving"):
+        moved = Keep.move(to, with_sealed=with_sealed)
     run.answer(moved, _moved_lines(moved))
 
 
@@ -86,6 +88,13 @@ def _whole_store(ctx: Context) -> Invocation:
     if run.named_workspace is not None:
         raise InvalidInputError("This covers every workspace. For one, use export and import.")
     return run
+
+
+@contextmanager
+def _busy(run: Invocation, doing: str) -> Iterator[None]:
+    with progress_bar(quiet=run.json) as progress:
+        progress(doing, 0, None)
+        yield
 
 
 def _restored_lines(restored: "Restored") -> Iterator[Line]:

@@ -37,7 +37,9 @@ def make_for_owner(db: Database, home: Path, wanted: Path | None) -> Path:
             raise BadFileError(f"There is no folder {path.parent}.")
         if path.is_relative_to(home.resolve()) and path.parent != home.resolve() / FOLDER:
             raise BadFileError(f"In the home, backups belong in {home / FOLDER}.")
-        erasing.note_copy(db, str(path))
+        # A full disk must not stop a backup to another.
+        with suppress(StoreUnavailableError):
+            erasing.note_copy(db, str(path))
     make(db, path)
     return path
 

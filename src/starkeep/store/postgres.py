@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -34,6 +34,7 @@ _POLL_S = 0.05
 _READERS_PATIENCE_S = 5.0
 _IDLE_CONNECTIONS = 4
 _PAGE = 2000
+_ANSWERS_KEPT, _SHORT_ANSWER = 64, 16
 _NOW = "extract(epoch FROM clock_timestamp())::bigint"
 _COMMITS_KEPT_S = 86_400
 _OWN_TABLE = "relkind = 'r' AND relnamespace = to_regnamespace(quote_ident(current_schema()))"
@@ -62,6 +63,25 @@ def _dialect(sql: str) -> tuple[str, bool]:
 class _Transaction:
     connection: Connection
     has_written: bool = False
+    answers: dict[tuple[str, str], list[Row]] = field(default_factory=dict)
+    """Short ones. No one else can change them meanwhile, and a turn asks the same many times."""
+
+    def read(self, sql: str, parameters: Sequence[object]) -> list[Row]:
+        question = (sql, repr(parameters))
+        if (rows := self.answers.get(question)) is None:
+            rows = _fetch(self.connection, sql, parameters)
+            if len(self.answers) >= _ANSWERS_KEPT:
+                self.answers.clear()
+            # The server's own tables and functions do change.
+            if len(rows) <= _SHORT_ANSWER and "pg_" not in sql:
+                self.answers[question] = rows
+        return list(rows)
+
+    def note_write(self, sql: str) -> None:
+        """Anything but an insert can cascade to other tables."""
+        self.has_written = True
+        table = re.split(r"\W+", sql, maxsplit=3)[2] if sql.startswith("INSERT INTO ") else ""
+        self.answers = {key: rows for key, rows in self.answers.items() if table not in key[0]}
 
 
 class PostgresDatabase(Database):
@@ -81,8 +101,10 @@ class PostgresDatabase(Database):
         statement, writes = _dialect(sql)
         try:
             if transaction := self.transaction:
-                transaction.has_written |= writes
-                return _fetch(self._use(transaction.connection), statement, parameters)
+                if writes:
+                    return _fetch(self._writer(statement), statement, parameters)
+                self._use(transaction.connection)
+                return transaction.read(statement, parameters)
             if writes:
                 with self.writing():
                     return self.rows(sql, *parameters)
@@ -98,7 +120,7 @@ class PostgresDatabase(Database):
                 self.run(sql, *row)
             return
         with self.writing(), self._explained():
-            self._writer().statements.executemany(_dialect(sql)[0], listed)
+            self._writer(sql).statements.executemany(_dialect(sql)[0], listed)
 
     @property
     def transaction(self) -> _Transaction | None:
@@ -182,7 +204,7 @@ class PostgresDatabase(Database):
     def load(self, table: str, columns: list[str], rows: Iterable[Row]) -> None:
         types = self._types(table)
         sql = f"COPY {table} ({', '.join(columns)}) FROM STDIN (FORMAT BINARY)"
-        with self._explained(), self._writer().cursor() as cursor, cursor.copy(sql) as copy:
+        with self._explained(), self._writer(sql).cursor() as cursor, cursor.copy(sql) as copy:
             copy.set_types([types[column] for column in columns])
             for row in rows:
                 copy.write_row(row)
@@ -268,9 +290,9 @@ class PostgresDatabase(Database):
         connection.patience_s = math.inf if self._is_patient else self._lock_timeout_s + _GRACE_S
         return connection
 
-    def _writer(self) -> Connection:
+    def _writer(self, sql: str) -> Connection:
         assert self.transaction
-        self.transaction.has_written = True
+        self.transaction.note_write(sql)
         return self._use(self.transaction.connection)
 
     def _start(

@@ -17,9 +17,12 @@ Answer = TypeVar("Answer")
 
 _CONNECT_S = 5
 _SETTINGS = {
-    # Every query was written to use an index. Small or fresh tables would get plans that age badly.
+    # Every query was written for index look-ups in nested loops, which is all that SQLite has.
+    # A plan is made once, and one made freely for a small table would not suit it when grown.
     "enable_seqscan": "off",
     "plan_cache_mode": "force_generic_plan",
+    "enable_hashjoin": "off",
+    "enable_mergejoin": "off",
     "jit": "off",
 }
 
@@ -57,7 +60,8 @@ class Address:
             connection = Connection.connect(
                 **defaults | self._parts,
                 autocommit=True,
-                prepare_threshold=2,
+                # Preparing costs a round trip, which a hook would not live to earn back.
+                prepare_threshold=8,
             )
         except (psycopg.Error, UnicodeError) as error:
             raise StoreUnavailableError(
