@@ -37,6 +37,8 @@ def recognise(db: Database, place: Place | WorkspaceRecord) -> WorkspaceRecord |
         return workspace
     if not (workspace := known.get(place.checkout) or known.get(place.folder)):
         return None
+    if not place.remote and (place.checkout in known or not place.checkout):
+        return workspace
     keys = workspaces.keys_of(db, workspace.id)
     checkouts = [key for key in keys if key.startswith(CHECKOUT)]
     other_remote = bool(place.remote) and any(key.startswith(REMOTE) for key in keys)
