@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks import job_data, job_stores
 from starkeep import Hit, Keep, Message, Workspace
 
 PROJECTS = Path(__file__).with_name("projects")
@@ -31,6 +32,8 @@ class Question:
     time: datetime
     origin: str
     """The name of the store that it was written for."""
+    relevant: frozenset[str] | None = None
+    """All that bears on it, where the labels say."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Store:
     off_topic: dict[str, list[str]]
     now: datetime
     notes: dict[str, str] = field(default_factory=dict)
+    noted_at: dict[str, datetime] = field(default_factory=dict)
 
     def shortened(self, size: int) -> "Store":
         """Its first messages and all its notes, with the questions that those answer."""
@@ -132,11 +136,50 @@ def project_stores(data: Path) -> list[Store]:
     return stores
 
 
+def tuning_stores(size: int) -> list[Store]:
+    """The tuning part of the real job. Its held-back part is only ever scored."""
+    return [
+        _job_store(project, drawn, f"{size}-{number}")
+        for project in job_data.projects(["tune"])
+        for number, drawn in enumerate(job_stores.stores(project, size))
+    ]
+
+
+def _job_store(project: job_data.Project, drawn: job_stores.Store, suffix: str) -> Store:
+    notes = [entry for entry in drawn.entries if entry.speaker == "memory"]
+    said = [entry for entry in drawn.entries if entry.speaker != "memory"]
+    labelled = [entry for entry in drawn.entries if entry.fact]
+    questions = [
+        Question(
+            request.text,
+            frozenset(
+                e.id for e in labelled if e.fact == request.needed and e.key and not e.outdated
+            ),
+            project.now,
+            project.name,
+            frozenset(e.id for e in labelled if e.fact in (request.needed, *request.relevant)),
+        )
+        for request in drawn.requests
+        if request.needed
+    ]
+    unrelated = [request.text for request in drawn.requests if not request.needed]
+    return Store(
+        "Job",
+        f"{project.name}-{suffix}",
+        [Message(e.id, e.session, e.speaker, e.text, e.time) for e in said],
+        *(questions, {"other work in the project": unrelated}, project.now),
+        *({e.id: e.text for e in notes}, {e.id: e.time for e in notes}),
+    )
+
+
 @contextmanager
 def loaded(store: Store) -> Iterator[Loaded]:
     """The store in an empty home of its own, through the public API."""
     with TemporaryDirectory() as folder, Keep.open(Path(folder, "home")) as keep:
         workspace = keep.workspace(Path(folder, "project"))
         workspace.record(store.messages)
-        saved = {workspace.remember(text, now=store.now).id: i for i, text in store.notes.items()}
+        saved = {
+            workspace.remember(text, now=store.noted_at.get(note_id, store.now)).id: note_id
+            for note_id, text in store.notes.items()
+        }
         yield Loaded(store, keep, workspace, saved)

@@ -21,6 +21,8 @@ MENTIONS_TIME = 8
 FIRST_PERSON = 16
 DECIDES = 32
 OBJECTS = 64
+# Above those, the bits of `text.manner`.
+MANNER_SHIFT = 7
 
 # Terms come in three fields: `head` (a memory's title, a speaker's name), tags, then the body.
 # Labels follow those `text_terms`.
@@ -73,3 +75,4 @@ def packed_labels(*labels: int) -> bytes:
 
 
 DECISION_LABEL = label("decision")
+LASTING_LABEL = label("lasting")

@@ -11,7 +11,7 @@ from starkeep.recall import layout
 from starkeep.recall.candidate import Candidate
 from starkeep.recall.layout import BODY, HEAD, TAGS
 from starkeep.recall.pool import Array, Pool
-from starkeep.recall.shelf import Shelf
+from starkeep.recall.shelf import Ask, Shelf
 from starkeep.recall.survey import Survey, whole
 from starkeep.store import links, memories, passages
 from starkeep.store.database import Database
@@ -69,7 +69,7 @@ def _gather(
     labels = [(layout.label(facet, value),) for facet, value in chosen.items() if value]
     request = survey.request(weights, lead, *labels)
     size, reaches = max(GATHERED, 2 * limit), survey.reader.reaches
-    return Pool([row for shelf in shelves for row in shelf.gather(request, size, reaches)])
+    return Pool([row for shelf in shelves for row in shelf.gather(reaches, Ask(request, size))])
 
 
 def _companions(pool: Pool, survey: Survey) -> list[Companion]:

@@ -6,7 +6,7 @@ from starkeep.recall import layout
 from starkeep.recall.candidate import Candidate
 from starkeep.recall.layout import PART_BITS
 from starkeep.recall.sequel import Sequel
-from starkeep.recall.shelf import Shelf
+from starkeep.recall.shelf import Ask, Shelf
 from starkeep.store.database import Row
 from starkeep.text.changes import is_objection
 from starkeep.text.subjects import telling_words
@@ -48,7 +48,7 @@ def _other_sayings(sequel: Sequel, shelf: Shelf, claim: Candidate) -> list[Row]:
         return []
     lead, *rest = sorted(words, key=lambda word: (-words[word], word))[:_REQUIRED_WORDS]
     request = sequel.survey.request(dict.fromkeys(words, 1), (lead,), *((word,) for word in rest))
-    rows = shelf.gather(request, _SAYINGS, sequel.survey.reader.reaches)
+    rows = shelf.gather(sequel.survey.reader.reaches, Ask(request, _SAYINGS))
     return [row for row in rows if _flags(row) & layout.BY_ASSISTANT]
 
 

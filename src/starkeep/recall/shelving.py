@@ -19,6 +19,7 @@ from starkeep.store.sessions import SESSION_SHIFT, Cursor
 from starkeep.text.alternatives import families_in
 from starkeep.text.changes import is_objection
 from starkeep.text.dates import mentions_time
+from starkeep.text.manner import manner_of, may_last
 from starkeep.text.passages import byte_size, split_passages
 from starkeep.text.subjects import may_decide, packed, read_decisions
 from starkeep.text.terms import TERM_BYTES, analyse, word_id
@@ -58,11 +59,15 @@ def analyse_message(speaker: str, text: str) -> list[Analysed]:
         flags, labels, reading = shared, b"", b""
         flags |= layout.MENTIONS_TIME * mentions_time(part)
         flags |= layout.FIRST_PERSON * bool(_FIRST_PERSON.search(part))
+        manner = manner_of(part, by_assistant=speaker == ASSISTANT)
+        flags |= manner << layout.MANNER_SHIFT
         if speaker != ASSISTANT and may_decide(part):
             flags |= layout.DECIDES
             reading = packed(read_decisions(part))
             families = (layout.label("family", family) for family in families_in(part))
             labels = layout.packed_labels(layout.DECISION_LABEL, *families)
+        if role and (flags & layout.DECIDES or may_last(manner)):
+            labels += layout.packed_labels(layout.LASTING_LABEL)
         analysed.append(
             Analysed(start, stop, byte_size(part), flags, head, analyse(part), labels, reading)
         )

@@ -55,6 +55,7 @@ class Survey:
     ) -> None:
         self.query, self.reader, self.filters, self.now = query, reader, filters, now
         self._shelves = shelves
+        self.periods = sorted({(to_micros(p.start), to_micros(p.stop)) for p in query.periods})
         self.meaning: Meaning | None = None
         self.degraded = False
         """Embeddings are on, but could not be used."""

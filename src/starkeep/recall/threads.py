@@ -8,7 +8,7 @@ from starkeep.recall import layout
 from starkeep.recall.candidate import Candidate
 from starkeep.recall.layout import DECISION_LABEL
 from starkeep.recall.sequel import Sequel
-from starkeep.recall.shelf import Shelf
+from starkeep.recall.shelf import Ask, Shelf
 from starkeep.store import messages
 from starkeep.store.sessions import SESSION_SHIFT
 from starkeep.text.changes import states_choice
@@ -89,7 +89,7 @@ def _gather(
     request = sequel.survey.request(
         weights, (DECISION_LABEL,), tuple(weights), times=(since, ALL_TIME[1])
     )
-    rows = shelf.gather(request, GATHERED, sequel.survey.reader.reaches)
+    rows = shelf.gather(sequel.survey.reader.reaches, Ask(request, GATHERED))
     return [candidate for candidate in sequel.load(rows) if candidate not in had]
 
 

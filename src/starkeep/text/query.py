@@ -9,6 +9,7 @@ from typing import NamedTuple
 from starkeep.domain.startup import late_pattern, value_type
 from starkeep.text import lexicon
 from starkeep.text.dates import Period, asks_when, named_periods
+from starkeep.text.manner import orders_work
 from starkeep.text.passages import join_spans
 from starkeep.text.prose import own_sentences
 from starkeep.text.simplified import simplified
@@ -38,6 +39,8 @@ DATE_WEIGHT = 0.4
 PASTED_WEIGHT = 0.5
 _ACRONYM_RARITY = 0.5
 
+_ASKING_AMOUNT = ("how many", "how much", "how long", "how old", "多少", "几")
+_ASKING_NAME = ("which ", "where ", "who ", " name", "哪", "谁")
 _ASKS_ASSISTANT = late_pattern(
     r"\byou(?:'ve| had| have| previously| once)? (?:said|told|gave|wrote|made|found|came up"
     r"|(?:suggest|recommend|mention|provid|list|explain|propos|describ|shar|creat|advis)e?d)\b"
@@ -68,7 +71,10 @@ class Query:
     """The term ids in each of the person's own sentences."""
     periods: list[Period]
     asks_when: bool
+    asks_amount: bool
+    asks_name: bool
     asks_assistant: bool
+    orders_work: bool
 
 
 def read_query(text: str, now: datetime) -> Query:
@@ -112,6 +118,9 @@ def read_query(text: str, now: datetime) -> Query:
         sentences=sentences,
         periods=periods[:8],
         asks_when=asks_when(opening),
+        asks_amount=any(cue in opening.lower() for cue in _ASKING_AMOUNT),
+        asks_name=any(cue in opening.lower() for cue in _ASKING_NAME),
+        orders_work=all(orders_work(text[start:stop]) for start, stop in own),
         asks_assistant=bool(_ASKS_ASSISTANT.search(opening)),
     )
 

@@ -1,0 +1,185 @@
+"""The named features by which messages are ranked. `make fit` finds their weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from starkeep.domain.clock import DAY_MICROS
+from starkeep.recall import layout
+from starkeep.recall.layout import MANNER_SHIFT, PART_BITS, TURN_BITS
+from starkeep.recall.pool import Array
+from starkeep.recall.survey import Survey
+from starkeep.text import manner
+
+STEPS = np.array([-2, -1, 1, 2])
+# Where the logarithm of a message's bytes starts to count against it: a remark, and an essay.
+_SHORT, _LONG = 4.4, 5.8
+# How much of a word's worth reaches the next turn, and the next.
+_FADING = 0.85
+_FAR = 1 << 62
+_LEADERS = 12
+_EPISODE_DAYS = 7
+_FLAGS = {
+    "user": layout.BY_USER,
+    "assistant": layout.BY_ASSISTANT,
+    "asking": layout.ENDS_ASKING,
+    "time": layout.MENTIONS_TIME,
+    "first_person": layout.FIRST_PERSON,
+    "decides": layout.DECIDES,
+    "rule": manner.RULE << MANNER_SHIFT,
+    "denial": manner.DENIAL << MANNER_SHIFT,
+    "reason": manner.REASON << MANNER_SHIFT,
+    "change": manner.CHANGE << MANNER_SHIFT,
+    "routine": manner.ROUTINE << MANNER_SHIFT,
+    "amount": manner.AMOUNT << MANNER_SHIFT,
+    "name": manner.NAME << MANNER_SHIFT,
+}
+_MASKS = np.array(list(_FLAGS.values()))[:, None]
+
+
+class Matched(NamedTuple):
+    """One row for each turn, in order of key, and one column for each searched term."""
+
+    keys: Array
+    traits: Array
+    worth: Array
+    scores: Array
+    """Of each turn's best passage."""
+    strength: Array
+    """Of each term anywhere in the turn: it grows with repeats, and falls with length."""
+    fields: Array
+    neighbours: Array
+    """The row of the turn at each of `STEPS` away, or one past the last for none."""
+
+
+def padded(rows: Array) -> Array:
+    """With a last row of zeros, which stands for a neighbour that does not exist."""
+    return np.concatenate([rows, np.zeros((1, *rows.shape[1:]), rows.dtype)])
+
+
+def starts_of(groups: Array) -> Array:
+    starts: Array = np.concatenate([[True], groups[1:] != groups[:-1]]).nonzero()[0]
+    return starts
+
+
+def _scaled(values: Array) -> Array:
+    scaled: Array = values / (values.max() or 1)
+    return scaled
+
+
+def describe(matched: Matched, survey: Survey) -> dict[str, Array]:
+    has = dict(zip(_FLAGS, padded(matched.traits["flags"]) & _MASKS > 0, strict=True))
+    own = padded(_scaled(matched.scores))
+    features = _words(matched, survey, own, has) | _sort(matched, survey, has)
+    features |= _lasting(matched, survey, own, has)
+    features["during"], features["near_date"] = _closeness(matched.traits["time"], survey)
+    features["episode"] = _episode(matched.traits["time"], features)
+    return features
+
+
+def _words(matched: Matched, survey: Survey, own: Array, has: dict[str, Array]) -> dict[str, Array]:
+    """The query's words in the turn, around it, and in its session."""
+    keys, _, worth, _, strength, fields, (before2, before, after, after2) = matched
+    around = padded(strength)
+    window = np.maximum(strength, np.maximum(0.8 * around[before], 0.6 * around[after]))
+    window = np.maximum(window, 0.6 * np.maximum(around[before2], around[after2]))
+
+    turns, held = keys >> PART_BITS, strength > 0
+    starts = starts_of(turns >> TURN_BITS)
+    session = starts.searchsorted(np.arange(len(keys)), "right") - 1
+    in_session = np.add.reduceat(held, starts, dtype=np.int64)
+    at = turns[:, None]
+    since = at - np.maximum.accumulate(np.where(held, at, -_FAR // 2))
+    until = np.minimum.accumulate(np.where(held, at, _FAR)[::-1])[::-1] - at
+    reach = (_FADING ** np.arange(32) * (np.arange(32) < 31)).take(
+        np.minimum(since, until), mode="clip"
+    )
+    is_new = np.ones_like(held)
+    is_new[1:] = since[:-1] + (at[1:] - at[:-1]) > (at[1:] & (1 << TURN_BITS) - 1)
+
+    # The person's own words usually matter most, unless they ask what the assistant said.
+    own_side = not survey.query.asks_assistant
+    return {
+        "words": own[:-1],
+        "any_words": np.sqrt(own[:-1]),
+        "coverage": fields[1] @ worth / survey.total_worth,
+        "new_words": _scaled(fields[1] * is_new @ worth),
+        "context": _scaled(window @ worth),
+        "stretch": _scaled(reach @ worth),
+        "answers": (own * has["asking"])[before],
+        "next": own[after],
+        "reply": (own * has["assistant"])[after] * own_side,
+        "two_before": own[before2],
+        "session": _scaled((in_session / (in_session + 1.0)) @ worth)[session],
+        "session_best": np.maximum.reduceat(own[:-1], starts)[session],
+        "speaker": fields[0].any(axis=1),
+        "user_words": (own * has["user"])[:-1] * own_side,
+        "opens_session": turns & (1 << TURN_BITS) - 1 == 1,
+    }
+
+
+def _sort(matched: Matched, survey: Survey, has: dict[str, Array]) -> dict[str, Array]:
+    """Whether it is the sort of message that could answer."""
+    query, size = survey.query, np.log1p(matched.traits["whole_bytes"])
+    return {
+        "first_person": has["first_person"][:-1] * (not query.asks_assistant),
+        "question": has["asking"][:-1],
+        "when": has["time"][:-1] * query.asks_when,
+        "how_many": has["amount"][:-1] * query.asks_amount,
+        "which": has["name"][:-1] * query.asks_name,
+        "short": np.maximum(_SHORT - size, 0),
+        "long": np.maximum(size - _LONG, 0) * (not query.asks_assistant),
+    }
+
+
+def _lasting(
+    matched: Matched, survey: Survey, own: Array, has: dict[str, Array]
+) -> dict[str, Array]:
+    """For an order: whether it, or the other side of its exchange, says something that lasts."""
+    _, before, after, _ = matched.neighbours
+    is_reply, none = has["assistant"][:-1], len(matched.keys)
+    other = np.where(is_reply, before, after)
+    other[np.where(is_reply, has["user"][other], has["assistant"][other]) == 0] = none
+    cues = has["rule"].astype(int) + has["reason"] + has["change"] + has["decides"] + has["denial"]
+    held = padded(matched.fields[1])
+    features = {
+        "rule": has["rule"][:-1],
+        "denial": has["denial"][:-1],
+        "reason": has["reason"][:-1],
+        "change": has["change"][:-1],
+        "decides": has["decides"][:-1],
+        "amount": has["amount"][:-1],
+        "routine": has["routine"][:-1],
+        "question": has["asking"][:-1],
+        "assistant": is_reply,
+        "length": np.log1p(np.minimum(matched.traits["whole_bytes"], 400)) - _SHORT,
+        "other_cues": np.sqrt(cues)[other],
+        "other_routine": has["routine"][other],
+        "other_words": own[other],
+        "words": own[:-1],
+        "exchange": _scaled(np.maximum(held[:-1], held[other]) @ matched.worth),
+    }
+    counts = (has["user"] | has["assistant"])[:-1] * survey.query.orders_work
+    return {f"work_{name}": values * counts for name, values in features.items()}
+
+
+def _closeness(times: Array, survey: Survey) -> tuple[Array, Array]:
+    """Whether each time lies in a period that the query names, and how near it comes."""
+    during, close = np.zeros(len(times), bool), np.zeros(len(times))
+    for start, stop in survey.periods:
+        early, late = (start - times) / DAY_MICROS, (times - stop) / DAY_MICROS
+        during |= (early <= 0) & (late < 0)
+        days = np.maximum(0, np.maximum(early / 2, late / 5))
+        close = np.maximum(close, 1 / (1 + days))
+    return during, close
+
+
+def _episode(times: Array, features: dict[str, Array]) -> Array:
+    """How near it comes in time to the other best matches: one event is told of over some days."""
+    rough = 3 * (features["words"] + features["context"] + features["near_date"])
+    leaders = np.argsort(-rough, kind="stable")[:_LEADERS]
+    shares = np.exp(rough[leaders] - rough[leaders[0]])
+    near = np.exp(np.abs(times[:, None] - times[leaders]) / (-_EPISODE_DAYS * DAY_MICROS))
+    near[leaders, np.arange(len(leaders))] = 0
+    episode: Array = near @ shares / shares.sum()
+    return episode
