@@ -32,7 +32,7 @@ class Library:
         self.home = home
         self.embeddings = Switch(db, home)
         self._root = home / "index"
-        self._indexing = indexing
+        self.indexing = indexing
         self.is_behind = False
         """Without `indexing`: a search has had to pass over a tail too long to read."""
         self._open: dict[str, Shelf] = {}
@@ -68,7 +68,7 @@ class Library:
 
         Once `time.monotonic()` passes the deadline, it commits what it has.
         """
-        if not self._indexing or self.db.in_transaction:
+        if not self.indexing or self.db.in_transaction:
             return
         for row in passages.shelves(self.db, names):
             if row.size - self._least_indexed.get(row.folder, 0) >= tail:
@@ -121,7 +121,7 @@ class Library:
                 index, row = self._index(row)
             rows = []
         known = (index.size if index else 0) + len(rows)
-        if not self._indexing and row.size - known > BULK_TAIL:
+        if not self.indexing and row.size - known > BULK_TAIL:
             self.is_behind = True
             return Shelf(self.db, row, index, Pool(rows))
         tail = Pool(rows + passages.serial_range(self.db, row.number, known, row.size))
@@ -137,7 +137,7 @@ class Library:
         except OSError:
             # Windows refuses a file that another process is replacing. The tail serves meanwhile.
             pass
-        if not sound and self._indexing and not self.db.in_transaction:
+        if not sound and self.indexing and not self.db.in_transaction:
             # A search needs no write, so a full or locked store only puts off the repair.
             with suppress(StoreUnavailableError):
                 passages.rename_folder(self.db, row.name, row.folder)
