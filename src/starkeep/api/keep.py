@@ -216,7 +216,7 @@ class Keep:
         """Take back what an import added and updated, and count it."""
         from starkeep.forgetting.undo import undo_import
 
-        with self.library.db.writing():
+        with self.library.db.long_job(), self.library.db.writing():
             undone = undo_import(
                 Writing(self.library, workspaces.reader_in(None), moment()), import_id
             )

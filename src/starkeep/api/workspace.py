@@ -376,6 +376,6 @@ class Workspace:
 
     def absorb(self, other: Workspace) -> None:
         """Merge another workspace into this one."""
-        with self.writing(create=True) as writing:
+        with self.library.db.long_job(), self.writing(create=True) as writing:
             workspaces.merge(writing, other.stored())
         self.library.sweep()
