@@ -8,7 +8,7 @@ TOOLS := tools/node_modules/.ready
 ON_POSTGRES := $(addprefix tests/,postgres store tasks context memory/test_scopes.py \
 	memory/test_workspaces.py tools/test_scopes.py)
 
-.PHONY: test test-postgres lint browser demo bench bench-peers fit lock
+.PHONY: test soak test-postgres lint browser demo bench bench-peers fit lock
 
 test: lint
 	$(BIN)/python -m pytest -q -n 2
@@ -16,6 +16,9 @@ test: lint
 test-postgres: $(READY)
 	$(BIN)/python -m tests.postgres.server
 	$(BIN)/python -m pytest -q -n 2 --postgres $(ON_POSTGRES)
+
+soak: $(READY)
+	STARKEEP_SOAK=1 $(BIN)/python -m pytest -q -n 2 tests/faults tests/sync/test_convergence.py
 
 lint: $(READY) $(TOOLS)
 	$(BIN)/ruff check .

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from starkeep.api.workspace import Workspace
 from starkeep.domain.clock import When, moment
 from starkeep.domain.errors import InvalidInputError, NotFoundError
-from starkeep.domain.memories import chosen
+from starkeep.domain.memories import check_choice
 from starkeep.forgetting.erase_files import DRY_RUN_PREFIX, resume_if_quick
 from starkeep.memory import places, workspaces
 from starkeep.memory.recording import Tally
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from starkeep.api.embeddings import Embeddings
     from starkeep.api.moving import Moved
     from starkeep.api.restoring import Restored
+    from starkeep.api.syncing import SyncFolder
     from starkeep.forgetting.erase import Erased
     from starkeep.formats.importing import ImportReport
     from starkeep.formats.importing import Progress as ImportProgress
@@ -225,13 +226,37 @@ class Keep:
         return undone
 
     def export(
-        self, *, workspace: Workspace | None = None, kind: str = "", layer: str = ""
+        self, *, workspace: Workspace | None = None, format: str = "jsonl", **filters: Any
     ) -> Iterator[str]:
-        """The lines of an export: of everything, of one workspace, or of some memories alone."""
-        from starkeep.formats import archive
+        """The lines of an export, of everything or of one workspace. See `Selection`."""
+        from starkeep.formats import archive, markdown_export
+        from starkeep.formats.selection import Selection
 
+        writers = {"jsonl": archive.lines, "markdown": markdown_export.lines}
+        check_choice("format", format, writers)
         reader = workspace.reader() if workspace else None
-        return archive.lines(self.library.db, reader, chosen(kind=kind, layer=layer), moment())
+        return writers[format](self.library.db, reader, Selection(**filters), moment())
+
+    def sync_folder(self, path: PathLike) -> "SyncFolder":
+        """A folder that other machines share, through which workspaces are kept in step."""
+        from starkeep.api.syncing import SyncFolder
+
+        return SyncFolder(self.library, _checked_path(path))
+
+    def disk_use(self) -> dict[str, int]:
+        """Bytes by what uses them, the largest first."""
+        from starkeep.memory.disk import disk_use
+
+        return disk_use(self.library.db, self.home)
+
+    def tidy(self, *, now: When | None = None) -> int:
+        """Age out all that is due, give the space back, and count the tool outputs that went."""
+        from starkeep.forgetting.tidying import tidy
+
+        aged = tidy(self.library.db, moment(now))
+        self.library.db.vacuum()
+        self.library.db.truncate_log()
+        return aged
 
     def note_copy(self, path: PathLike) -> None:
         """Remember where an export or backup was put, so that erasing can name it."""

@@ -33,6 +33,8 @@ class Review:
         with self._workspace.writing() as writing:
             proposal = self._proposal(proposal_id)
             proposals.delete(self._db, proposal, "approved")
+            if proposal.tool == review.TASK_CONFLICT:
+                return {"ok": True, "id": review.take_other_side(writing, proposal).id}
             return carry_out(self._workspace, writing, proposal)
 
     def reject(self, proposal_id: str) -> None:

@@ -44,6 +44,8 @@ COMMANDS = {
     "weights": Entry("settings", "weights"),
     "import": Entry("files", "import_files"),
     "export": Entry("export", "export"),
+    "sync": Entry("sync", "sync"),
+    "tidy": Entry("tidy", "tidy"),
     "backup": Entry("keeping", "backup"),
     "restore": Entry("keeping", "restore"),
     "move": Entry("keeping", "move"),

@@ -10,6 +10,7 @@ from starkeep.cli import tasks
 from starkeep.cli.invocation import Invocation
 from starkeep.cli.options import AllWorkspaces, Id, Kind, Layer, Limit, Scope, Todo
 from starkeep.cli.screen import BOLD, DIM, ID, WARNING, Line, Part, one_line
+from starkeep.cli.tidy import disk_lines
 from starkeep.cli.wording import (
     UNVERIFIED,
     command_field,
@@ -104,8 +105,9 @@ def stats(ctx: Context, everywhere: AllWorkspaces = False) -> None:
     here = run.workspace
     totals = run.keep.stats() if everywhere else here.stats()
     heading = Line(("Every workspace" if everywhere else here.path, BOLD))
-    on = here.is_on
-    run.answer(to_plain(totals) | {"on": on}, [heading, *off_lines(on), *stats_lines(totals)])
+    on, used = here.is_on, run.keep.disk_use()
+    lines = [heading, *off_lines(on), *stats_lines(totals), *disk_lines(used)]
+    run.answer(to_plain(totals) | {"on": on, "disk": used}, lines)
 
 
 def off_lines(on: bool) -> Iterator[Line]:

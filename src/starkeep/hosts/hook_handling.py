@@ -191,3 +191,8 @@ class _Event:
             shelves = layout.shelves_read_in(self._workspace.id)
             if time.monotonic() < (deadline := self._clock.at(_INDEX_SHARE)):
                 library.catch_up(shelves, deadline=deadline)
+            if time.monotonic() < deadline:
+                from starkeep.domain.clock import moment
+                from starkeep.forgetting.tidying import tidy_if_due
+
+                tidy_if_due(self._db, moment())

@@ -177,12 +177,12 @@ def edit(
         edited = replace(edited, unverified=given.get("unverified", False))
     if edited.scope != memory.scope and edited.scope != "global":
         edited = replace(edited, workspace_id=writing.reader.workspace_id)
-    edited = writing.revise(memory, _action(memory, edited), **edited.values())
+    edited = writing.revise(memory, action_for(memory, edited), **edited.values())
     _flag_rival_claims(writing, edited)
     return edited
 
 
-def _action(before: Memory, after: Memory) -> str:
+def action_for(before: Memory, after: Memory) -> str:
     """Sessions that saw the memory are told of these four."""
     if after.text != before.text:
         return "edited"
