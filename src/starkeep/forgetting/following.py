@@ -1,6 +1,6 @@
 """Taking out of this home what another machine has erased from the store that they share."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -32,7 +32,9 @@ def follow(db: Database, home: Path, *, hasty: bool = False) -> bool:
         older = [name for name in names if backups.erasure_mark_of(home / name) != mark]
         if erase_files.remove_files(home, older):
             return False
-    location.write_note(home, _note_name(db), mark)
+    # A full disk must not stop a search. This is only done again.
+    with suppress(OSError):
+        location.write_note(home, _note_name(db), mark)
     return is_clear
 
 

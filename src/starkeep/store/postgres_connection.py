@@ -16,7 +16,9 @@ from starkeep.store.location import URL_FILE, URL_VARIABLE
 Answer = TypeVar("Answer")
 
 _CONNECT_S = 5
-_SETTINGS = {
+# Even in a job with no deadline, each end notices within a minute that the other is gone.
+_KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+_SETTINGS = {f"tcp_{name}": str(value) for name, value in _KEEPALIVES.items()} | {
     # Every query was written for index look-ups in nested loops, which is all that SQLite has.
     # A plan is made once, and one made freely for a small table would not suit it when grown.
     "enable_seqscan": "off",
@@ -52,7 +54,7 @@ class Address:
         self.place += f" ({parts['options']})" if "options" in parts else ""
 
     def connect(self, lock_timeout_s: float, patience_s: float) -> "Connection":
-        defaults: dict[str, Any] = {
+        defaults: dict[str, Any] = _KEEPALIVES | {
             "application_name": "starkeep",
             "connect_timeout": math.ceil(min(_CONNECT_S, patience_s)),
         }
