@@ -14,7 +14,8 @@ from starkeep.memory import exposure, lookup, tombstones
 from starkeep.memory.writing import Writing, every_memory
 from starkeep.recall import layout
 from starkeep.recall.library import Library
-from starkeep.store import erasing, passages, states, tasks, workspaces
+from starkeep.store import erasing, passages, states, syncing, tasks, workspaces
+from starkeep.store.database import Database
 from starkeep.tasks import revising
 
 __all__ = ["Erased", "ErasedRecord", "erase", "finish", "of_records", "of_text", "of_workspace"]
@@ -29,7 +30,7 @@ class Erased:
     files: list[str] = field(default_factory=list)
     """Copies in the home that were removed."""
     outside: list[str] = field(default_factory=list)
-    """Copies that the owner put elsewhere, which may still hold it."""
+    """Copies that the owner put elsewhere, and sync folders, which may still hold it."""
     pending: bool = False
     """It can no longer be read, but a file may hold its bytes until `finish_erasing` succeeds."""
 
@@ -40,15 +41,29 @@ Plan = Callable[[Writing], Eraser]
 def erase(library: Library, reader: Reader, plan: Plan, *, preview: bool) -> Erased:
     """A preview is the same transaction, rolled back."""
     db, home = library.db, library.home
-    with db.writing(commit=not preview):
+    with db.long_job(), db.writing(commit=not preview):
         eraser = plan(Writing(library, reader, moment()))
-        fenced = eraser.run()
-        files = erase_files.copies_holding(db, home, eraser.shows_in)
-        # Even with no record left, free pages may hold the text of one that was deleted.
-        erasing.begin(db, files)
+        fenced, files = carry_out(library, eraser)
+        eraser.announce()
     records = [r if preview else replace(r, excerpt="") for r in eraser.records.values()]
-    paths, outside = [str(home / name) for name in files], erase_files.copies_outside(db, home)
+    paths = [str(home / name) for name in files]
+    outside = erase_files.copies_outside(db, home) + _sync_folders(db, records)
     return Erased(records, fenced, paths, outside, not preview and not erase_files.finish(library))
+
+
+def _sync_folders(db: Database, records: list[ErasedRecord]) -> list[str]:
+    homes = {record.workspace_id for record in records}
+    shares = (share for share in syncing.shares(db) if not share.stopped)
+    return sorted({share.folder for share in shares if share.workspace_id in homes})
+
+
+def carry_out(library: Library, eraser: Eraser) -> tuple[list[str], list[str]]:
+    """The part that is one transaction. Returns the sessions fenced and the files to go."""
+    fenced = eraser.run()
+    files = erase_files.copies_holding(library.db, library.home, eraser.shows_in)
+    # Even with no record left, free pages may hold the text of one that was deleted.
+    erasing.begin(library.db, files)
+    return fenced, files
 
 
 def finish(library: Library) -> Erased:
@@ -93,6 +108,7 @@ def of_workspace(writing: Writing) -> Eraser:
     reach.memories.clear()
     # A file that names the workspace holds some of it.
     reach.glimpses.add(home)
+    reach.named = {home}
     eraser = Eraser(writing, reach)
     eraser.note("workspace", home, home, workspace.name)
     for memory in own:
