@@ -161,6 +161,10 @@ class Workspace:
                 now, create=True, tail=LONG_TAIL if is_last else BULK_TAIL
             ) as writing:
                 recording.record(writing, batch, tally)
+        if tally.messages and self.library.indexing:
+            from starkeep.forgetting.tidying import tidy_if_due
+
+            tidy_if_due(self.library.db, now)
         return tally
 
     def remember(
