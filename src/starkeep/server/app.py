@@ -7,12 +7,14 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
-from starkeep.server import errors
+from starkeep.server import dashboard, errors, login
 from starkeep.server.channels import ADMIN, HOST, MODEL
 from starkeep.server.events import ChangeEvent
 from starkeep.server.routes import (  # noqa: F401 (importing them adds their routes)
     dsh,
+    embeddings,
     forgetting,
+    graph,
     memories,
     sessions,
     settings,
@@ -46,6 +48,9 @@ class App(FastAPI):
             ),
         )
         self.add_api_route("/health", _health)
+        self.add_api_route("/login", login.log_in, methods=["POST"])
+        self.add_route("/", dashboard.page, include_in_schema=False)
+        self.add_route(dashboard.ASSETS + "{name}", dashboard.asset, include_in_schema=False)
         for channel in (HOST, MODEL, ADMIN):
             self.include_router(channel)
 

@@ -13,6 +13,7 @@ from starkeep.api.keep import Keep
 from starkeep.server import tokens
 from starkeep.server.app import App
 from starkeep.server.guard import Guard
+from starkeep.server.login import Logins
 from starkeep.server.service import Service
 
 _LOOPBACK = "127.0.0.1"
@@ -29,12 +30,13 @@ class Server(uvicorn.Server):
         self.token_file = tokens.token_file(keep.home)
         app = App()
         app.state.service = self._service = Service(keep)
+        app.state.logins = self._logins = Logins()
         self._socket = _listen_on_any(port)
         self.port: int = self._socket.getsockname()[1]
         self.url = f"http://{_LOOPBACK}:{self.port}"
         self._on_ready: Callable[[], object] = lambda: None
         config = uvicorn.Config(
-            Guard(app, self.tokens, self.port),
+            Guard(app, self.tokens, self._logins, self.port),
             loop="asyncio",
             http="httptools",
             ws="none",
@@ -50,10 +52,15 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
 
+    def login_link(self, folder: str) -> str:
+        """It opens the dashboard on that folder, once. Browsers never send what follows the #."""
+        return f"{self.url}/#login={self._logins.invite(folder)}"
+
     def serve_until_stopped(self, on_ready: Callable[[], object]) -> None:
         self._on_ready = on_ready
         try:
-            self.run([self._socket])
+            with self._service.keep.embeddings.following():
+                self.run([self._socket])
         finally:
             self._socket.close()
             self._service.close()
