@@ -9,21 +9,24 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from starkeep.domain.errors import ForbiddenError, InvalidInputError, StoreUnavailableError
+from starkeep.server.dashboard import ASSETS
 from starkeep.server.errors import IdentityRequiredError, TooLargeError, refusal
+from starkeep.server.login import Logins
 from starkeep.server.tokens import Tokens
 
 # A window of a million tokens holds about 4 MB of text, and JSON's escapes can double that.
 MAX_BODY_BYTES = 32 * 2**20
-OPEN_PATHS = ("/health", "/openapi.json")
+OPEN_PATHS = ("/", "/health", "/login", "/openapi.json")
 
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _PRIVATE = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, tokens: Tokens, port: int) -> None:
+    def __init__(self, app: ASGIApp, tokens: Tokens, logins: Logins, port: int) -> None:
         self._app = app
         self._tokens = tokens
+        self._logins = logins
         self._hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -43,7 +46,7 @@ class Guard:
         try:
             request = Request(scope, receive)
             self._check_origin(request.headers)
-            if scope["path"] not in OPEN_PATHS:
+            if scope["path"] not in OPEN_PATHS and not scope["path"].startswith(ASSETS):
                 self._check_token(request.headers, scope["path"])
             unread.append({"type": "http.request", "body": _well_formed(await _body(request))})
             await self._app(scope, replay, send_privately)
@@ -71,7 +74,8 @@ class Guard:
 
     def _check_token(self, headers: Headers, path: str) -> None:
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        channel = self._tokens.channel_of(token.strip().encode("latin-1"))
+        sent = token.strip().encode("latin-1")
+        channel = "admin" if self._logins.has_admitted(sent) else self._tokens.channel_of(sent)
         if scheme.lower() != "bearer" or not channel:
             raise IdentityRequiredError(
                 "Send 'Authorization: Bearer' with a token from this home's server/tokens.json."

@@ -1,0 +1,71 @@
+/** Follows the store's change log while the app can be seen. */
+
+import { createParser } from 'eventsource-parser'
+import { useEffect } from 'react'
+
+import { cell } from '../app/cell'
+import { useVisible } from '../app/visibility'
+import { request, type Schemas } from './client'
+import { refresh } from './queries'
+
+const GATHER_MS = 150
+const RECONNECT_MS = 2000
+
+export const connected = cell(true)
+
+const changed = new Set<string>()
+let refreshing = false
+let heard = ''
+
+const pause = (ms: number) => new Promise(resolve => setTimeout(resolve, ms))
+
+/** One refresh at a time, with as long a rest after it, so that an import cannot swamp the server. */
+async function noteChange(type: string) {
+  changed.add(type)
+  if (refreshing) return
+  refreshing = true
+  await pause(GATHER_MS)
+  while (changed.size) {
+    const [types, start] = [new Set(changed), performance.now()]
+    changed.clear()
+    await refresh(types)
+    await pause(Math.max(GATHER_MS, performance.now() - start))
+  }
+  refreshing = false
+}
+
+async function listen(signal: AbortSignal) {
+  const parser = createParser({
+    onEvent({ id = '', event, data }) {
+      if (event === 'change') void noteChange((JSON.parse(data) as Schemas['ChangeEvent']).type)
+      if (event === 'ready') {
+        if (!connected.get() || (heard && id !== heard)) void refresh()
+        connected.set(true)
+      }
+      heard = id || heard
+    },
+  })
+  const { body } = await request('v1/admin/changes', undefined, signal)
+  await body
+    ?.pipeThrough(new TextDecoderStream())
+    .pipeTo(new WritableStream({ write: text => parser.feed(text) }))
+}
+
+async function follow(signal: AbortSignal) {
+  while (!signal.aborted) {
+    await listen(signal).catch(() => {})
+    if (signal.aborted) return
+    connected.set(false)
+    await pause(RECONNECT_MS)
+  }
+}
+
+export function useLiveUpdates() {
+  const visible = useVisible()
+  useEffect(() => {
+    if (!visible) return
+    const ending = new AbortController()
+    void follow(ending.signal)
+    return () => ending.abort()
+  }, [visible])
+}

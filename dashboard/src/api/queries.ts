@@ -1,0 +1,51 @@
+/** Reading from the store, and reading again when it changes. */
+
+import { keepPreviousData, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query'
+
+import { useVisible } from '../app/visibility'
+import { call, type Answer, type Body, type Operation } from './client'
+
+export const queries = new QueryClient({
+  defaultOptions: {
+    // The server is on this machine: it needs no network, and it says when an answer is stale.
+    queries: { retry: false, staleTime: Infinity, gcTime: 60_000, networkMode: 'always' },
+  },
+})
+
+export interface LoadOptions {
+  /** The types of change that can alter the answer. By default, all. */
+  on?: readonly string[]
+  /** Show the last answer while one for other arguments loads. */
+  keep?: boolean
+}
+
+/** For whatever takes several calls. A null `load` waits. */
+export function useLoad<Data>(
+  key: readonly unknown[],
+  load: ((signal: AbortSignal) => Promise<Data>) | null,
+  { on, keep }: LoadOptions = {},
+): UseQueryResult<Data> {
+  const visible = useVisible()
+  return useQuery<Data>({
+    queryKey: key,
+    queryFn: ({ signal }) => (load as NonNullable<typeof load>)(signal),
+    enabled: visible && load !== null,
+    meta: { on },
+    placeholderData: keep ? keepPreviousData : undefined,
+  })
+}
+
+/** A null `body` waits. */
+export const useApi = <Name extends Operation>(name: Name, body: Body<Name> | null, options?: LoadOptions) =>
+  useLoad<Answer<Name>>([name, body], body === null ? null : signal => call(name, body, signal), options)
+
+// These can alter any answer.
+const SWEEPING = ['workspace', 'import']
+
+/** Reads again what these types of change bear on, or everything. */
+export function refresh(types?: ReadonlySet<string>) {
+  const all = !types || SWEEPING.some(type => types.has(type))
+  return queries.invalidateQueries({
+    predicate: ({ meta }) => all || ((meta?.on as string[] | undefined)?.some(type => types.has(type)) ?? true),
+  })
+}
