@@ -60,6 +60,7 @@ COMMANDS = {
     "doctor": Entry("doctor", "doctor"),
     "hook": Entry("hook", "hook"),
     "mcp": Entry("mcp", "mcp"),
+    "ui": Entry("serve", "ui"),
     "serve": Entry("serve", "serve"),
     "demo": Entry("demo", "demo"),
 }

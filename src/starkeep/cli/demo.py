@@ -72,14 +72,14 @@ def demo(ctx: Context) -> None:
         starkeep.Keep.open(Path(folder, "home"), database="") as keep,
     ):
         projects = {name: keep.workspace(Path(folder, name)) for name in (SHOP, BLOG)}
-        _load_history(projects[SHOP], moment())
+        load_history(projects[SHOP], moment())
         outcomes = [_play(scene, projects[scene.project]) for scene in SCENES]
         totals = keep.stats()
     plain = [{**scene._asdict(), "hits": hits, "text": block} for scene, hits, block in outcomes]
     Invocation.of(ctx).answer(plain, _lines(totals, outcomes))
 
 
-def _load_history(shop: "Workspace", now: datetime) -> None:
+def load_history(shop: "Workspace", now: datetime) -> None:
     history = json.loads(Path(__file__).with_name("demo.json").read_text("utf-8"))
     for session in history["sessions"]:
         name, start = session["name"], now - timedelta(days=session["days_ago"])
