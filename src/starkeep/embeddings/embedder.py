@@ -125,6 +125,9 @@ class Embedder:
 
     def embed(self, texts: list[str], timeout_s: float | None = None) -> Answer:
         """The caller has taken the quota for them."""
+        if texts and not self.source.url and len(known := [*self._models.values()]) == 1:
+            # A local model's folder is named for its content, so no other can answer for it.
+            return Answer(known[0], self._call(texts, timeout_s))
         made = self._call([CANARY, *texts], timeout_s)
         return Answer(self._recognise(made[0]), made[1:])
 

@@ -56,7 +56,7 @@ class EmbeddingStatus:
 
 def status(library: Library, reader: Reader | None) -> EmbeddingStatus:
     db = library.db
-    shelves = passages.shelves(db, reader and layout.shelves_read_in(reader.workspace_id))
+    shelves = passages.shelves(db, layout.shelves_read_in(reader.workspace_id) if reader else None)
     counts = vectors.counts(db, [shelf.number for shelf in shelves])
     found = EmbeddingStatus(stale=sum(counts.values()))
     try:
