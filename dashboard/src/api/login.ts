@@ -7,9 +7,9 @@ export const startFolder = storedCell('folder')
 
 /** Trades the code of a one-time link for a pass. If it is spent, an earlier pass may still hold. */
 export async function logIn() {
-  const code = /^#login=([\w-]+)$/.exec(location.hash)?.[1]
+  const [, code, view = '/'] = /^#login=([\w-]+)(?:&(\/.*))?$/.exec(location.hash) ?? []
   if (!code) return
-  go('#/', { replace: true })
+  go(`#${view}`, { replace: true })
   const response = await request('login', { code }).catch(() => null)
   if (!response) return
   const admission = (await response.json()) as Schemas['Admission']
