@@ -9,10 +9,13 @@ from typing import Annotated
 from typer import Context, Option
 
 from starkeep.cli.invocation import Invocation
-from starkeep.cli.options import Kind, Layer
+from starkeep.cli.options import Kind, Layer, Scope
 from starkeep.cli.screen import GOOD, Line
 from starkeep.cli.wording import counted
 from starkeep.domain.errors import BadFileError
+from starkeep.domain.memories import STATUSES
+
+_STATUSES = ", ".join(STATUSES)
 
 
 def export(
@@ -20,12 +23,40 @@ def export(
     output: Annotated[
         str, Option("-o", "--output", metavar="FILE", help="- is standard output.")
     ] = "-",
+    format: Annotated[
+        str | None,
+        Option("--format", metavar="FORMAT", help="jsonl, or markdown as for a file named .md."),
+    ] = None,
+    only: Annotated[
+        list[str] | None, Option(metavar="TYPE", help="messages, memories or tasks. Repeatable.")
+    ] = None,
+    since: Annotated[str | None, Option(metavar="DATE", help="From this date or time on.")] = None,
+    before: Annotated[str | None, Option(metavar="DATE", help="Up to it, and not on it.")] = None,
+    session: Annotated[str | None, Option(metavar="ID", help="Only its messages.")] = None,
     kind: Kind = None,
     layer: Layer = None,
+    scope: Scope = None,
+    status: Annotated[str | None, Option("--status", metavar="STATUS", help=_STATUSES)] = None,
+    tag: Annotated[
+        list[str] | None, Option("--tag", metavar="TAG", help="Repeat it to need several.")
+    ] = None,
 ) -> None:
-    """Export the store as JSON Lines, which import reads back."""
+    """Export as JSON Lines, which import reads back, or as Markdown."""
     run = Invocation.of(ctx)
-    lines = run.keep.export(workspace=run.chosen_workspace, kind=kind or "", layer=layer or "")
+    is_markdown = output.casefold().endswith((".md", ".markdown"))
+    lines = run.keep.export(
+        workspace=run.chosen_workspace,
+        format=format or ("markdown" if is_markdown else "jsonl"),
+        only=only or (),
+        since=since,
+        before=before,
+        session=session or "",
+        kind=kind or "",
+        layer=layer or "",
+        scope=scope or "",
+        status=status or "",
+        tags=tag or (),
+    )
     if output == "-":
         sys.stdout.writelines(lines)
         return

@@ -49,6 +49,8 @@ class Reach:
     glimpses: set[str] = field(default_factory=set)
     """Flat. A stored context or a file that holds one holds some of what is erased."""
     witnesses: set[int] = field(default_factory=set)
+    named: set[str] = field(default_factory=set)
+    """The ids that the owner gave."""
 
     def spans(self, text: str, *, echoes: bool = False) -> list[Span]:
         found = phrase_spans(text, self.phrases)
@@ -79,6 +81,7 @@ def of_records(
     db: Database, chosen: list[Memory], said: dict[int, StoredMessage], tasks: list[Task]
 ) -> Reach:
     reach = Reach(tasks={task.id: task for task in tasks})
+    reach.named = {*reach.tasks, *(m.id for m in chosen), *(m.id for m in said.values())}
     quoting = [quote.memory_id for quote in memories.quoting(db, list(said)) if not quote.withdrawn]
     front = [*chosen, *memories.by_ids(db, quoting).values()]
     if tasks:

@@ -10,6 +10,7 @@ from starkeep.domain.plain import to_json
 from starkeep.domain.receipts import FactPrint
 from starkeep.domain.tasks import LIST_FIELDS, TEXT_FIELDS, Task
 from starkeep.domain.workspaces import Reader, Tombstone
+from starkeep.forgetting import erase_notices
 from starkeep.forgetting.erase_reach import Reach
 from starkeep.forgetting.revoke import release_tasks
 from starkeep.memory import exposure, tombstones
@@ -76,6 +77,24 @@ class Eraser:
         if self.records or self._prints:
             tombstones.bury(self._db, self._prints, self._writing.now)
         return [served.name for served in exposure.fence(self._db, self.witnesses, SAW_ERASED)]
+
+    @property
+    def prints(self) -> set[str]:
+        """The tombstones by which its phrases and its memories are known."""
+        return self._prints
+
+    @property
+    def local_ids(self) -> list[str]:
+        """Of the records that lost text, as sync knows them."""
+        return [
+            f"{record.workspace_id} {record.id}" if record.type == "session" else record.id
+            for record in self.records.values()
+        ]
+
+    def announce(self) -> None:
+        """Leave a notice for the other machines of each shared workspace that it reached."""
+        reach = self._reach
+        erase_notices.announce(self._db, reach.homes, self.local_ids, reach.named, self._prints)
 
     def shows_in(self, record: str) -> bool:
         return not self.ids.isdisjoint(_ID.findall(record)) or self._reach.shows_in(record)

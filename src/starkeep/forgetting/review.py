@@ -1,5 +1,6 @@
 """What waits for the owner: conflicts, proposals, stale items and held input."""
 
+import json
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -14,6 +15,10 @@ from starkeep.memory.saving import supersede
 from starkeep.memory.writing import Writing
 from starkeep.store import links, memories, proposals, states, tasks
 from starkeep.store.database import Database
+from starkeep.tasks import revising
+
+# The tool of a proposal that holds the losing side of a task edited on two machines at once.
+TASK_CONFLICT = "task_conflict"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +60,12 @@ def waiting(db: Database, reader: Reader, now: datetime) -> Waiting:
 def _is_to_come(memory: Memory, now: datetime) -> bool:
     starts = (memory.valid_from, *(claim.valid_from for claim in memory.claims))
     return any(start and start > now for start in starts)
+
+
+def take_other_side(writing: Writing, proposal: Proposal) -> Task:
+    values = json.loads(proposal.arguments)
+    task = revising.find(writing.db, writing.reader, values.pop("task", ""))
+    return revising.update(writing, task, values)
 
 
 def resolve(writing: Writing, kept_id: str, other_id: str, *, keep_both: bool) -> Memory:

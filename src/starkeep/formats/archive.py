@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
-from itertools import chain
+from itertools import chain, starmap
 from typing import Any
 
 from starkeep.domain.errors import InvalidInputError, SettingError
@@ -25,6 +25,7 @@ from starkeep.formats.exported import (
     ExportedWorkspace,
     Header,
 )
+from starkeep.formats.selection import Selection
 from starkeep.formats.source import Source
 from starkeep.store.database import Database
 
@@ -46,14 +47,14 @@ _TYPES: dict[str, type[Exported]] = {
     "tombstone": Tombstone,
     "off_period": OffPeriod,
 }
+# An import never erases or removes.
+_FOR_SYNC = ("erasure", "removed")
 
 
-def lines(
-    db: Database, reader: Reader | None, equal: dict[str, str], now: datetime
-) -> Iterator[str]:
-    """The whole store, or one workspace's view. With `equal`, only memories with those values."""
+def lines(db: Database, reader: Reader | None, wanted: Selection, now: datetime) -> Iterator[str]:
+    """Of the whole store, or of one workspace's view."""
     with db.snapshot() as view:
-        yield from _framed(exporting.records(view, reader, equal), now)
+        yield from framed(starmap(line, exporting.records(view, reader, wanted)), now)
 
 
 def memory_lines(
@@ -75,25 +76,25 @@ def memory_lines(
         (("memory", to_plain(m)) for m in bare),
         (("link", to_plain(link)) for link in joined),
     )
-    return _framed(plains, now)
+    return framed(starmap(line, plains), now)
 
 
-def _framed(plains: Iterable[tuple[str, dict[str, Any]]], now: datetime) -> Iterator[str]:
-    count = 0
-    yield _line("header", {"format": FORMAT, "version": VERSION, "exported_at": to_plain(now)})
-    for name, plain in plains:
+def framed(body: Iterable[str], now: datetime, **more: object) -> Iterator[str]:
+    count, header = 0, {"format": FORMAT, "version": VERSION, "exported_at": to_plain(now)}
+    yield line("header", header | more)
+    for each in body:
         count += 1
-        yield _line(name, plain)
+        yield each
     # Without this a file cut at the end of a line would look whole.
-    yield _line("end", {"records": count})
+    yield line("end", {"records": count})
 
 
-def _line(name: str, plain: dict[str, Any]) -> str:
-    line = json.dumps({"type": name, **plain}, ensure_ascii=False)
+def line(name: str, plain: dict[str, Any]) -> str:
+    text = json.dumps({"type": name, **plain}, ensure_ascii=False)
     # JSON allows these three raw, and many readers of lines break at them.
     for separator in "\x85\u2028\u2029":
-        line = line.replace(separator, f"\\u{ord(separator):04x}")
-    return line + "\n"
+        text = text.replace(separator, f"\\u{ord(separator):04x}")
+    return text + "\n"
 
 
 def recognises(source: Source) -> bool:
@@ -125,16 +126,18 @@ def read(source: Source) -> Iterator[Exported]:
             if next(records, None) is not None:
                 raise source.error(f"goes on after its end, on line {source.line_number}.")
             return
+        if record.get("type") in _FOR_SYNC:
+            continue
         try:
-            item = _item(record)
-            checker.check(item)
+            found = item(record)
+            checker.check(found)
         except (InvalidInputError, SettingError) as error:
             raise source.error(f"has a bad record on line {source.line_number}. {error}") from None
-        yield item
+        yield found
     raise source.error("is cut off: its last line is missing. Export it again.")
 
 
-def _item(record: dict[str, Any]) -> Exported:
+def item(record: dict[str, Any]) -> Exported:
     name = record.get("type")
     if not isinstance(name, str) or name not in _TYPES:
         raise InvalidInputError(f"Its type {name!r:.40} is unknown.")

@@ -20,12 +20,13 @@ from starkeep.domain.sessions import HeldInput, Proposal, SessionState
 from starkeep.domain.tasks import LIST_FIELDS, TEXT_FIELDS, Cited, Task, TaskRevision
 from starkeep.domain.weights import Weights
 from starkeep.domain.workspaces import OffPeriod, Tombstone, WorkspaceRecord
+from starkeep.forgetting.review import TASK_CONFLICT
 from starkeep.memory.cleaning import clean, clean_memory
 from starkeep.tasks.revising import cleaned
 
 SIZES = ("window_tokens", "output_tokens", "cap_bytes")
 # The tools whose calls can wait for the owner.
-_PROPOSING = ("save", "merge", "pin", "forget", "link")
+_PROPOSING = ("save", "merge", "pin", "forget", "link", TASK_CONFLICT)
 _MAX_REVISION = 2**30
 
 

@@ -9,15 +9,15 @@ from starkeep.domain.plain import to_plain
 from starkeep.domain.policy import Policy
 from starkeep.domain.sessions import HeldInput
 from starkeep.domain.weights import Weights
-from starkeep.domain.workspaces import Reader
+from starkeep.domain.workspaces import Reader, WorkspaceRecord
 from starkeep.formats.exported import SIZES, ExportedReceipt, ExportedSettings, ExportedState
+from starkeep.formats.selection import Selection
 from starkeep.memory.writing import every_memory
 from starkeep.store import (
     exclusions,
     exporting,
     links,
     memories,
-    messages,
     proposals,
     receipts,
     sessions,
@@ -34,20 +34,20 @@ Records = Iterator[tuple[str, dict[str, Any]]]
 _EVERY_RECEIPT = 2**62
 
 
-def records(db: Database, reader: Reader | None, equal: dict[str, str]) -> Records:
+def records(db: Database, reader: Reader | None, wanted: Selection) -> Records:
     """In an order in which each record names only what came before it."""
-    homes = [w for w in workspaces.everything(db) if not reader or w.id == reader.workspace_id]
-    export = _Export(db, reader)
+    homes = homes_of(db, reader)
+    export = _Export(db, reader, wanted)
     for home in homes:
         yield "workspace", to_plain(home) | {"keys": workspaces.keys_of(db, home.id)}
-    if equal:
-        yield from export.memories(equal)
-        return
     for home in homes:
         yield from export.messages(home.id)
-    yield from export.memories(equal)
+    yield from export.memories()
     for home in homes:
-        yield from export.work(home.id)
+        yield from export.tasks(home.id)
+        yield from export.work(home.id) if wanted.is_everything else ()
+    if not wanted.is_everything:
+        return
     ids = {"", *(home.id for home in homes)}
     for name, found in (
         ("tombstone", exclusions.tombstones(db)),
@@ -56,33 +56,42 @@ def records(db: Database, reader: Reader | None, equal: dict[str, str]) -> Recor
         yield from ((name, to_plain(r)) for r in found if r.workspace_id in ids)
 
 
+def homes_of(db: Database, reader: Reader | None) -> list[WorkspaceRecord]:
+    return [w for w in workspaces.everything(db) if not reader or w.id == reader.workspace_id]
+
+
 @dataclass(slots=True)
 class _Export:
     db: Database
     reader: Reader | None
+    wanted: Selection
     _own: set[str] = field(default_factory=set)
     """For an export of one workspace, the ids that it may name."""
     _spoke: set[int] = field(default_factory=set)
+    _said: set[str] = field(default_factory=set)
+    """For a filtered export, its messages: a quote of any other is left out."""
 
     def _names(self, record_id: str) -> bool:
         return not self.reader or record_id in self._own
 
     def messages(self, home: str) -> Records:
         for number, details in sessions.details(self.db, home):
-            for _, message in messages.of_session(self.db, number):
+            for _, message in self.wanted.messages(self.db, number, details.name):
                 self._spoke.add(number)
                 if self.reader:
                     self._own.add(message.id)
+                if not self.wanted.is_everything:
+                    self._said.add(message.id)
                 yield "message", to_plain(message)
             if number in self._spoke:
                 yield "session", to_plain(details) | {"workspace_id": home}
 
-    def memories(self, equal: dict[str, str]) -> Records:
+    def memories(self) -> Records:
         db, reader = self.db, self.reader
         chosen = {
             memory.id
             for memory in every_memory(db)
-            if all(getattr(memory, name) == value for name, value in equal.items())
+            if self.wanted.has_memory(memory)
             if not reader or reader.may_manage(memory)
         }
         self._own |= chosen
@@ -94,7 +103,10 @@ class _Export:
                 for revision in memories.revisions(db, memory.id)
                 if not reader or reader.may_manage(revision.memory)
             ]
-            shown = self._narrowed(replace(memory, quotes=()) if equal else memory)
+            shown = self._narrowed(memory)
+            if not self.wanted.is_everything:
+                quotes = tuple(quote for quote in shown.quotes if quote.message in self._said)
+                shown = replace(shown, quotes=quotes)
             yield "memory", to_plain(shown) | {"history": to_plain(history)}
         for link in links.everything(db):
             if link.source in chosen and link.target in chosen:
@@ -114,12 +126,15 @@ class _Export:
             successor=memory.successor if self._names(memory.successor) else "",
         )
 
-    def work(self, home: str) -> Records:
+    def tasks(self, home: str) -> Records:
         db = self.db
-        for task in sorted(tasks.of_workspace(db, home, closed=True), key=lambda task: task.id):
+        for task in sorted(self.wanted.tasks(db, home), key=lambda task: task.id):
             history = tasks.revisions(db, task.id)
             shown = [r for r in history if not self.reader or r.task.workspace_id == home]
             yield "task", to_plain(task) | {"history": to_plain(shown)}
+
+    def work(self, home: str) -> Records:
+        db = self.db
         details, held = dict(sessions.details(db, home)), states.held(db, home)
         for served in sorted(states.by_numbers(db, list(details)), key=lambda served: served.name):
             state = self._state(served, held)

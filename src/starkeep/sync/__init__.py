@@ -1,0 +1,1 @@
+"""Keeping chosen workspaces in step through a shared folder. docs/sync.md gives the rules."""
