@@ -4,7 +4,7 @@ from starkeep.domain.errors import SettingError
 from starkeep.domain.sessions import SessionState
 from starkeep.domain.startup import value_type
 
-_RANGES = {
+RANGES = {
     "context_share": (1, 20),
     "evidence_bytes": (4000, 256_000),
     "automatic_bytes": (1000, 128_000),
@@ -66,7 +66,7 @@ class Policy:
     revision: int = 0
 
     def check(self) -> None:
-        check_ranges(self, _RANGES)
+        check_ranges(self, RANGES)
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise SettingError(f"{name} must be one of: {', '.join(choices)}.")
@@ -82,9 +82,7 @@ class Policy:
         if self.context_mode == "manual" or not window:
             return Budget(self.automatic_bytes, self.evidence_bytes)
         output = min(window, session.output_tokens or min(8192, window // 4))
-        automatic = min(
-            _RANGES["automatic_bytes"][1], (window - output) * self.context_share // 100
-        )
+        automatic = min(RANGES["automatic_bytes"][1], (window - output) * self.context_share // 100)
         return Budget(automatic, automatic + self.evidence_bytes - self.automatic_bytes)
 
     def promotes(self, tool: str, failed: bool, chars: int) -> bool:
