@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from starkeep import Keep, Message
-from starkeep.cli.demo import _load_history as load_history
+from starkeep.cli.demo import load_history
 from starkeep.domain.clock import moment
 from starkeep.domain.ids import digest, new_id
 from starkeep.domain.memories import CONFLICTS, Link, Memory
