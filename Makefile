@@ -5,12 +5,13 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/.ready
 TOOLS := tools/node_modules/.ready
+APP_TOOLS := dashboard/node_modules/.ready
 ON_POSTGRES := $(addprefix tests/,postgres store tasks context memory/test_scopes.py \
 	memory/test_workspaces.py tools/test_scopes.py)
 
-.PHONY: test soak test-postgres lint browser demo bench bench-peers fit lock
+.PHONY: test soak test-postgres lint dashboard chromium demo bench bench-peers fit lock
 
-test: lint
+test: lint dashboard chromium
 	$(BIN)/python -m pytest -q -n 2
 
 test-postgres: $(READY)
@@ -20,21 +21,29 @@ test-postgres: $(READY)
 soak: $(READY)
 	STARKEEP_SOAK=1 $(BIN)/python -m pytest -q -n 2 tests/faults tests/sync/test_convergence.py
 
-lint: $(READY) $(TOOLS)
+lint: $(READY) $(TOOLS) $(APP_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy src plugin
 	$(BIN)/lint-imports
 	tools/node_modules/.bin/eslint --config tools/eslint.config.mjs .
 	tools/node_modules/.bin/tsc --project tools
+	PYTHON="$(abspath $(BIN))/python" npm run --silent --prefix dashboard types
+	npm run --silent --prefix dashboard lint
+	npm run --silent --prefix dashboard check
 
-browser: $(READY) $(TOOLS)
-	$(BIN)/python -m pytest -q tests/dsh/browser_tab.py
+dashboard: $(APP_TOOLS)
+	npm run --silent --prefix dashboard build
+
+# Without apt, install Chromium or Chrome yourself and name its program in CHROMIUM.
+chromium:
+	test -n "$$CHROMIUM" || command -v chromium || { sudo=$$([ $$(id -u) = 0 ] || echo sudo); \
+		$$sudo apt-get update -q && $$sudo apt-get install -qy chromium fonts-noto-cjk; }
 
 demo: $(READY)
 	$(BIN)/starkeep demo
 
-bench: $(READY)
+bench: $(READY) dashboard chromium
 	$(BIN)/python -m benchmarks.run "$(DATA)" $(if $(ONLY),--only $(ONLY))
 
 bench-peers: $(READY)
@@ -56,4 +65,8 @@ $(READY): pyproject.toml requirements-dev.txt
 
 $(TOOLS): tools/package.json tools/package-lock.json
 	npm ci --prefix tools --no-audit --no-fund
+	touch $@
+
+$(APP_TOOLS): dashboard/package.json dashboard/package-lock.json
+	npm ci --prefix dashboard --no-audit --no-fund
 	touch $@
