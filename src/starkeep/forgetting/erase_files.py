@@ -6,11 +6,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from starkeep.domain.errors import StoreUnavailableError
+from starkeep.domain.startup import late_pattern
 from starkeep.recall.library import Library
 from starkeep.store import erasing
 from starkeep.store.database import Database
 from starkeep.store.schema import CHECKED_ON_OPENING_BYTES, STORE_FILE
 
+RECORD_ID = late_pattern(r"\b[a-z]_[0-9a-f]{20}\b")
 DRY_RUN_PREFIX = "dry-run-"
 _COPY_FOLDERS = ("exports", "backups")
 _READ_CHARS = 1_000_000

@@ -1,6 +1,5 @@
 """Taking what an erasing reaches out of every table, inside one transaction."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,6 +10,7 @@ from starkeep.domain.receipts import FactPrint
 from starkeep.domain.tasks import LIST_FIELDS, TEXT_FIELDS, Task
 from starkeep.domain.workspaces import Reader, Tombstone
 from starkeep.forgetting import erase_notices
+from starkeep.forgetting.erase_files import RECORD_ID
 from starkeep.forgetting.erase_reach import Reach
 from starkeep.forgetting.revoke import release_tasks
 from starkeep.memory import exposure, tombstones
@@ -37,7 +37,6 @@ from starkeep.text.terms import term_set
 
 SAW_ERASED = "it saw something that has been erased"
 _EXCERPT_CHARS = 80
-_ID = re.compile(r"\b[a-z]_[0-9a-f]{20}\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +96,7 @@ class Eraser:
         erase_notices.announce(self._db, reach.homes, self.local_ids, reach.named, self._prints)
 
     def shows_in(self, record: str) -> bool:
-        return not self.ids.isdisjoint(_ID.findall(record)) or self._reach.shows_in(record)
+        return not self.ids.isdisjoint(RECORD_ID.findall(record)) or self._reach.shows_in(record)
 
     def note(self, type: str, record_id: str, home: str, text: str) -> None:
         if (type, record_id) not in self.records:
