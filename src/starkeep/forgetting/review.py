@@ -9,11 +9,10 @@ from starkeep.domain.memories import CONFLICTS, Link, Memory
 from starkeep.domain.sessions import HeldInput, Proposal
 from starkeep.domain.tasks import IDLE, Task
 from starkeep.domain.workspaces import Reader
-from starkeep.memory.browsing import listed
 from starkeep.memory.lookup import current_memory
 from starkeep.memory.saving import supersede
 from starkeep.memory.writing import Writing
-from starkeep.store import links, memories, proposals, states, tasks
+from starkeep.store import links, memories, overview, proposals, states, tasks
 from starkeep.store.database import Database
 from starkeep.tasks import revising
 
@@ -39,10 +38,18 @@ class Waiting:
 
 def waiting(db: Database, reader: Reader, now: datetime) -> Waiting:
     home = reader.workspace_id
-    current = {memory.id: memory for memory in listed(db, reader, {"status": "active"})}
+    disputes = links.of_kind(db, CONFLICTS)
+    ids = [end for link in disputes for end in (link.source, link.target)]
+    ids += overview.may_expire(db, home) + [todo.id for todo in memories.todos(db, home)]
+    candidates = sorted(memories.by_ids(db, ids).values(), key=lambda m: (m.updated_at, m.id))
+    current = {
+        memory.id: memory
+        for memory in reversed(candidates)
+        if memory.status == "active" and reader.may_manage(memory)
+    }
     pairs = (
         sorted((current[link.source], current[link.target]), key=lambda memory: memory.updated_at)
-        for link in links.of_kind(db, CONFLICTS)
+        for link in disputes
         if link.source in current and link.target in current
     )
     return Waiting(
