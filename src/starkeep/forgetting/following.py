@@ -5,15 +5,12 @@ from functools import cached_property
 from pathlib import Path
 
 from starkeep.domain.ids import digest
-from starkeep.domain.startup import late_pattern
 from starkeep.forgetting import erase_files
 from starkeep.memory.tombstones import Tombstones, of_id
 from starkeep.recall.library import Library
 from starkeep.store import backups, changes, exclusions, location
 from starkeep.store.database import Database
 from starkeep.store.schema import CHECKED_ON_OPENING_BYTES
-
-_ID = late_pattern(r"\b[a-z]_[0-9a-f]{20}\b")
 
 
 def follow(db: Database, home: Path, *, hasty: bool = False) -> bool:
@@ -67,5 +64,6 @@ class _Traces:
         return Tombstones(self._db, "")
 
     def show_in(self, text: str) -> bool:
-        names_one = not self._prints.isdisjoint(map(of_id, set(_ID.findall(text))))
+        ids = set(erase_files.RECORD_ID.findall(text))
+        names_one = not self._prints.isdisjoint(map(of_id, ids))
         return names_one or self._tombstones.scrub(text) != text
