@@ -61,6 +61,7 @@ def test_an_erase_reaches_another_homes_index_and_copies(
     assert not keep.erase_text("plumwhistle").pending
     new_backup = laptop.backup()
     assert "erase_pending" in _codes_with(laptop.home, url, monkeypatch)
+    assert "erase_pending" not in codes(keep.home)
     if notices_by == "opening":
         Keep.open(laptop.home, database=url, indexing=False).close()
     else:

@@ -8,35 +8,43 @@ from starkeep.domain.ids import digest
 from starkeep.forgetting import erase_files
 from starkeep.memory.tombstones import Tombstones, of_id
 from starkeep.recall.library import Library
-from starkeep.store import backups, changes, exclusions, location
+from starkeep.store import backups, changes, exclusions, location, passages
 from starkeep.store.database import Database
 from starkeep.store.schema import CHECKED_ON_OPENING_BYTES
 
 
-def follow(db: Database, home: Path, *, hasty: bool = False) -> bool:
-    """Return whether this home is now clear. A hasty caller leaves large exports to others."""
+def follow(db: Database, home: Path, *, hasty: bool = False) -> None:
+    """A hasty caller leaves large exports to others."""
     mark, followed = backups.erasure_mark(db), location.read_note(home, _note_name(db))
     with closing(Library(db, home, indexing=False)) as library:
-        is_clear = library.sweep()
+        is_swept = library.sweep()
     if followed == mark:
-        return is_clear
+        return
     # On first meeting a store, a home can hold no copy of it.
     if followed:
         exports = (path.stat().st_size for path in (home / "exports").rglob("*") if path.is_file())
         if hasty and sum(exports) > CHECKED_ON_OPENING_BYTES:
-            return False
-        names = erase_files.copies_holding(db, home, _Traces(db).show_in)
-        older = [name for name in names if backups.erasure_mark_of(home / name) != mark]
-        if erase_files.remove_files(home, older):
-            return False
+            return
+        if erase_files.remove_files(home, _stale_copies(db, home, mark)) or not is_swept:
+            return
     # A full disk must not stop a search. This is only done again.
     with suppress(OSError):
         location.write_note(home, _note_name(db), mark)
-    return is_clear
 
 
-def is_followed(db: Database, home: Path) -> bool:
-    return location.read_note(home, _note_name(db)) in ("", backups.erasure_mark(db))
+def is_clear(db: Database, home: Path) -> bool:
+    """Whether following would find nothing erased here."""
+    mark = backups.erasure_mark(db)
+    if location.read_note(home, _note_name(db)) in ("", mark):
+        return True
+    indexes = {folder.name for folder in (home / "index").glob("i_*")}
+    is_swept = indexes <= {shelf.folder for shelf in passages.shelves(db)}
+    return is_swept and not _stale_copies(db, home, mark)
+
+
+def _stale_copies(db: Database, home: Path, mark: str) -> list[str]:
+    names = erase_files.copies_holding(db, home, _Traces(db).show_in)
+    return [name for name in names if backups.erasure_mark_of(home / name) != mark]
 
 
 def mark_as_followed(db: Database, home: Path) -> None:

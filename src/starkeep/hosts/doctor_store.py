@@ -53,7 +53,7 @@ def check_store(home: Path, folder: str) -> Iterator[Finding]:
             if url:
                 yield from check_sharing(db, home, url)
             yield from _check_indexes(db, home)
-            if erasing.pending(db) or (url and not following.is_followed(db, home)):
+            if erasing.pending(db) or (url and not following.is_clear(db, home)):
                 message = "An erase has not finished, so its text may still be on disk."
                 step = f"Close your agents. {REPAIR}"
                 yield Finding("erase", FAULT, "erase_pending", message, step)
