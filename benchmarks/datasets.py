@@ -22,6 +22,7 @@ OFF_TOPIC = {
     "daily life, Chinese": "offtopic_life_zh",
 }
 # The data's README says which prompts are off topic for which stores.
+LONG_PROMPT_CHARS = 10_000
 CODING_STORES = ("beam-100k-1", "beam-100k-3")
 
 
@@ -53,6 +54,12 @@ class Store:
         questions = [question for question in self.questions if question.evidence & kept]
         return replace(self, messages=self.messages[:size], questions=questions)
 
+    def views(self) -> list["Store"]:
+        """Itself, and where there are prompts to bury them in, with its questions buried."""
+        if self.set in ("LoCoMo", "LifeBench"):
+            return [self, self.padded(), self.lengthened()]
+        return [self, self.padded()] if self.set == "Projects" else [self]
+
     def padded(self) -> "Store":
         """With every third question buried between two off-topic prompts, as in a long request."""
         rng = random.Random(self.name)
@@ -61,9 +68,25 @@ class Store:
         def bury(text: str) -> str:
             return "\n\n".join([rng.choice(padding), text, rng.choice(padding)])
 
-        questions = [replace(q, text=bury(q.text)) for q in self.questions[::3] if padding]
-        off_topic = {"long prompts": [bury(prompt) for prompt in padding[::3]]} if padding else {}
+        questions = [replace(q, text=bury(q.text)) for q in self.questions[::3]]
+        off_topic = {"long prompts": [bury(prompt) for prompt in padding[::3]]}
         return replace(self, set=f"{self.set} padded:", questions=questions, off_topic=off_topic)
+
+    def lengthened(self, chars: int = LONG_PROMPT_CHARS) -> "Store":
+        """With every tenth question before, among or after off-topic prompts in its language."""
+        rng, is_english = random.Random(self.name), self.questions[0].text.isascii()
+        named = self.off_topic.items()
+        padding = [p for name, some in named if ("English" in name) == is_english for p in some]
+
+        def bury(text: str) -> str:
+            others = "\n\n".join(rng.sample(padding, len(padding)))[: chars - len(text)]
+            parts = others.split("\n\n")
+            parts.insert(rng.choice([0, rng.randint(0, len(parts)), len(parts)]), text)
+            return "\n\n".join(parts)
+
+        questions = [replace(q, text=bury(q.text)) for q in self.questions[::10]]
+        off_topic = {f"{chars:,} characters": [bury("") for _ in questions]}
+        return replace(self, set=f"{self.set} long:", questions=questions, off_topic=off_topic)
 
 
 @dataclass(frozen=True)
@@ -72,6 +95,9 @@ class Loaded:
     keep: Keep
     workspace: Workspace
     note_ids: dict[str, str]
+
+    def views(self) -> list["Loaded"]:
+        return [replace(self, store=view) for view in self.store.views()]
 
     def padded(self) -> "Loaded":
         return replace(self, store=self.store.padded())

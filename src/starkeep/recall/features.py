@@ -7,19 +7,27 @@ import numpy as np
 from starkeep.domain.clock import DAY_MICROS
 from starkeep.recall import layout
 from starkeep.recall.layout import MANNER_SHIFT, PART_BITS, TURN_BITS
-from starkeep.recall.pool import Array
+from starkeep.recall.pool import Array, Pool, slots
 from starkeep.recall.survey import Survey
 from starkeep.text import manner
 
 STEPS = np.array([-2, -1, 1, 2])
 # Where the logarithm of a message's bytes starts to count against it: a remark, and an essay.
 _SHORT, _LONG = 4.4, 5.8
+# The same for its terms, each of which is a chance to match by accident.
+_MANY = 4.0
 # How much of a word's worth reaches the next turn, and the next.
 _FADING = 0.85
 _FAR = 1 << 62
-_LEADERS = 12
+_LEADERS, _ECHOED = 12, 6
+_SLOT_BITS = 13
+# Added to a sentence's worth, as matching all of a very short one shows little.
+_SHORT_SENTENCE = 8
 _EPISODE_DAYS = 7
-_FLAGS = {
+# Features whose names begin so are zero unless the query orders work.
+WORK = "work_"
+_WEIGHED_AGAIN = ("words", "user_words", "session", "session_best", "echo", "episode", "many_terms")
+FLAGS = {
     "user": layout.BY_USER,
     "assistant": layout.BY_ASSISTANT,
     "asking": layout.ENDS_ASKING,
@@ -34,20 +42,23 @@ _FLAGS = {
     "amount": manner.AMOUNT << MANNER_SHIFT,
     "name": manner.NAME << MANNER_SHIFT,
 }
-_MASKS = np.array(list(_FLAGS.values()))[:, None]
+_MASKS = np.array(list(FLAGS.values()))[:, None]
 
 
 class Matched(NamedTuple):
     """One row for each turn, in order of key, and one column for each searched term."""
 
+    pool: Pool
+    rows: Array
+    """Of each turn's best passage in the pool."""
     keys: Array
     traits: Array
     worth: Array
     scores: Array
-    """Of each turn's best passage."""
     strength: Array
     """Of each term anywhere in the turn: it grows with repeats, and falls with length."""
     fields: Array
+    nearby: Array
     neighbours: Array
     """The row of the turn at each of `STEPS` away, or one past the last for none."""
 
@@ -68,18 +79,19 @@ def _scaled(values: Array) -> Array:
 
 
 def describe(matched: Matched, survey: Survey) -> dict[str, Array]:
-    has = dict(zip(_FLAGS, padded(matched.traits["flags"]) & _MASKS > 0, strict=True))
+    has = dict(zip(FLAGS, padded(matched.traits["flags"]) & _MASKS > 0, strict=True))
     own = padded(_scaled(matched.scores))
     features = _words(matched, survey, own, has) | _sort(matched, survey, has)
-    features |= _lasting(matched, survey, own, has)
     features["during"], features["near_date"] = _closeness(matched.traits["time"], survey)
-    features["episode"] = _episode(matched.traits["time"], features)
+    features |= _second_look(matched, features)
+    if survey.query.orders_work:
+        features |= _lasting(matched, features, own, has)
     return features
 
 
 def _words(matched: Matched, survey: Survey, own: Array, has: dict[str, Array]) -> dict[str, Array]:
     """The query's words in the turn, around it, and in its session."""
-    keys, _, worth, _, strength, fields, (before2, before, after, after2) = matched
+    *_, keys, _, worth, _, strength, fields, nearby, (before2, before, after, after2) = matched
     around = padded(strength)
     window = np.maximum(strength, np.maximum(0.8 * around[before], 0.6 * around[after]))
     window = np.maximum(window, 0.6 * np.maximum(around[before2], around[after2]))
@@ -103,6 +115,7 @@ def _words(matched: Matched, survey: Survey, own: Array, has: dict[str, Array]) 
         "words": own[:-1],
         "any_words": np.sqrt(own[:-1]),
         "coverage": fields[1] @ worth / survey.total_worth,
+        "sentence": _best_sentence((fields[1] + nearby) / 2, survey),
         "new_words": _scaled(fields[1] * is_new @ worth),
         "context": _scaled(window @ worth),
         "stretch": _scaled(reach @ worth),
@@ -118,6 +131,15 @@ def _words(matched: Matched, survey: Survey, own: Array, has: dict[str, Array]) 
     }
 
 
+def _best_sentence(held: Array, survey: Survey) -> Array:
+    """Of a query with several sentences, the most of any one that it answers."""
+    if len(survey.query.sentences) < 2 or not survey.sentences.size:
+        return np.zeros(len(held))
+    worths = survey.sentences * survey.all_worth[:, None]
+    shares = held @ worths[survey.columns] / (worths.sum(axis=0) + _SHORT_SENTENCE)
+    return np.asarray(2 * shares.max(axis=1))
+
+
 def _sort(matched: Matched, survey: Survey, has: dict[str, Array]) -> dict[str, Array]:
     """Whether it is the sort of message that could answer."""
     query, size = survey.query, np.log1p(matched.traits["whole_bytes"])
@@ -127,20 +149,21 @@ def _sort(matched: Matched, survey: Survey, has: dict[str, Array]) -> dict[str, 
         "when": has["time"][:-1] * query.asks_when,
         "how_many": has["amount"][:-1] * query.asks_amount,
         "which": has["name"][:-1] * query.asks_name,
+        "own_rule": (has["rule"] & has["user"])[:-1] * (not query.asks_assistant),
+        "many_terms": np.maximum(np.log1p(matched.traits["text_terms"], dtype=float) - _MANY, 0),
         "short": np.maximum(_SHORT - size, 0),
         "long": np.maximum(size - _LONG, 0) * (not query.asks_assistant),
     }
 
 
 def _lasting(
-    matched: Matched, survey: Survey, own: Array, has: dict[str, Array]
+    matched: Matched, plain: dict[str, Array], own: Array, has: dict[str, Array]
 ) -> dict[str, Array]:
-    """For an order: whether it, or the other side of its exchange, says something that lasts."""
+    """For an order: whether it says something that lasts, and how its exchange matches."""
     _, before, after, _ = matched.neighbours
     is_reply, none = has["assistant"][:-1], len(matched.keys)
     other = np.where(is_reply, before, after)
     other[np.where(is_reply, has["user"][other], has["assistant"][other]) == 0] = none
-    cues = has["rule"].astype(int) + has["reason"] + has["change"] + has["decides"] + has["denial"]
     held = padded(matched.fields[1])
     features = {
         "rule": has["rule"][:-1],
@@ -148,19 +171,15 @@ def _lasting(
         "reason": has["reason"][:-1],
         "change": has["change"][:-1],
         "decides": has["decides"][:-1],
-        "amount": has["amount"][:-1],
         "routine": has["routine"][:-1],
         "question": has["asking"][:-1],
         "assistant": is_reply,
-        "length": np.log1p(np.minimum(matched.traits["whole_bytes"], 400)) - _SHORT,
-        "other_cues": np.sqrt(cues)[other],
-        "other_routine": has["routine"][other],
         "other_words": own[other],
-        "words": own[:-1],
         "exchange": _scaled(np.maximum(held[:-1], held[other]) @ matched.worth),
     }
-    counts = (has["user"] | has["assistant"])[:-1] * survey.query.orders_work
-    return {f"work_{name}": values * counts for name, values in features.items()}
+    features |= {name: plain[name] for name in _WEIGHED_AGAIN}
+    counts = (has["user"] | has["assistant"])[:-1]
+    return {WORK + name: values * counts for name, values in features.items()}
 
 
 def _closeness(times: Array, survey: Survey) -> tuple[Array, Array]:
@@ -174,12 +193,29 @@ def _closeness(times: Array, survey: Survey) -> tuple[Array, Array]:
     return during, close
 
 
-def _episode(times: Array, features: dict[str, Array]) -> Array:
-    """How near it comes in time to the other best matches: one event is told of over some days."""
+def _second_look(matched: Matched, features: dict[str, Array]) -> dict[str, Array]:
+    """What the best matches lead to: others close to them in time, or in words not asked for."""
+    times, pool = matched.traits["time"], matched.pool
     rough = 3 * (features["words"] + features["context"] + features["near_date"])
+    rough += features["speaker"]
     leaders = np.argsort(-rough, kind="stable")[:_LEADERS]
     shares = np.exp(rough[leaders] - rough[leaders[0]])
     near = np.exp(np.abs(times[:, None] - times[leaders]) / (-_EPISODE_DAYS * DAY_MICROS))
     near[leaders, np.arange(len(leaders))] = 0
-    episode: Array = near @ shares / shares.sum()
-    return episode
+
+    places = slots(pool.tokens, _SLOT_BITS)
+    uses = np.minimum(np.bincount(places, minlength=1 << _SLOT_BITS), len(pool))
+    scarcity = np.log((len(pool) + 1) / (np.arange(len(pool) + 1) + 0.5)).take(uses)
+    weights = scarcity.take(places)
+    sizes = np.sqrt(pool.sums(weights * weights)[matched.rows] + 1)
+    theme, leads = np.zeros(1 << _SLOT_BITS), np.zeros(len(times), bool)
+    for leader, share in zip(leaders[:_ECHOED].tolist(), shares.tolist(), strict=False):
+        theme[slots(pool.terms(matched.rows[leader]), _SLOT_BITS)] += share**0.5 / sizes[leader]
+        leads[leader] = True
+    echo = pool.sums((theme * scarcity * scarcity).take(places))[matched.rows] / sizes
+    return {
+        "episode": near @ shares / shares.sum(),
+        "leads": leads,
+        "echo": _scaled(echo * ~leads),
+        "fresh": pool.sums(weights)[matched.rows] / (matched.traits["text_terms"] + 4.0) / 3,
+    }

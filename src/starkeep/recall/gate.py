@@ -11,32 +11,54 @@ from typing import Any
 import numpy as np
 
 from starkeep.recall.candidate import Candidate
-from starkeep.recall.layout import HEAD
+from starkeep.recall.features import FLAGS, WORK
+from starkeep.recall.layout import BY_ASSISTANT, BY_USER, HEAD
 from starkeep.recall.pool import Array
 from starkeep.recall.survey import Survey
+from starkeep.text.glossary import is_generic
 
 JUDGED = 5
 # Past the largest store that it was fitted on, the model is not extrapolated.
 LARGEST_FITTED_SIZE = 50_000
-# The log-odds that a hit needs once another has passed zero and opened the gate.
-_FOLLOWING = -0.5
+# The log-odds that a hit needs once another has passed zero and opened the gate. An answer may
+# have several parts, but an order seldom needs more than its best few.
+_FOLLOWING_QUESTION = -1.5
+_BEHIND_BEST_FOR_ORDER = 1.0
+_ENOUGH = 2.0
 _SENTENCES_TRIED = 4
 _LEAST_TELLING = 0.5
 _SIZE_DEPENDENT = ("coverage", "rarest", "words", "unseen", "prompt_length", "part")
+_WORK_DEPENDENT = (
+    *("constant", "coverage", "evidence", "specific", "scarce", "scarcest", "around", "words"),
+    *("unseen", "store_size", "hit_length", "memory", "behind", "stood_in", "focus"),
+)
+_CUES = ("rule", "denial", "reason", "change", "decides", "routine", "asking", "assistant")
+_CUE_MASKS = np.array([FLAGS[name] for name in _CUES])
 
 
-def describe(candidates: list[Candidate], survey: Survey) -> dict[str, Array]:
-    """The gate's features, for each candidate (row) and each reading of the prompt (column).
+def describe(candidates: list[Candidate], survey: Survey) -> tuple[list[str], Array]:
+    """The gate's features by name, for each candidate (row) and reading of the prompt (column).
 
     The first reading is the whole prompt. The others are its best matched sentences, as one line
     of a long request may be all that the store knows about.
     """
-    terms, rarities, frequencies = survey.query.terms, survey.all_rarities, survey.all_frequencies
-    is_memory = np.array([[candidate.memory is not None] for candidate in candidates])
     credit = np.array([candidate.credit for candidate in candidates])
     own = np.zeros_like(credit)
-    own[:, survey.columns] = [candidate.fields.max(axis=0) for candidate in candidates]
-    own = np.where(is_memory, credit, own)
+    own[:, survey.columns] = np.array([candidate.fields for candidate in candidates]).max(axis=1)
+    features = _of_words(own, credit, survey) | _of_hits(candidates, own, survey)
+    # Chance matches grow with the store, and so does what a match must show.
+    size = features["store_size"]
+    features |= {f"{name}_by_size": features[name] * size for name in _SIZE_DEPENDENT}
+    if survey.query.orders_work:
+        features |= _of_orders(candidates, features)
+    table = np.empty((len(features), *features["evidence"].shape))
+    for row, values in zip(table, features.values(), strict=True):
+        row[:] = values
+    return list(features), table
+
+
+def _of_words(own: Array, credit: Array, survey: Survey) -> dict[str, Any]:
+    query, rarities, frequencies = survey.query, survey.all_rarities, survey.all_frequencies
     readings = _readings(survey, own[:JUDGED] * rarities)
     is_part = np.arange(readings.shape[1]) > 0
 
@@ -45,54 +67,73 @@ def describe(candidates: list[Candidate], survey: Survey) -> dict[str, Array]:
         return weighted
 
     rare, worth = within(rarities), within(survey.all_worth * (rarities > 0))
+    specific = within(rarities * [not is_generic(term.id) for term in query.terms])
+    scarce = specific * (survey.idf(frequencies) / survey.idf(1)).clip(max=1)[:, None] ** 2
     total = np.maximum(rare.sum(axis=0), 0.01)
-    unseen = (frequencies == 0) @ rare / total
-    size = math.log1p(min(survey.size, LARGEST_FITTED_SIZE)) / 10
-    evidence = np.log1p(own @ rare)
+    shared = own @ rare
+    evidence = np.log1p(shared)
     words = np.log1p(own @ within(rarities > 0.02))
-    features: dict[str, Any] = {
+    return {
         "constant": 1.0,
         "coverage": credit @ worth / np.maximum(worth.sum(axis=0), 0.01),
-        "rare_coverage": own @ rare / total,
+        "rare_coverage": shared / total,
         "evidence": evidence,
+        # The same without the words of every project, and then without those of this one.
+        "specific": np.log1p(own @ specific),
+        "scarce": np.log1p(own @ scarce),
+        "scarcest": (own[:, :, None] * scarce).max(axis=1),
+        "around": np.log1p(credit @ scarce),
+        "stood_in": evidence - np.log1p((own == 1) @ rare),
         "rarest": (own[:, :, None] * rare).max(axis=1),
         # Everyday words alone are no evidence, however small the store.
-        "only_everyday_words": np.maximum(0, 1 - own @ rare / _LEAST_TELLING),
+        "only_everyday_words": np.maximum(0, 1 - shared / _LEAST_TELLING),
         "words": words,
-        "phrases": np.log1p(own @ within((rarities == 0) & [term.leads for term in terms])),
-        "unseen": unseen,
-        "store_size": size,
+        "phrases": np.log1p(own @ within((rarities == 0) & [term.leads for term in query.terms])),
+        "unseen": (frequencies == 0) @ rare / total,
+        "store_size": math.log1p(min(survey.size, LARGEST_FITTED_SIZE)) / 10,
         "prompt_length": np.log1p(total),
-        "hit_length": np.log1p([[c.span[1] - c.span[0]] for c in candidates]) / 5,
-        "memory": is_memory,
-        "speaker": np.array([[c.fields[HEAD].any()] for c in candidates]) & ~is_memory,
-        "dated": bool(survey.query.periods),
+        "unread": -math.log(query.read_share) / 2,
+        "dated": bool(query.periods),
         "part": is_part,
         "part_evidence": is_part * evidence,
         "part_words": is_part * words,
         "part_share": total / total[0] * is_part,
     }
-    # Chance matches grow with the store, and so does what a match must show.
-    features |= {f"{name}_by_size": features[name] * size for name in _SIZE_DEPENDENT}
-    return {name: np.broadcast_to(value, evidence.shape) for name, value in features.items()}
+
+
+def _of_hits(candidates: list[Candidate], own: Array, survey: Survey) -> dict[str, Any]:
+    is_memory = np.array([candidate.memory is not None for candidate in candidates])
+    relevance = np.array([candidate.relevance for candidate in candidates]) + 1e-9
+    length = np.array([candidate.span[1] - candidate.span[0] for candidate in candidates])
+    features = {
+        "hit_length": np.log1p(length) / 5,
+        "focus": own.sum(axis=1) / [len(candidate.terms) + 6 for candidate in candidates],
+        "memory": is_memory,
+        "behind": np.log(relevance.max() / relevance).clip(max=1),
+        "speaker": np.array([c.fields[HEAD].any() for c in candidates]) & ~is_memory,
+    }
+    return {name: values[:, None] for name, values in features.items()}
+
+
+def _of_orders(candidates: list[Candidate], features: dict[str, Any]) -> dict[str, Any]:
+    """An order shares words with much routine talk, and needs only what lasts."""
+    flags = np.array([candidate.flags for candidate in candidates])
+    counts = features["memory"] | (flags[:, None] & (BY_USER | BY_ASSISTANT) > 0)
+    found = dict(zip(_CUES, (flags & _CUE_MASKS[:, None] > 0)[:, :, None], strict=True))
+    found |= {name: features[name] for name in _WORK_DEPENDENT}
+    return {WORK + name: values * counts for name, values in found.items()}
 
 
 def _readings(survey: Survey, matched: Array) -> Array:
     """Which terms (rows) belong to each reading (columns)."""
-    sentences = survey.query.sentences
-    readings = np.zeros((len(survey.query.terms), len(sentences)))
-    rows = {term.id: row for row, term in enumerate(survey.query.terms)}
-    for column, sentence in enumerate(sentences):
-        readings[[rows[term] for term in sentence], column] = 1
-    partial = readings[:, readings.sum(axis=0) < len(rows)]
-    best = np.argsort(-(matched @ partial).max(axis=0), kind="stable")[:_SENTENCES_TRIED]
-    return np.hstack([np.ones((len(rows), 1)), partial[:, best]])
+    parts = survey.sentences
+    best = np.argsort(-(matched @ parts).max(axis=0), kind="stable")[:_SENTENCES_TRIED]
+    return np.hstack([np.ones((len(parts), 1)), parts[:, best]])
 
 
 def log_odds(candidates: list[Candidate], survey: Survey, weights: dict[str, float]) -> Array:
-    features = describe(candidates, survey)
-    odds: Array = np.tensordot(list(weights.values()), [features[name] for name in weights], 1)
-    return np.asarray(odds.max(axis=1))
+    names, table = describe(candidates, survey)
+    return np.asarray(np.tensordot([weights[name] for name in names], table, 1).max(axis=1))
 
 
 def admit(
@@ -102,7 +143,9 @@ def admit(
     if not candidates or not survey.query.terms:
         return []
     odds = log_odds(candidates, survey, weights)
-    least = _FOLLOWING if odds[:JUDGED].max() >= 0 else math.inf
+    best = odds[:JUDGED].max()
+    following = best - _BEHIND_BEST_FOR_ORDER if survey.query.orders_work else _FOLLOWING_QUESTION
+    least = min(following, _ENOUGH) if best >= 0 else math.inf
     passed = {c for c, value in zip(candidates, odds.tolist(), strict=True) if value >= least}
     if survey.meaning:
         passed = survey.meaning.admit(candidates, odds, passed)

@@ -30,9 +30,8 @@ def rank_messages(
     db: Database, turns: Turns, survey: Survey, weights: dict[str, float], batch: int
 ) -> Iterator[list[Candidate]]:
     """Yield the messages best first, a batch at a time."""
-    table = np.array([turns.features[name] for name in weights], float)
     # Rounding keeps the order of equals from depending on how the sums were vectorised.
-    odds = (np.array(list(weights.values())) @ table).round(9)
+    odds = (np.array([weights[name] for name in turns.names]) @ turns.table).round(9)
     if survey.meaning:
         odds = survey.meaning.reweigh(turns, odds)
     order = np.lexsort((-turns.keys, -turns.traits["time"], -odds))
@@ -48,7 +47,7 @@ def rank_messages(
         found = load_messages(db, turns.pool, turns.keys[rows], survey)
         credit = np.zeros((len(rows), len(survey.all_worth)))
         credit[:, survey.columns] = turns.nearby[rows]
-        signals = {name: turns.features[name][rows].tolist() for name in _SIGNALS}
+        signals = {name: turns.table[turns.names.index(name), rows].tolist() for name in _SIGNALS}
         for index, (row, candidate) in enumerate(zip(rows.tolist(), found, strict=True)):
             if candidate:
                 candidate.relevance = float(relevance[row])

@@ -15,9 +15,9 @@ _SIEVE_BITS = 14
 _MIX = np.uint32(0x9E3779B1)
 
 
-def _slots(ids: Array, bits: int = _SIEVE_BITS) -> Array:
-    slots: Array = ids * _MIX >> np.uint32(32 - bits)
-    return slots
+def slots(ids: Array, bits: int = _SIEVE_BITS) -> Array:
+    places: Array = ids * _MIX >> np.uint32(32 - bits)
+    return places
 
 
 class Pool:
@@ -41,6 +41,10 @@ class Pool:
         """Its packed decisions, if it has any."""
         return bytes(self.rows[row][1][TRAITS.itemsize :])
 
+    def sums(self, values: Array) -> Array:
+        """Each passage's total of a value for each token. None is empty, as each has a label."""
+        return np.add.reduceat(values, self._ends - self._sizes)
+
     def counts(self, ids: Array) -> Array:
         """How often each term occurs in each passage."""
         rows, columns, _ = self._find(ids)
@@ -57,8 +61,8 @@ class Pool:
     def _find(self, ids: Array) -> tuple[Array, Array, Array]:
         # A table look-up rules out nearly every token, far faster than searching for each.
         sieve = np.zeros(1 << _SIEVE_BITS, bool)
-        sieve[_slots(ids)] = True
-        places = sieve.take(_slots(self.tokens)).nonzero()[0]
+        sieve[slots(ids)] = True
+        places = sieve.take(slots(self.tokens)).nonzero()[0]
         tokens, order = self.tokens[places], ids.argsort()
         columns = order.take(ids[order].searchsorted(tokens), mode="clip")
         real = ids[columns] == tokens
@@ -75,7 +79,7 @@ def overlaps(passages: list[Array]) -> Array:
     bits = 11
     marks = np.zeros((len(passages), 1 << bits), np.float32)
     rows = np.repeat(np.arange(len(passages)), [len(terms) for terms in passages])
-    marks[rows, _slots(np.concatenate(passages), bits)] = 1
+    marks[rows, slots(np.concatenate(passages), bits)] = 1
     shared = (marks @ marks.T).astype(np.float64)
     sizes = shared.diagonal()
     jaccard: Array = shared / np.maximum(sizes + sizes[:, None] - shared, 1)

@@ -21,7 +21,6 @@ from starkeep.recall.survey import Filters, Survey
 from starkeep.recall.turns import gather_turns
 from starkeep.store import links, states
 from starkeep.store.sessions import SESSION_SHIFT
-from starkeep.text.query import read_query
 
 # Extra candidates, to take the places of those that repeat a better one.
 _SPARE = 4
@@ -49,7 +48,7 @@ class Search:
         only_memories = filters.kind or filters.layer or filters.only_memories
         shelves = library.shelves(noted if only_memories else [said, *noted])
         reader = replace(reader, now=now)
-        survey = Survey(read_query(text, now), list(shelves.values()), reader, filters, now)
+        survey = Survey(text, list(shelves.values()), reader, filters, now)
         memory_shelves = [shelves[name] for name in noted if name in shelves]
         return cls(library, text, survey, shelves.get(said), memory_shelves)
 

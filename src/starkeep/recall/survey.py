@@ -13,7 +13,7 @@ from starkeep.recall.index import Request
 from starkeep.recall.pool import Array
 from starkeep.recall.shelf import Shelf
 from starkeep.recall.stand_ins import StandIn, StandIns, propose
-from starkeep.text.query import Query, Term
+from starkeep.text.query import Piece, Term, read_query
 
 if TYPE_CHECKING:
     from starkeep.recall.meaning import Meaning
@@ -51,10 +51,11 @@ class _Offer(NamedTuple):
 
 class Survey:
     def __init__(
-        self, query: Query, shelves: list[Shelf], reader: Reader, filters: Filters, now: datetime
+        self, text: str, shelves: list[Shelf], reader: Reader, filters: Filters, now: datetime
     ) -> None:
-        self.query, self.reader, self.filters, self.now = query, reader, filters, now
+        self.reader, self.filters, self.now = reader, filters, now
         self._shelves = shelves
+        self.query = query = read_query(text, now, self._choose)
         self.periods = sorted({(to_micros(p.start), to_micros(p.stop)) for p in query.periods})
         self.meaning: Meaning | None = None
         self.degraded = False
@@ -94,6 +95,11 @@ class Survey:
             if term.leads and (frequency := int(stored[row]))
         ]
 
+    def _choose(self, text: str, pieces: list[Piece]) -> list[Piece]:
+        from starkeep.recall.gist import choose
+
+        return choose(text, pieces, self.frequencies, sum(s.row.bytes for s in self._shelves))
+
     def _stand_in(self, stored: Array) -> tuple[Array, list[tuple[StandIn, tuple[int, int]]]]:
         """The stand-ins that the store holds, each with the frequency and id of its rarest term.
 
@@ -126,6 +132,16 @@ class Survey:
         """How far a text with these terms answers each of the query's: 1 for the word itself."""
         held = set(terms.tolist())
         return self.stand_ins.fold(np.array([one in held for one in self.stand_ins.sought], bool))
+
+    @cached_property
+    def sentences(self) -> Array:
+        """Which of the query's terms (rows) are in each sentence (columns) that is not all of it."""
+        rows = {term.id: row for row, term in enumerate(self.query.terms)}
+        parts = [sentence for sentence in self.query.sentences if 0 < len(sentence) < len(rows)]
+        table = np.zeros((len(rows), len(parts)))
+        for column, sentence in enumerate(parts):
+            table[[rows[term] for term in sentence], column] = 1
+        return table
 
     def term_worths(self) -> dict[int, float]:
         own = {term.id: worth for term, worth in zip(self.terms, self.worth.tolist(), strict=True)}

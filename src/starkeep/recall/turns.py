@@ -28,7 +28,9 @@ class Turns:
     keys: Array
     """Of each message's best passage."""
     traits: Array
-    features: dict[str, Array]
+    names: list[str]
+    table: Array
+    """A row for each of the features so named."""
     fields: Array
     """How far the speaker's name (first) and the passage (second) answer each term."""
     nearby: Array
@@ -36,6 +38,10 @@ class Turns:
     source: Array
     """The key of the neighbour that best explains the turn, or zero if its own words do."""
     pool: Pool
+
+    @property
+    def features(self) -> dict[str, Array]:
+        return dict(zip(self.names, self.table, strict=True))
 
 
 def gather_turns(shelf: Shelf, survey: Survey, limit: int) -> Turns | None:
@@ -90,8 +96,10 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float, near: Array | None
     rows = turns.searchsorted(wanted)
     rows[turns.take(rows, mode="clip") != wanted] = count
     _, before, after, _ = rows
-    features = describe(Matched(keys, traits, worth, scores[best], strength, fields, rows), survey)
     padded_flags, held = padded(traits["flags"]), padded(fields[1])
+    nearby = np.maximum(fields[1], np.maximum(held[before], held[after]))
+    matched = Matched(pool, best, keys, traits, worth, scores[best], strength, fields, nearby, rows)
+    features = describe(matched, survey)
 
     # With no word of its own, a turn is a hit only as the other side of an exchange that has one.
     matches = padded(fields[1] @ survey.leads > 0)
@@ -117,9 +125,10 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float, near: Array | None
     return Turns(
         keys=keys[eligible],
         traits=traits[eligible],
-        features={name: values[eligible] for name, values in features.items()},
+        names=list(features),
+        table=np.array(list(features.values()), float)[:, eligible],
         fields=fields[:, eligible],
-        nearby=np.maximum(fields[1], np.maximum(held[before], held[after]))[eligible],
+        nearby=nearby[eligible],
         source=np.where(~matches[:-1] & (responds | prompts), source, 0)[eligible],
         pool=pool,
     )

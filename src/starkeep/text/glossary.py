@@ -77,3 +77,9 @@ def synonyms(term_id: int) -> tuple[int, ...]:
     same = (entry for entry in entries(term_id) if entry.section == SAME)
     # A longer word is known by its last pair: 据库 can only be 数据库, and 数据 cannot.
     return tuple(other.ids[-1] for entry in same for other in entry.others)
+
+
+@lru_cache(maxsize=8192)
+def is_generic(term_id: int) -> bool:
+    """Whether it is a word of every software project."""
+    return any(e.section == GENERIC and len(e.word.ids) == 1 for e in entries(term_id))

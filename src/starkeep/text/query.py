@@ -1,6 +1,7 @@
 """Reading a query: which terms it holds, how much each says, and what times it names."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
 from functools import cache, lru_cache
 from itertools import groupby
@@ -10,7 +11,7 @@ from starkeep.domain.startup import late_pattern, value_type
 from starkeep.text import lexicon
 from starkeep.text.dates import Period, asks_when, named_periods
 from starkeep.text.manner import orders_work
-from starkeep.text.passages import join_spans
+from starkeep.text.passages import byte_size, join_spans, split_passages
 from starkeep.text.prose import own_sentences
 from starkeep.text.simplified import simplified
 from starkeep.text.terms import (
@@ -27,6 +28,8 @@ from starkeep.text.wordlists import FUNCTION_CHARACTERS, REQUEST_WORDS, STOP_WOR
 
 # A request stands at the start or the end of what is pasted with it.
 MAX_QUERY_CHARS = 24_000
+READ_WHOLE_BYTES = 2400
+_PIECE_BYTES = 240
 # What kind of question it is shows at its start.
 _OPENING_CHARS = 600
 
@@ -64,6 +67,16 @@ class Term(NamedTuple):
     """It is only a piece of an identifier or a path."""
 
 
+class Piece(NamedTuple):
+    start: int
+    stop: int
+    is_own: bool
+    weight: float
+
+
+Chooser = Callable[[str, list[Piece]], list[Piece]]
+
+
 @value_type
 class Query:
     terms: list[Term]
@@ -75,41 +88,47 @@ class Query:
     asks_name: bool
     asks_assistant: bool
     orders_work: bool
+    read_share: float
 
 
-def read_query(text: str, now: datetime) -> Query:
+def read_query(text: str, now: datetime, choose: Chooser | None = None) -> Query:
+    """`choose` says which pieces of a long text to read."""
     if len(text) > MAX_QUERY_CHARS:
         text = text[: MAX_QUERY_CHARS // 2] + "\n" + text[-MAX_QUERY_CHARS // 2 :]
     text = normalise(text)
-    own = own_sentences(text) or [(0, len(text))]
+    pieces, read_share = _pieces(text), 1.0
+    if choose and byte_size(text) > READ_WHOLE_BYTES:
+        pieces = choose(text, [part for piece in pieces for part in _split(text, piece)])
+        read_share = max(1, sum(piece.stop - piece.start for piece in pieces)) / len(text)
     terms: dict[int, Term] = {}
     sentences, periods = [], []
 
-    def add(start: int, stop: int, scale: float) -> set[int]:
+    def add(start: int, stop: int, weight: float, rarity: float) -> set[int]:
         found = terms_of(text[start:stop], start)
         for term in found:
-            if scale != 1:
-                term = term._replace(weight=term.weight * scale, rarity=term.rarity * scale)
+            if weight != 1:
+                term = Term(*term[:2], term.weight * weight, term.rarity * rarity, *term[4:])
             if term.id not in terms or term.weight > terms[term.id].weight:
                 terms[term.id] = term
         return {term.id for term in found}
 
-    done = 0
-    for start, stop in own:
-        add(done, start, PASTED_WEIGHT)
+    for start, stop, is_own, weight in pieces:
+        if not is_own:
+            add(start, stop, weight, PASTED_WEIGHT)
+            continue
         named = named_periods(text[start:stop], now)
         periods += named
         ids, done = set(), start
         for left, right in join_spans([period.span for period in named]):
-            ids |= add(done, start + left, 1)
-            add(start + left, start + right, DATE_WEIGHT)
+            ids |= add(done, start + left, weight, 1)
+            add(start + left, start + right, weight * DATE_WEIGHT, DATE_WEIGHT)
             done = start + right
-        sentences.append(ids | add(done, stop, 1))
-        done = stop
-    add(done, len(text), PASTED_WEIGHT)
+        sentences.append(ids | add(done, stop, weight, 1))
     if not terms:
         # Beside other words, capitals are more often emphasis: "do NOT deploy".
-        for form in (form for compound in compounds(text) for form in acronym(compound)):
+        for form in (
+            form for compound in compounds(text[:READ_WHOLE_BYTES]) for form in acronym(compound)
+        ):
             terms[word_id(form)] = Term(word_id(form), form, 1.0, _ACRONYM_RARITY)
         sentences = [set(terms) for _ in sentences]
     opening = simplified(text[:_OPENING_CHARS])
@@ -120,9 +139,30 @@ def read_query(text: str, now: datetime) -> Query:
         asks_when=asks_when(opening),
         asks_amount=any(cue in opening.lower() for cue in _ASKING_AMOUNT),
         asks_name=any(cue in opening.lower() for cue in _ASKING_NAME),
-        orders_work=all(orders_work(text[start:stop]) for start, stop in own),
+        orders_work=all(orders_work(text[p.start : p.stop]) for p in pieces if p.is_own),
+        read_share=read_share,
         asks_assistant=bool(_ASKS_ASSISTANT.search(opening)),
     )
+
+
+def _pieces(text: str) -> list[Piece]:
+    """The person's own sentences, and what is pasted between them."""
+    pieces, done = [], 0
+    for start, stop in [*(own_sentences(text) or [(0, len(text))]), (len(text), 0)]:
+        if text[done:start].strip():
+            pieces.append(Piece(done, start, False, PASTED_WEIGHT))
+        if stop:
+            pieces.append(Piece(start, stop, True, 1.0))
+        done = stop
+    return pieces
+
+
+def _split(text: str, piece: Piece) -> list[Piece]:
+    start, stop, is_own, weight = piece
+    if stop - start < _PIECE_BYTES // 3:
+        return [piece]
+    spans = split_passages(text[start:stop], _PIECE_BYTES)
+    return [Piece(start + left, start + right, is_own, weight) for left, right in spans]
 
 
 def terms_of(text: str, offset: int = 0) -> list[Term]:
