@@ -57,3 +57,8 @@ CREATE TABLE tidyings (
     sequence BIGINT NOT NULL
 );
 CREATE INDEX messages_to_age ON messages (time) WHERE speaker = 'tool' AND text <> '[aged out]';
+
+-- The index folders that have had a commit. One that a crash kept from it has lost nothing.
+CREATE TABLE built_indexes (
+    folder TEXT PRIMARY KEY
+);
