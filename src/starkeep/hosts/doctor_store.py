@@ -18,8 +18,8 @@ from starkeep.hosts.doctor_embeddings import check_embeddings
 from starkeep.hosts.doctor_findings import FAULT, NOTE, OK, Finding
 from starkeep.hosts.doctor_sharing import check_sharing
 from starkeep.memory import places
-from starkeep.recall.library import BULK_TAIL, LONG_TAIL, Library
-from starkeep.store import erasing, location, passages
+from starkeep.recall.library import Library
+from starkeep.store import erasing, indexes, location, passages
 from starkeep.store.database import Database
 from starkeep.store.passages import ShelfRow
 from starkeep.store.schema import STORE_FILE, open_store
@@ -96,12 +96,14 @@ def _index_state(db: Database, home: Path, row: ShelfRow) -> str:
     if shelf is None:
         return ""
     if shelf.indexed:
-        return "behind" if len(shelf.tail) > BULK_TAIL else ""
+        return "behind" if library.is_behind else ""
     folder = home / "index" / shelf.row.folder
     if shelf.index is None and any(any(folder.glob(name)) for name in ("meta.json", "*.idx")):
         return "damaged"
-    # A short shelf has no index, and no folder, until it grows or is reindexed.
-    return "emptied" if row.size >= LONG_TAIL or (row.size and folder.exists()) else ""
+    if indexes.was_built(db, shelf.row.folder):
+        return "emptied"
+    # A shelf that is short, or whose first indexing was interrupted, is read from the store.
+    return "behind" if library.is_behind else ""
 
 
 def _check_switch(db: Database, home: Path, folder: str) -> Finding:
