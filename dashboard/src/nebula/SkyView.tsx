@@ -21,6 +21,8 @@ import { naming, words } from './words'
 
 interface Props {
   arranged: Arranged | undefined
+  /** A newer arrangement is on its way. */
+  busy: boolean
   selected: string | undefined
   found: Found[] | undefined
   onSelect: (star: Star | undefined) => void
@@ -28,7 +30,7 @@ interface Props {
   onRearrange: () => void
 }
 
-export function SkyView({ arranged, selected, found, onSelect, onFocus, onRearrange }: Props) {
+export function SkyView({ arranged, busy, selected, found, onSelect, onFocus, onRearrange }: Props) {
   const t = useWords(words)
   const id = useId()
   const backdrop = useRef<HTMLDivElement>(null)
@@ -91,7 +93,8 @@ export function SkyView({ arranged, selected, found, onSelect, onFocus, onRearra
         tabIndex={0}
         aria-label={t.picture}
         aria-describedby={id}
-        aria-busy={!layout}
+        aria-busy={busy}
+        data-loading={busy || undefined}
         data-pointing={!!pointing}
         className={styles.window}
       >

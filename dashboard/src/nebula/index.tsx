@@ -56,8 +56,16 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
   const arranged = useArranged(feed, wish)
   const totals = useMemo(() => totalsOf(catalogue, Date.now()), [catalogue])
   const shown = useMemo(() => shownStars(catalogue.stars, filters, focus), [catalogue, filters, focus])
-  const search = useSearch(useWorkspace().shown, catalogue)
+  const { shown: workspaces, choose: enter } = useWorkspace()
+  const search = useSearch(workspaces, catalogue)
   const selected = starById(catalogue, params.memory)
+
+  useEffect(() => {
+    if (!params.in || !loaded) return
+    // An address can name a star of another workspace.
+    if (!selected && workspace) enter(params.in)
+    setParams({ in: null })
+  }, [params.in, loaded, selected, workspace, enter])
 
   const lastSelected = useRef(selected?.id)
   useEffect(() => {
@@ -72,7 +80,7 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
   }, [selected])
 
   function select(star: Pick<Star, 'id'> | undefined) {
-    setParams({ memory: star?.id, in: null })
+    setParams({ memory: star?.id })
     if (star && panes.narrow) panes.close()
   }
   function open({ hit, star }: Found) {
@@ -128,6 +136,7 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
         ) : (
           <SkyView
             arranged={arranged}
+            busy={!query.error && (!arranged || arranged.wish !== wish || arranged.catalogue !== catalogue)}
             selected={selected?.id}
             found={search.found}
             onSelect={select}

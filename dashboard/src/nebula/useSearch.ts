@@ -17,6 +17,8 @@ export interface Found {
 export type Search = ReturnType<typeof useSearch>
 
 export const MAX_HITS = 50
+// The ranker is on this machine, so a short pause in typing is enough to ask it.
+const PAUSE_MS = 80
 
 async function search(workspaces: Workspace[], query: string, signal?: AbortSignal) {
   // One search reaches all that are open to each other; a sealed one answers only for itself.
@@ -34,7 +36,7 @@ async function search(workspaces: Workspace[], query: string, signal?: AbortSign
 export function useSearch(workspaces: Workspace[], catalogue: Catalogue) {
   const [text, setText] = useState('')
   const typed = text.trim()
-  const settled = useDebounced(typed)
+  const settled = useDebounced(typed, PAUSE_MS)
   const key = ['nebula-search', workspaces.map(({ id }) => id), settled]
   const query = useLoad(key, settled ? signal => search(workspaces, settled, signal) : null, { keep: !!settled })
   const hits = typed && settled && !query.error ? query.data : undefined

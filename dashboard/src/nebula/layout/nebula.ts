@@ -50,14 +50,16 @@ export function nebula(sketch: Sketch, root: Group, links: Int32Array) {
     const at = along < 1 ? between(sketch.placeOf(star), leaf.from, along) : between(leaf.from, [0, 0, 0], along - 1)
     return [at, toneOf(star)]
   }
+  // Around a few stars the gas must spread out, or it would outshine them.
+  const sparse = 1 / Math.sqrt(Math.max(1, root.stars.length))
   for (let count = 0; count < CLOUDS; count++) {
     const [at, tone] = wisp(count)
     const radius = 0.1 + 0.36 * chance.next() ** 2
-    sketch.cloud(near(at, chance, 0.05), tone, radius, 0.021 / radius)
+    sketch.cloud(near(at, chance, 0.04 + 0.2 * sparse), tone, radius, (0.022 - 0.013 * sparse) / radius)
   }
   for (let count = 0; count < DUST * 0.6; count++) {
     const [at, tone] = wisp(count)
-    sketch.mote(near(at, chance, 0.02 + 0.1 * chance.next() ** 2), tone, 0.7)
+    sketch.mote(near(at, chance, 0.02 + 0.18 * sparse + 0.1 * chance.next() ** 2), tone, 0.7)
   }
   sketch.extent = [1.12, 1.12]
 }

@@ -99,9 +99,9 @@ export class Camera {
     const { chosen } = this
     const limit = this.picture === 'timeline' ? MAX_ZOOM.timeline : MAX_ZOOM.other
     const growth = clamp(chosen.zoom * factor, MIN_ZOOM, limit) / chosen.zoom
-    const middle = this.middle()
+    const before = this.goal()
     chosen.zoom *= growth
-    this.slide((about.x - middle.x - chosen.x) * (1 - growth), (about.y - middle.y - chosen.y) * (1 - growth))
+    this.slide((about.x - before.x) * (1 - growth), (about.y - before.y) * (1 - growth))
   }
 
   /** Covers `share` of the way to its goal, and says whether it is still moving. */

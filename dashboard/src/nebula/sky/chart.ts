@@ -6,12 +6,11 @@ import { ticksOf } from './axis'
 import { AXIS_HEIGHT } from './camera'
 import type { Painting } from './painter'
 import { type Colour, css, mix, type Palette, toneColour } from './palette'
-import { type Mark, MAX_DRAWN_LINKS, type Scene, type Showing, type Target } from './scene'
+import { FEW_STARS, type Mark, MAX_DRAWN_LINKS, type Scene, type Showing, type Target } from './scene'
 import type { Pixel } from './swarm'
 
 const TURN = 2 * Math.PI
 const RIM = 1.1
-const MAX_TETHERED_STARS = 160
 const WHITE: Colour = [1, 1, 1]
 /** Between a hit and its ring. */
 export const RING_GAP = 6
@@ -99,7 +98,7 @@ export class Chart {
   /** Like the figures of constellations, these show what belongs to what. */
   private tethers({ picture, shown, homes }: Layout) {
     const { marks, stars } = this.scene
-    const members = shown.length > MAX_TETHERED_STARS ? [] : [...shown]
+    const members = shown.length > FEW_STARS ? [] : [...shown]
     marks.forEach((mark, index) => {
       if (!mark) return
       this.stroke(toneColour(this.palette, mark.hub.tone), 0.34, 1, () => {

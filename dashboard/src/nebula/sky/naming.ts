@@ -1,12 +1,12 @@
 /** What deserves a name in this frame, in order of precedence. */
 
-import type { Facet } from '../grouping'
+import { type Facet, LARGEST_WHOLE_GROUP } from '../grouping'
 import { ticksOf } from './axis'
 import { AXIS_HEIGHT } from './camera'
 import { RING_GAP } from './chart'
 import type { Label, Labels, Side } from './labels'
 import { css, mix, type Palette, toneColour } from './palette'
-import type { Mark, Scene, Showing } from './scene'
+import { FEW_STARS, type Mark, type Scene, type Showing } from './scene'
 import type { Spot } from './swarm'
 
 export interface Naming {
@@ -19,7 +19,6 @@ const AROUND: Side[] = ['right', 'left', 'below', 'above']
 const PIXELS_PER_NAME = 9000
 const HEART_RADIUS = 0.15
 const MAX_CANDIDATES = 260
-const MAX_AVOIDED_STARS = 160
 
 /** `density` runs from 0, for no names of stars, to 1, for all that fit. */
 export function nameThings(
@@ -45,10 +44,10 @@ export function nameThings(
   for (const slot of scene.slots()) {
     const style = slot === selected ? 'selected' : lit.has(slot) ? 'lit' : 'star'
     const enough = first.length + last.length >= MAX_CANDIDATES || (style === 'star' && last.length >= quota * 4)
-    if (enough && (dimmed || layout.shown.length > MAX_AVOIDED_STARS)) break
+    if (enough && (dimmed || layout.shown.length > FEW_STARS)) break
     const [star, spot] = [catalogue.bySlot[slot], scene.stars.spot(slot)]
     if (!star || !camera.sees(spot)) continue
-    spot.radius += { selected: 17, lit: RING_GAP + 1, star: 0 }[style]
+    spot.radius += { selected: 17, lit: RING_GAP + 1, star: star.pinned ? spot.radius : 0 }[style]
     keepClear.push(spot)
     if (enough) continue
     const outwards: Side = spot.x < camera.pose.x && selected !== undefined ? 'left' : 'right'
@@ -63,7 +62,7 @@ export function nameThings(
     .sort((one, other) => one.hub.path.length - other.hub.path.length || other.hub.count - one.hub.count)
     .filter((mark, rank) => mark.hub.parent < 0 || rank < fitting * density * 0.6)
     .map(mark => hubLabel(mark, showing, naming, palette))
-  if (layout.picture === 'galaxy' && !dimmed)
+  if (layout.picture === 'galaxy' && !dimmed && layout.shown.length > LARGEST_WHOLE_GROUP)
     keepClear.push({ ...camera.project(0, 0, 0), radius: camera.pose.up * HEART_RADIUS })
   const ticks = ticksOf(layout, camera).map(({ x, date, stepDays }): Label => {
     const spot = { x, y: window.y + window.height - AXIS_HEIGHT, radius: 3 }

@@ -1,6 +1,6 @@
 /** What a pointer is on, and where a key takes the keyboard's cursor. */
 
-import type { Scene, Target } from './scene'
+import { FEW_STARS, type Scene, type Target } from './scene'
 import type { Pixel, Spot } from './swarm'
 
 const LARGEST_STAR = 40
@@ -34,6 +34,7 @@ function cheapest(
 export function pick(scene: Scene, { x, y }: Pixel, slack: number): Target | undefined {
   const { layout, hits, selected } = scene.showing ?? {}
   const lit = new Set([selected, ...scene.neighbours, ...(hits ?? [])])
+  const crowded = (layout?.shown.length ?? 0) > FEW_STARS
   const close = scene.stars.around(x, y, slack + LARGEST_STAR).filter(slot => scene.isLit(slot))
   return cheapest(targets(scene, close), slack, (spot, { hub, star }) => {
     const gap = Math.sqrt((spot.x - x) ** 2 + (spot.y - y) ** 2) - spot.radius
@@ -41,7 +42,7 @@ export function pick(scene: Scene, { x, y }: Pixel, slack: number): Target | und
     // A cluster is what is meant only where none of its stars is.
     if (hub && layout?.picture === 'clusters') return slack - 0.01
     // In a crowd some faint star is always nearer than the thing that was aimed at.
-    return hub || lit.has(star.slot) ? gap - slack : gap
+    return (hub ? crowded : lit.has(star.slot)) ? gap - slack : gap
   })
 }
 

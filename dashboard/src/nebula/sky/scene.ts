@@ -31,6 +31,8 @@ export interface Mark extends Spot {
 
 /** More links than this hide the stars, so they then show for one star at a time. */
 export const MAX_DRAWN_LINKS = 500
+/** Up to this many stars, each can be told apart and is treated singly. */
+export const FEW_STARS = 160
 const DIMMED = 0.16
 const ONE_RING = 14
 // A hub's stars must spread at least this far for it to be told from its neighbours.

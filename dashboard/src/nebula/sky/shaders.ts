@@ -144,9 +144,9 @@ void main() {
     ink = max(ink, wash);
     result = vec4(mix(ground * margin, colour.rgb * 0.86, ink), max(ink, margin)) * min(1.0, 1.55 * colour.a);
   } else {
-    float core = exp(-2.2 * outline * outline / (radius * radius)) * min(1.0, 0.35 * radius);
+    float core = exp(-2.2 * outline * outline / (radius * radius)) * min(1.0, 0.35 * radius) * colour.a;
     float halo = fall * fall * fall * (0.42 + 1.1 * glow);
-    vec3 light = colour.rgb * (0.72 * body + halo + rays * fall) + core * (0.85 + glow) + 0.45 * rays * fall;
+    vec3 light = colour.rgb * (0.72 * body + halo + rays * fall) + core * (0.85 + glow) + 0.45 * rays * fall * colour.a;
     result = vec4(light + glow * 0.3 * fall * fall * fall * vec3(1, 0.8, 0.5), 0.22 * body) * colour.a;
   }
 }`,

@@ -1,5 +1,7 @@
 """What the dashboard's nebula draws."""
 
+from dataclasses import replace
+
 from starkeep.api.keep import Keep
 from starkeep.domain.clock import moment
 from starkeep.memory import graph
@@ -17,4 +19,6 @@ def read_graph(keep: Keep, body: GraphRequest) -> Graph:
     """Every current memory, link and session of a workspace, or of all; or what has changed."""
     chosen = body.chosen(keep)
     readers = [workspace.reader() for workspace in ([chosen] if chosen else keep.workspaces())]
-    return graph.read(keep.library.db, readers, body.since, moment())
+    found = graph.read(keep.library.db, readers, body.since, moment())
+    # A folder in which nothing is stored has no id, but reads what is global by its path.
+    return replace(found, workspaces=[body.workspace]) if body.workspace else found
