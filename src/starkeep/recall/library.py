@@ -169,6 +169,8 @@ class Library:
         return index
 
     def _write(self, row: ShelfRow, progress: Progress | None, deadline: float) -> None:
+        from starkeep.store import indexes
+
         def batches(after: int) -> Iterator[list[Row]]:
             for start in range(after, row.size, _BATCH):
                 rows = passages.serial_range(self.db, row.number, start, start + _BATCH)
@@ -183,4 +185,5 @@ class Library:
             self._root.mkdir(mode=0o700, exist_ok=True)
             writer = Writer(self._root / row.folder)
             writer.add(batches(writer.size))
+            indexes.note_built(self.db, row.folder)
         self._open.pop(row.name, None)
