@@ -13,8 +13,10 @@ import numpy as np
 from starkeep.recall.candidate import Candidate
 from starkeep.recall.features import FLAGS, WORK
 from starkeep.recall.layout import BY_ASSISTANT, BY_USER, HEAD
-from starkeep.recall.pool import Array
+from starkeep.recall.ordering import CUT_WITHIN_TYPE
+from starkeep.recall.pool import Array, overlaps
 from starkeep.recall.survey import Survey
+from starkeep.text import lexicon
 from starkeep.text.glossary import is_generic
 
 JUDGED = 5
@@ -32,7 +34,9 @@ _WORK_DEPENDENT = (
     *("constant", "coverage", "evidence", "specific", "scarce", "scarcest", "around", "words"),
     *("unseen", "store_size", "hit_length", "memory", "behind", "stood_in", "focus"),
 )
-_CUES = ("rule", "denial", "reason", "change", "decides", "routine", "asking", "assistant")
+_USUAL_RANK = 3
+_LASTING_CUES = ("rule", "denial", "reason", "change", "decides")
+_CUES = (*_LASTING_CUES, "routine", "asking", "assistant")
 _CUE_MASKS = np.array([FLAGS[name] for name in _CUES])
 
 
@@ -69,6 +73,7 @@ def _of_words(own: Array, credit: Array, survey: Survey) -> dict[str, Any]:
     rare, worth = within(rarities), within(survey.all_worth * (rarities > 0))
     specific = within(rarities * [not is_generic(term.id) for term in query.terms])
     scarce = specific * (survey.idf(frequencies) / survey.idf(1)).clip(max=1)[:, None] ** 2
+    lifts = survey.lifts(np.array([lexicon.zipf(term.id) for term in query.terms]), frequencies)
     total = np.maximum(rare.sum(axis=0), 0.01)
     shared = own @ rare
     evidence = np.log1p(shared)
@@ -93,6 +98,8 @@ def _of_words(own: Array, credit: Array, survey: Survey) -> dict[str, Any]:
         "store_size": math.log1p(min(survey.size, LARGEST_FITTED_SIZE)) / 10,
         "prompt_length": np.log1p(total),
         "unread": -math.log(query.read_share) / 2,
+        "suits_store": lifts @ rare / (total + 1),
+        "own_subject": np.log1p((own @ within(lifts * rarities)).clip(0)),
         "dated": bool(query.periods),
         "part": is_part,
         "part_evidence": is_part * evidence,
@@ -119,9 +126,31 @@ def _of_orders(candidates: list[Candidate], features: dict[str, Any]) -> dict[st
     """An order shares words with much routine talk, and needs only what lasts."""
     flags = np.array([candidate.flags for candidate in candidates])
     counts = features["memory"] | (flags[:, None] & (BY_USER | BY_ASSISTANT) > 0)
-    found = dict(zip(_CUES, (flags & _CUE_MASKS[:, None] > 0)[:, :, None], strict=True))
+    found = dict(zip(_CUES, flags & _CUE_MASKS[:, None] > 0, strict=True))
+    cues = sum(found[name].astype(int) for name in _LASTING_CUES) - found["routine"]
+    found["lasts"] = (cues > 0) | features["memory"][:, 0]
+    found |= _among_hits(candidates)
+    found = {name: values[:, None] for name, values in found.items()}
+    found["lasting_around"] = found["lasts"] * features["around"]
     found |= {name: features[name] for name in _WORK_DEPENDENT}
     return {WORK + name: values * counts for name, values in found.items()}
+
+
+def _among_hits(candidates: list[Candidate]) -> dict[str, Array]:
+    """Whether the other hits bear it out, and whether any stands out from the rest."""
+    requests = [candidate.asked for candidate in candidates]
+    later = {word for c in candidates for word in (c.later, c.follow_up)}
+    likeness = overlaps([candidate.terms for candidate in candidates])
+    np.fill_diagonal(likeness, 0)
+    relevance = sorted((c.relevance + 1e-9 for c in candidates), reverse=True)
+    usual = relevance[_USUAL_RANK] / relevance[0] if relevance[_USUAL_RANK:] else CUT_WITHIN_TYPE
+    return {
+        "paired": np.array([bool(own) and requests.count(own) > 1 for own in requests]),
+        "later": np.array([candidate in later for candidate in candidates]),
+        "alike": 2 * likeness.max(axis=1),
+        "first": np.arange(len(candidates)) == 0,
+        "stands_out": np.full(len(candidates), -math.log(max(usual, CUT_WITHIN_TYPE))),
+    }
 
 
 def _readings(survey: Survey, matched: Array) -> Array:
@@ -143,12 +172,13 @@ def admit(
     if not candidates or not survey.query.terms:
         return []
     odds = log_odds(candidates, survey, weights)
+    if survey.meaning:
+        odds = survey.meaning.judge(candidates, odds)
     best = odds[:JUDGED].max()
     following = best - _BEHIND_BEST_FOR_ORDER if survey.query.orders_work else _FOLLOWING_QUESTION
     least = min(following, _ENOUGH) if best >= 0 else math.inf
     passed = {c for c, value in zip(candidates, odds.tolist(), strict=True) if value >= least}
-    if survey.meaning:
-        passed = survey.meaning.admit(candidates, odds, passed)
     # An earlier word must never go out without the later one.
+    passed |= {candidate.follow_up for candidate in passed if candidate.follow_up}
     passed |= {candidate.later for candidate in passed if candidate.later}
     return [candidate for candidate in candidates if candidate in passed]
