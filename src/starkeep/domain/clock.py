@@ -9,6 +9,7 @@ When = datetime | date | str
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 DAY_MICROS = 86_400_000_000
 ALL_TIME = (-(2**62), 2**62)
+_PRESENT = timedelta(minutes=5)
 _MICROSECOND = timedelta(microseconds=1)
 
 
@@ -30,6 +31,12 @@ def moment(when: When | None = None) -> datetime:
             f"{when!r} is not a time. Write it like 2026-10-01 or 2026-10-01T14:30."
         ) from None
     return aware
+
+
+def is_set_back(time: datetime, event: datetime) -> bool:
+    """Whether the time is the present, and precedes a past event since the clock was put back."""
+    now = moment()
+    return now < event and abs(now - time) < _PRESENT
 
 
 def to_micros(when: datetime) -> int:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from starkeep.domain.clock import is_set_back
 from starkeep.domain.memories import Memory
 from starkeep.domain.messages import StoredMessage
 from starkeep.domain.startup import value_type
@@ -41,7 +42,8 @@ class OffPeriod:
         return self.workspace_id in ("", workspace_id) or len(self.session) >= _UNIQUE_NAME_CHARS
 
     def covers(self, time: datetime) -> bool:
-        return self.start <= time and not self.is_over(time)
+        has_begun = self.start <= time or (self.stop is None and is_set_back(time, self.start))
+        return has_begun and not self.is_over(time)
 
     def is_over(self, time: datetime) -> bool:
         return self.stop is not None and self.stop <= time

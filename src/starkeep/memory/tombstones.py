@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from starkeep.domain.clock import EPOCH
+from starkeep.domain.clock import EPOCH, is_set_back
 from starkeep.domain.ids import digest
 from starkeep.domain.memories import MAX_TITLE_CHARS, Memory
 from starkeep.domain.messages import StoredMessage
@@ -128,7 +128,8 @@ class Tombstones:
         return found
 
     def _was_here(self, time: datetime) -> bool:
-        return self._place_erased is not None and time <= self._place_erased
+        erased = self._place_erased
+        return erased is not None and time <= erased and not is_set_back(time, erased)
 
     def has_id(self, record_id: str) -> bool:
         return self._at(of_id(record_id)) is not None
