@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
 
-from benchmarks import corpus, dsh, hooks, job_run, postgres, quality, speed, turns
+from benchmarks import corpus, dsh, hooks, importing, job_run, postgres, quality, speed, turns
 from benchmarks.baseline import Fts5
 from benchmarks.datasets import Store, loaded, project_stores, public_stores
 from starkeep import Message
@@ -17,7 +17,7 @@ TIMED = {
     "hooks": (hooks.report, ("LoCoMo",)),
     "postgres": (postgres.report, ("LoCoMo",)),
 }
-EVERY = ["quality", "job", *TIMED]
+EVERY = ["quality", "job", "import", *TIMED]
 
 
 def score_baseline(scores: quality.Scores, store: Store) -> None:
@@ -48,6 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of benchmark data")
     parser.add_argument("--size", type=int, default=100_000, help="messages in the large stores")
+    parser.add_argument("--megabytes", type=float, default=importing.FULL_MB, help="to import")
     parser.add_argument("--only", nargs="+", choices=EVERY, help="run just these")
     arguments = parser.parse_args()
     chosen = arguments.only or EVERY
@@ -56,6 +57,8 @@ def main() -> None:
         missed.append("quality")
     if "job" in chosen and not job_run.report(*job_run.measure()):
         missed.append("job")
+    if "import" in chosen and not importing.report(stores, arguments.megabytes):
+        missed.append("import")
     grown = cache(partial(corpus.grown, stores, size=arguments.size))
     for name, (report, set_names) in TIMED.items():
         for set_name in set_names if name in chosen else ():
