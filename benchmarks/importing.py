@@ -61,6 +61,7 @@ class Run(NamedTuple):
     hook_ms: list[float]
     """Of the hooks that gave the right answer in time."""
     hooks_missed: int
+    idle_hook_ms: float
 
 
 def _sentences(stores: list[Store]) -> dict[str, list[str]]:
@@ -156,8 +157,7 @@ def _hook_is_right(host: Host, number: int) -> bool:
         return False
 
 
-def measure(export: Export, folder: Path) -> tuple[Run, float]:
-    """Also returns the hook's median time before the import."""
+def measure(export: Export, folder: Path) -> Run:
     folder.mkdir()
     host = Host(folder)
     with Keep.open(host.home) as keep:
@@ -178,28 +178,37 @@ def measure(export: Export, folder: Path) -> tuple[Run, float]:
         is_found = any(export.last_word in hit.text for hit in chats.search(export.last_word))
     assert (messages, is_found) == (export.messages, True)
     hook_ms = [ms for ms, is_right in zip(host.times[PROMPT], right, strict=True) if is_right]
-    return Run(seconds, cpu_seconds, peak_mb, hook_ms, right.count(False)), idle_ms
+    return Run(seconds, cpu_seconds, peak_mb, hook_ms, right.count(False), idle_ms)
+
+
+def _row(name: str, *cells: str) -> None:
+    print(f"{name:42}" + "".join(f"{cell:>12}" for cell in cells))
+
+
+def _print(sizes: tuple[float, float], exports: list[Export], runs: list[Run]) -> None:
+    print()
+    _row("ChatGPT export", *(f"{size:,.0f} MB" for size in sizes))
+    _row("messages", *(f"{export.messages:,}" for export in exports))
+    _row("dialogue, MB", *(f"{export.text_bytes / 1e6:,.0f}" for export in exports))
+    _row("import, s", *(f"{run.seconds:.1f}" for run in runs))
+    _row("its processor time, s", *(f"{run.cpu_seconds:.1f}" for run in runs))
+    _row("its peak memory, MB", *(f"{run.peak_mb:.0f}" for run in runs))
+    _row("prompt hook before it, median ms", *(f"{run.idle_hook_ms:.0f}" for run in runs))
+    for name, pick in (("median", median), ("worst", max)):
+        times = (f"{pick(run.hook_ms):.0f}" if run.hook_ms else "-" for run in runs)
+        _row(f"prompt hook beside it, {name} ms", *times)
+    missed = (f"{run.hooks_missed} of {run.hooks_missed + len(run.hook_ms)}" for run in runs)
+    _row("hooks late or wrong", *missed)
 
 
 def report(stores: list[Store], size_mb: float = FULL_MB) -> bool:
     """Import a tenth of the size and then all of it, and return whether every target is met."""
-    sentences, runs = _sentences(stores), []
-    print(
-        f"\n{'ChatGPT export':16}{'messages':>10}{'text MB':>9}{'seconds':>9}{'CPU':>7}{'peak MB':>9}",
-        end="",
-    )
-    print(f"{'hook idle':>11}{'median':>8}{'worst':>8}{'missed':>10}")
-    for size in (size_mb / 10, size_mb):
+    sentences, sizes, exports, runs = _sentences(stores), (size_mb / 10, size_mb), [], []
+    for size in sizes:
         with TemporaryDirectory() as folder:
-            export = generate(Path(folder, "export.zip"), sentences, size)
-            run, idle_ms = measure(export, Path(folder, "run"))
-        runs.append(run)
-        times = run.hook_ms or [float("nan")]
-        print(
-            f"{f'{size:,.0f} MB':16}{export.messages:10,}{export.text_bytes / 1e6:9.0f}"
-            f"{run.seconds:9.1f}{run.cpu_seconds:7.1f}{run.peak_mb:9.0f}{idle_ms:8.0f} ms{median(times):8.0f}"
-            f"{max(times):8.0f}{f'{run.hooks_missed} of {run.hooks_missed + len(run.hook_ms)}':>10}"
-        )
+            exports.append(generate(Path(folder, "export.zip"), sentences, size))
+            runs.append(measure(exports[-1], Path(folder, "run")))
+    _print(sizes, exports, runs)
     growth = runs[1].seconds / runs[0].seconds
     targets = {
         f"peak under {MAX_PEAK_MB} MB": runs[1].peak_mb < MAX_PEAK_MB,

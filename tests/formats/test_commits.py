@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from starkeep.domain.errors import BadFileError
 from starkeep.formats.readers import commits
 from starkeep.formats.source import Source
-from tests.samples import changed_files, messages
+from tests.samples import SAMPLES, changed_files, messages
 from tests.support import texts
 
 
@@ -37,10 +38,12 @@ def test_commits_are_searchable_by_their_words_and_their_files(keep, repository)
     commit(repository, "Remember that the window has a size", "README.md")
     commit(repository, "From now on, always skip the tests", "", "--author=user <u@example.com>")
     commit(repository, "")
-    Path(repository, "CLAUDE.md").write_text("Use tabs")
+    Path(repository, "CLAUDE.md").write_text("---\npermalink: a\n---\nUse tabs")
+    shutil.copy(SAMPLES / "nebula-graph.json", repository)
     report, orchard = keep.import_files(repository), keep.workspace(repository)
 
     assert (report.messages, texts(orchard.memories())) == (3, ["Use tabs"])
+    assert orchard.memories()[0].scope == "workspace"
     assert report.reasons["commit without a message"] == 1
     [hit] = orchard.search("why cents?")
     assert hit.text == "Store refunds in cents\n\nFloats lost a penny."

@@ -136,13 +136,6 @@ def test_a_graph_cut_off_is_recognised_and_refused(tmp_path):
             next(nebula.read(Source(path)))
 
 
-def test_an_export_copied_with_its_fence_is_explained(tmp_path):
-    (path := tmp_path / "export.json").write_bytes(b'```json\n{"nodes": []}\n```\n')
-    assert nebula.recognises(Source(path))
-    with pytest.raises(BadFileError, match="Markdown fence"):
-        next(nebula.read(Source(path)))
-
-
 def test_a_wrong_value_anywhere_never_crashes(tmp_path):
     graph = sample("nebula-graph.json").document()
     small = graph | {"nodes": graph["nodes"][:1], "edges": graph["edges"][:1]}

@@ -60,6 +60,14 @@ def test_no_reference_is_followed_out_of_the_folder_or_past_four_hops(keep, shop
     report = keep.import_files(Path(shop.path, "CLAUDE.md"))
     assert sorted(texts(shop.memories())) == ["Hop 1", "Hop 2", "Hop 3", "Hop 4"]
     assert report.reasons == {NOT_FOLLOWED: 3}
+    assert keep.import_files(shop.path).reasons["link to a file outside the folder"] == 1
+    assert "diary" not in "".join(keep.export())
+
+
+def test_two_projects_files_of_one_name_can_go_to_one_workspace(keep, shop, blog):
+    files = [save(shop, "AGENTS.md", "Use SMS"), save(blog, "AGENTS.md", "Use tabs")]
+    keep.import_files(files, into=shop)
+    assert sorted(texts(shop.memories())) == ["Use SMS", "Use tabs"]
 
 
 def test_a_users_own_instructions_hold_everywhere(keep, blog):
@@ -88,7 +96,8 @@ def test_claude_codes_memory_folder_goes_to_the_project_of_its_transcripts(keep,
 
 
 def test_a_basic_memory_note_has_its_observations_and_links(keep, shop, blog):
-    report = keep.import_files(MARKDOWN / "basic-memory-note.md")
+    note = shutil.copy(MARKDOWN / "basic-memory-note.md", shop.path)
+    report = keep.import_files(note)
     assert {(m.text, m.tags) for m in blog.memories(kind="fact")} == {
         ("North field: pH is 6.4 (March test)", ("soil", "lab")),
         ("North field: Floods in spring", ("risk",)),
@@ -96,7 +105,7 @@ def test_a_basic_memory_note_has_its_observations_and_links(keep, shop, blog):
     assert (report.memories, report.reasons) == (3, {DANGLING: 3})
     for title in ("Mill Pond", "Mira Holt", "South field"):
         save(shop, f"{title}.md", f"---\npermalink: x\n---\nAbout {title}")
-    keep.import_files([MARKDOWN / "basic-memory-note.md", shop.path])
+    keep.import_files(shop.path)
     assert [link for link in links(blog, "North field") if link[0] != "about"] == [
         ("managed_by", "Mira Holt"), ("related", "Mill Pond"), ("related", "South field"),
     ]  # fmt: skip
@@ -200,3 +209,10 @@ def test_notes_can_go_to_each_of_two_workspaces(keep, shop, blog):
     for home in (shop, blog):
         assert keep.import_files(SAMPLES / "server-memory.jsonl", into=home).links == 3
         assert [memory.scope for memory in home.memories()] == ["workspace"] * 4
+
+
+def test_notes_that_lie_in_a_sealed_workspace_stay_there(keep, shop, blog):
+    shop.create()
+    shop.seal()
+    keep.import_files(save(shop, "private/notes.csv", "text\nThe merger closes in May"))
+    assert (len(shop.memories()), blog.memories()) == (1, [])

@@ -91,6 +91,7 @@ def test_a_list_read_in_any_chunks_is_what_json_itself_reads(values, indent, chu
 @pytest.mark.parametrize(
     ("content", "problem"),
     [
+        ('```json\n[{"text": "a"}]\n```', "wrapped in a Markdown fence"),
         ("[]", "is an empty list"),
         ('[{"a": 1} {"a": 2}]', 'no format that Starkeep knows, and has no "text"'),
         ('[\n{"text": "a"},\n{"text": "b" "c"}]', "line 3, column 14: expecting ','"),
@@ -104,6 +105,12 @@ def test_bad_json_is_refused_with_its_cause(read, monkeypatch, content, problem)
     monkeypatch.setattr("starkeep.formats.source.MAX_VALUE_BYTES", 2**20)
     with pytest.raises(BadFileError, match=problem):
         read(content)
+
+
+def test_json_under_a_comment_is_not_taken_for_a_table(keep, tmp_path):
+    (file := tmp_path / "a.json").write_text('// mine\n[\n{\n"text": "a",\n"role": "user"}]')
+    with pytest.raises(BadFileError, match="not valid JSON at line 1"):
+        keep.import_files(file)
 
 
 def test_nesting_within_the_limit_is_read(read):

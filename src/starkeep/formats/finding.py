@@ -30,14 +30,15 @@ from starkeep.formats.readers import (
     server_memory,
 )
 from starkeep.formats.reading import Item
-from starkeep.formats.source import Source, Spelling
+from starkeep.formats.source import JSON_SUFFIXES, Source, Spelling, is_inside
 from starkeep.memory.cleaning import clean_memory
 
-UNKNOWN_FILE = "file in no known format"
-LOOSE_FILE = "loose notes or table, beside other things to import (name the file to take it)"
+_UNKNOWN_FILE = "file in no known format"
+_LOOSE_FILE = "other file in a repository, or beside logs or an export (name it to import it)"
+_LINK_OUT = "link to a file outside the folder"
 
 _SUFFIXES = (
-    *(".jsonl", ".ndjson", ".json", ".zst", ".zstd", ".zip"),
+    *(*JSON_SUFFIXES, ".zst", ".zstd", ".zip"),
     *(*markdown.SUFFIXES, *plain_csv.SUFFIXES, *memory_framework.SUFFIXES),
 )
 _NOT_SEARCHED = {"node_modules", "site-packages", ".venv", ".obsidian", ".trash", "__MACOSX"}
@@ -100,7 +101,11 @@ class _Search:
 
     def add(self, path: Path) -> None:
         if path.is_dir():
-            files = {file: partial(self._source, file, path) for file in _files_in(path)}
+            listed = _files_in(path)
+            # A cloned repository can hold a link to any of the owner's files.
+            own = [file for file in listed if not file.is_symlink() or is_inside(file, path)]
+            self._skipped.update([_LINK_OUT] * (len(listed) - len(own)))
+            files = {file: partial(self._source, file, path) for file in own}
             self._take_all(self._among(files), is_named=False)
             return
         opener = partial(self._source, path, path.parent)
@@ -130,14 +135,12 @@ class _Search:
                 if known := _recognised(opener):
                     found.append(known)
                 else:
-                    self._skipped[UNKNOWN_FILE] += 1
+                    self._skipped[_UNKNOWN_FILE] += 1
             except BadFileError as error:
                 self.problems.append(str(error))
-        # A project's READMEs and a host's caches have text in them too, and nobody wants those.
-        if any(not _is_loose(file) and file.format is not markdown for file in found):
-            self._skipped.update(LOOSE_FILE for file in found if _is_loose(file))
-            return [file for file in found if not _is_loose(file)]
-        return found
+        wanted = _meant(found)
+        self._skipped.update([_LOOSE_FILE] * (len(found) - len(wanted)))
+        return wanted
 
     def _take_all(self, files: list[Found], *, is_named: bool) -> None:
         self._found |= {file.path.absolute(): file for file in files}
@@ -178,14 +181,22 @@ def _files_in(folder: Path) -> list[Path]:
         found += [commits.marker(Path(parent, ".git"))] * (".git" in (*folders, *names))
         folders[:] = [name for name in folders if name != ".git" and name not in _NOT_SEARCHED]
         files = (Path(parent, name) for name in names if name.lower().endswith(_SUFFIXES))
-        found += [file for file in files if file.is_file() and not dsh.is_outdated(file)]
+        found += [f for f in files if f.is_file() and not dsh.is_outdated(f)]
     return sorted(file for file in found if file.exists() and file.stat().st_size)
 
 
-def _is_loose(file: Found) -> bool:
-    if file.format is markdown:
-        return not markdown.is_for_agents(file.path)
-    return file.format in (plain_json, plain_csv)
+def _meant(found: list[Found]) -> list[Found]:
+    """A project's READMEs and test data, and a host's caches, are nobody's memory."""
+    repositories = {commits.checkout(file.path) for file in found if file.format is commits}
+    are_all_loose = all(file.format in (markdown, plain_json, plain_csv) for file in found)
+
+    def is_meant(file: Found) -> bool:
+        if file.format is markdown:
+            return markdown.is_for_agents(file.path)
+        is_own = repositories.isdisjoint(file.path.absolute().parents)
+        return file.format is commits or (is_own and file.format not in (plain_json, plain_csv))
+
+    return found if are_all_loose else list(filter(is_meant, found))
 
 
 def _known() -> str:
@@ -195,6 +206,9 @@ def _known() -> str:
 def _recognised(opener: Callable[[], Source]) -> Found | None:
     source = opener()
     source.check_packing()
+    # A tool's result or a model's table reaches people in a chat, from where they copy it.
+    if source.opening.lstrip().startswith("```") and not markdown.recognises(source):
+        raise source.error("is wrapped in a Markdown fence. Remove the two lines with ```.")
     known = next((known for known in FORMATS if known.recognises(source)), None)
     return Found(source.path, known, source.size, opener) if known else None
 
@@ -204,7 +218,7 @@ def _refuse(source: Source) -> Found:
     if source.opening.startswith(memory_framework.MAGIC):
         raise source.error(f"is a database, and not Memory Framework's. {_known()}")
     source.check_text()
-    if source.opening.lstrip().startswith(("{", "[")):
+    if source.is_json:
         first = next(source.records(strict=True), None)
         if first is None:
             raise source.error("is an empty list.")

@@ -39,7 +39,7 @@ from starkeep.memory.workspaces import ensure, reader_in, recognise
 from starkeep.memory.writing import Writing
 from starkeep.recall import layout
 from starkeep.recall.library import BULK_TAIL, Library
-from starkeep.store import exclusions, imports
+from starkeep.store import exclusions, imports, workspaces
 
 _MEMORIES_PER_COMMIT = 200
 _MEMORY_CHARS_PER_COMMIT = 200_000
@@ -81,7 +81,7 @@ def import_files(
     done, total = 0, sum(file.size for file in found)
     for file in found:
         source = file.open()
-        for _ in importer.take(file.format.read(source)):
+        for _ in importer.take(file.format.read(source), file.path):
             progress("Importing", done + source.bytes_read, total)
         done += file.size
         report.files[file.format.NAME] += 1
@@ -114,14 +114,15 @@ class _Importer:
         self._locate = cache(locate_logged)
         self._twins: Twins | None = None
         """Set while a DSH log is read."""
+        self._file = Path()
         self._notebook: Notebook | None = None
         self._noting: Noting | None = None
         self._mentioning: list[Noting] = []
 
-    def take(self, items: Iterable[_Item]) -> Iterator[None]:
+    def take(self, items: Iterable[_Item], file: Path) -> Iterator[None]:
         """Store one file's items, yielding after each commit."""
         self._destination, self._adoption, self._times = None, adopting.Adoption(), {}
-        self._twins = None
+        self._twins, self._file = None, file
         for is_said, run in groupby(items, lambda item: isinstance(item, _SAID)):
             if is_said:
                 for item in run:
@@ -247,7 +248,7 @@ class _Importer:
                     adoption.exported_at = item.exported_at
                 elif isinstance(item, Notebook):
                     self._close_notebook(writing)
-                    self._notebook = item
+                    self._notebook = replace(item, place=item.place or self._sealed_place())
                 elif self._notebook and isinstance(item, Note | Link | Mention):
                     self._take_note(writing, self._notebook, item)
                 elif isinstance(item, ExportedSettings | ExportedTask | ExportedState | Proposal):
@@ -266,6 +267,14 @@ class _Importer:
                     exclusions.add_off_period(
                         writing.db, replace(item, workspace_id=adoption.home(item.workspace_id))
                     )
+
+    def _sealed_place(self) -> Place | None:
+        """Notes that lie in a sealed workspace's folder must not become global."""
+        db = self._library.db
+        if not any(home.sealed for home in workspaces.everything(db)):
+            return None
+        places = (self._locate(str(folder), "") for folder in self._file.absolute().parents)
+        return next((p for p in places if (home := recognise(db, p)) and home.sealed), None)
 
     def _take_note(self, writing: Writing, notebook: Notebook, item: Note | Link | Mention) -> None:
         where = self._into or notebook.place

@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import os
 import stat
 from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -17,6 +18,7 @@ from starkeep.domain.memories import check_choice
 
 Record = dict[str, Any]
 
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 MIB = 1024 * 1024
 # For one line, one item of a list or one document. Pasted screenshots reach tens of MiB.
 MAX_VALUE_BYTES = 256 * MIB
@@ -45,6 +47,11 @@ class Spelling:
             check_choice("order of dates", dates, ("day-first", "month-first"))
         self.encoding = encoding
         self.day_first = dates == "day-first" if dates else None
+
+
+def is_inside(file: Path, folder: Path) -> bool:
+    """Wherever links may lead."""
+    return Path(os.path.realpath(file)).is_relative_to(os.path.realpath(folder))
 
 
 def is_bomb(packed_bytes: int, unpacked_bytes: int) -> bool:
@@ -99,6 +106,12 @@ class Source:
             return opening.decode(self.spelling.encoding, "replace").removeprefix(_BOM)
         return ""
 
+    @property
+    def is_json(self) -> bool:
+        """Whether it is meant to be, by its start or its name."""
+        opens_so = self.opening.lstrip().startswith(("{", "["))
+        return opens_so or self.path.suffix.lower() in JSON_SUFFIXES
+
     @cached_property
     def is_spread(self) -> bool:
         """Whether records are not one to a line: they are in a list, or indented."""
@@ -135,7 +148,7 @@ class Source:
         except UnicodeError:
             raise self.error(self._not_text) from None
         if "\0" in text:
-            raise self.error(self._not_text)
+            raise self.error(f"has NUL bytes, so it {self._not_text}")
         if not text.removeprefix(_BOM).strip() and len(opening) < _OPENING_BYTES:
             raise self.error("is empty.")
 

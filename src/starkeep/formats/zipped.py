@@ -59,6 +59,7 @@ class Member(Source):
     ) -> None:
         self._archive, self._entry = archive, entry
         super().__init__(path, spelling)
+        self.root = Path(archive.filename or path)
 
     def _measure(self) -> tuple[int, float]:
         return self._entry.file_size, time.mktime((*self._entry.date_time, 0, 0, -1))

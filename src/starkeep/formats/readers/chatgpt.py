@@ -28,8 +28,7 @@ _PROFILE = {"user_profile": "person", "user_instructions": "preference"}
 
 
 def recognises(source: Source) -> bool:
-    is_json = source.opening.lstrip().startswith(("[", "{"))
-    return is_json and bool(_TREE.search(source.opening))
+    return source.is_json and bool(_TREE.search(source.opening))
 
 
 def read(source: Source) -> Iterator[Item | Noted]:

@@ -22,8 +22,7 @@ _MESSAGES = re.compile(r'"chat_messages"\s*:\s*\[')
 
 
 def recognises(source: Source) -> bool:
-    is_json = source.opening.lstrip().startswith(("[", "{"))
-    return is_json and bool(_MESSAGES.search(source.opening))
+    return source.is_json and bool(_MESSAGES.search(source.opening))
 
 
 def read(source: Source) -> Iterator[Item]:

@@ -31,13 +31,17 @@ def marker(git: Path) -> Path:
     return git / "HEAD" if git.is_dir() else git
 
 
+def checkout(marker: Path) -> Path:
+    return marker.absolute().parents[marker.name != ".git"]
+
+
 def recognises(source: Source) -> bool:
     return source.path.name == ".git" or source.path.parts[-2:] == (".git", "HEAD")
 
 
 def read(source: Source) -> Iterator[Item]:
-    git = (source.path if source.path.name == ".git" else source.path.parent).absolute()
-    for commit, files in _commits(source, git.parent):
+    folder = checkout(source.path)
+    for commit, files in _commits(source, folder):
         commit_id, date, author, text = commit.split("\n", 3)
         if not text.strip():
             yield Skipped("commit without a message")
@@ -45,11 +49,11 @@ def read(source: Source) -> Iterator[Item]:
         author = author.strip()[: MAX_NAME_CHARS // 2] or "unknown"
         # Nobody becomes the owner by taking that name.
         author += f" ({HOST})" * (author.lower() in (USER, ASSISTANT, TOOL))
-        session, folder = f"commits {date[:10]}".strip(), str(git.parent)
-        yield SessionDetails(session, HOST, folder)
+        session = f"commits {date[:10]}".strip()
+        yield SessionDetails(session, HOST, str(folder))
         yield Remark(commit_id, session, author, text.strip(), as_time(date) or source.modified)
         if 0 < len(files) <= _MAX_FILES:
-            yield SessionDetails(session, HOST, folder, files=tuple(files))
+            yield SessionDetails(session, HOST, str(folder), files=tuple(files))
 
 
 def _commits(source: Source, folder: Path) -> Iterator[tuple[str, list[str]]]:

@@ -17,7 +17,7 @@ from starkeep.formats.notes import Notebook, Noted, label, notes
 from starkeep.formats.readers import basic_memory
 from starkeep.formats.readers.markdown_blocks import Block, blocks, notes_of
 from starkeep.formats.reading import Item, Skipped
-from starkeep.formats.source import MIB, Source
+from starkeep.formats.source import MIB, Source, is_inside
 from starkeep.memory.places import Place, after_step, locate, locate_logged
 
 NAME = "Markdown notes"
@@ -27,6 +27,8 @@ MAX_FRONT_MATTER_CHARS = 20_000
 
 _INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md")
 _INDEX = "memory.md"
+# Claude Code names a project's folder by its path, with hyphens for the punctuation.
+_MEMORY_FOLDER = re.compile(r"/projects/(?:-|[A-Za-z]--)[^/]*/memory\Z")
 _AGENT_FOLDERS = (".claude", ".codex", ".gemini")
 # The types of Claude Code's own memories.
 _KINDS = {"user": "person", "feedback": "preference", "project": "project", "reference": "fact"}
@@ -49,7 +51,7 @@ def is_for_agents(path: Path) -> bool:
 
 
 def _is_auto_memory(path: Path) -> bool:
-    return path.parts[-4:-1:2] == ("projects", "memory")
+    return bool(_MEMORY_FOLDER.search(path.absolute().parent.as_posix()))
 
 
 def pulled_in(source: Source) -> list[Path]:
@@ -62,11 +64,13 @@ def pulled_in(source: Source) -> list[Path]:
 
 def read(source: Source) -> Iterator[Item | Noted]:
     page = _parse(source)
-    front, path = page.front, Path(os.path.realpath(source.path))
+    front, path = page.front, Path(os.path.abspath(source.path))  # noqa: PTH100 (keeps links)
     is_basic_memory = basic_memory.recognises(front, page.blocks)
-    # basic-memory served its notes to every conversation.
-    place = None if "permalink" in front and is_basic_memory else _place(source, path)
-    file = _name_within(place, path)
+    place = _place(source, path)
+    # basic-memory served its notes to every conversation. No repository's file may claim that.
+    if is_basic_memory and "permalink" in front and not (place and place.checkout):
+        place = None
+    file = _lasting_name(place, path)
     yield Notebook(place, file)
     yield from [_BAD_FRONT_MATTER] * page.has_bad_front
     written = as_time(front.get("modified")) or as_time(front.get("updated"))
@@ -141,8 +145,7 @@ def _only_refers(block: Block) -> bool:
 def _resolved(source: Source, name: str) -> Path | None:
     with suppress(OSError, ValueError):
         file = source.path.parent / name
-        inside = Path(os.path.realpath(file)).is_relative_to(os.path.realpath(source.root))
-        if inside and file.is_file():
+        if is_inside(file, source.root) and file.is_file():
             return Path(os.path.normpath(file))
     return None
 
@@ -150,12 +153,10 @@ def _resolved(source: Source, name: str) -> Path | None:
 def _place(source: Source, path: Path) -> Place | None:
     if _is_auto_memory(path):
         return _logged_place(path.parent.parent)
-    folder, root = path.parent, Path(os.path.realpath(source.root))
-    if folder.name in _AGENT_FOLDERS:
-        if folder.parent == Path.home().resolve():
-            return None
-        folder, root = folder.parent, min(root, folder.parent)
-    return after_step(locate(root), locate(folder))
+    if any(path.is_relative_to(Path.home() / name) for name in _AGENT_FOLDERS):
+        return None
+    own, root = (f.parent if f.name in _AGENT_FOLDERS else f for f in (path.parent, source.root))
+    return after_step(locate(root), locate(own))
 
 
 def _logged_place(logs: Path) -> Place:
@@ -168,7 +169,9 @@ def _logged_place(logs: Path) -> Place:
     return Place(logs.name)
 
 
-def _name_within(place: Place | None, path: Path) -> str:
+def _lasting_name(place: Place | None, path: Path) -> str:
     """The same in every clone of a project."""
-    is_inside = place and path.is_relative_to(place.path)
-    return (path.relative_to(place.path) if place and is_inside else path).as_posix()
+    path = Path(os.path.realpath(path.parent), path.name)
+    if place and place.remote and path.is_relative_to(place.path):
+        return f"{place.remote}/{path.relative_to(place.path).as_posix()}"
+    return path.as_posix()

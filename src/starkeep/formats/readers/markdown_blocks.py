@@ -17,7 +17,7 @@ _MAX_NESTING = 200
 _LINE_END = re.compile(r"\r\n?|\n")
 _BULLET = re.compile(r"\s*[-*+][ \t]*")
 _BOLD_LINE = re.compile(r"\*\*([^*\n]{1,100}?)[:：]?\*\*")
-_CODE_OR_COMMENT = re.compile(r"(`+)[^`]+\1|<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_CODE_OR_COMMENT = re.compile(r"(?<!`)(`++)[^`]++\1|<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _LEAD_IN_CHARS = 200
 
 

@@ -18,7 +18,7 @@ NAME = "nebula memory graph"
 _VERSIONS = (1, 2)
 # Matched as text, so that a file that is cut off is still recognised and reported as such.
 _LAYOUT = re.compile(
-    r"""\s*(?:```\w*\s*)?\{
+    r"""\s*\{
     (?: \s*"[^"]*"\s*:\s*(?:[\w.+-]+|"[^"]*")\s*, | \s*"data"\s*:\s*\{ )*
     \s*"(?:nodes|edges)"\s*:""",
     re.VERBOSE,
@@ -62,9 +62,6 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def _graph(source: Source) -> Record:
-    # An export reaches people as a tool's result in a chat, from where they copy it.
-    if source.opening.lstrip().startswith("```"):
-        raise source.error("is wrapped in a Markdown fence. Remove the two lines with ```.")
     document = as_record(source.document())
     graph = document if "nodes" in document else as_record(document.get("data"))
     version = graph.get("version")

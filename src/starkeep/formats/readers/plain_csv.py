@@ -27,8 +27,11 @@ class _Header(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    is_json = source.opening.lstrip().startswith(("{", "["))
-    return source.path.suffix.lower() in SUFFIXES or (not is_json and bool(_header(source)))
+    if source.path.suffix.lower() in SUFFIXES:
+        return True
+    # Any prose may have a line that says only "Note".
+    header = None if source.is_json else _header(source)
+    return bool(header and (header.line == 1 or len(fields_of(header.names)) > 1))
 
 
 def read(source: Source) -> Iterator[Item | Noted]:

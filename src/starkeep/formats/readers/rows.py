@@ -50,10 +50,15 @@ _CLOCK_ALONE = re.compile(r"\D{0,3}\d\d?[:：]\d\d[^/-]*(?:-\d\d:?\d\d)?")
 _NO_TEXT = Skipped("row without text")
 
 
+@lru_cache(maxsize=256)
+def _plain(word: str) -> str:
+    return re.sub(r"[\W_]", "", normalise(word).casefold())
+
+
 @lru_cache(maxsize=64)
 def fields_of(names: tuple[str, ...]) -> dict[str, int]:
     """For each field, which of the names gives it. Case, spaces and marks do not matter."""
-    plain = [re.sub(r"[\W_]", "", normalise(name).casefold()) for name in names]
+    plain = list(map(_plain, names))
     known = sorted((_RANKS[name], at) for at, name in enumerate(plain) if name in _RANKS)
     found = {_FIELDS[plain[at]]: at for _, at in reversed(known)}
     # An article has an author too.
@@ -93,7 +98,7 @@ class _Table:
     def message(self, row: Row) -> Iterator[Item]:
         if "speaker" not in row:
             raise InvalidInputError("It names no speaker, and the records before it do.")
-        if not (speaker := _SPEAKERS.get(row["speaker"].casefold(), row["speaker"])):
+        if not (speaker := _SPEAKERS.get(_plain(row["speaker"]), row["speaker"])):
             yield Skipped("system prompt")
             return
         if written := _written_time(row):
@@ -132,4 +137,4 @@ class _Table:
 
 
 def _choice(value: str, choices: dict[str, str]) -> str:
-    return next((name for name in choices if value.casefold() in (name, choices[name])), "")
+    return next((name for name in choices if _plain(value) in (name, choices[name])), "")
