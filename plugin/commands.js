@@ -12,7 +12,7 @@ import { nebulaFile } from './predecessors.js'
 
 const NAME = 'starkeep'
 // Enough to reach past contexts that held only a task or a retraction.
-export const RECENT_CONTEXTS = 50
+const RECENT_CONTEXTS = 50
 
 /**
  * Returns a function that takes the notices that now hold for a session, and shows the new ones.

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises'
 import http from 'node:http'
 import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
+import { pipeline } from 'node:stream/promises'
 
 import { CoreError, messageOf } from './core-errors.js'
 
@@ -74,6 +75,21 @@ export class Connection {
       if (fields.event) yield { id: fields.id, type: fields.event, data: JSON.parse(fields.data) }
       fields = {}
     }
+  }
+
+  /**
+   * Passes a browser's request on as the owner's, and streams the answer back.
+   * @param {string} path
+   * @param {http.IncomingMessage} request
+   * @param {http.ServerResponse} response
+   */
+  async forward(path, request, response) {
+    const left = new AbortController()
+    response.once('close', () => response.writableFinished || left.abort())
+    const payload = request.method === 'POST' ? await text(request) : undefined
+    const answer = await this.#send(path, this.#authorize('admin'), payload, left.signal)
+    response.writeHead(answer.statusCode ?? 502, answer.headers).flushHeaders()
+    await pipeline(answer, response)
   }
 
   close() {

@@ -10,7 +10,11 @@ const SYSTEM = new RegExp(
     '|HOMEDRIVE|HOMEPATH|APPDATA|LOCALAPPDATA|PROGRAMDATA|PROCESSOR_\\w+|GIT_CONFIG_NOSYSTEM)$',
   'i',
 )
-const DOWNLOADS = /^(PIP_\w+|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE)$/i
+const DOWNLOADS = new RegExp(
+  '^(PIP_\\w+|NPM_CONFIG_(REGISTRY|CACHE|USERCONFIG)|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)' +
+    '|(REQUESTS|CURL)_CA_BUNDLE|NODE_EXTRA_CA_CERTS)$',
+  'i',
+)
 const KEPT_ERROR_CHARS = 2000
 // The core gives a running request 3 s.
 const GRACE_MS = 4000
@@ -23,7 +27,7 @@ const GRACE_MS = 4000
  * @param {AbortSignal} options.signal
  * @param {(line: string) => void} options.onLine
  * @param {Record<string, string>} [options.env]
- * @param {boolean} [options.downloads] Whether it gets what pip needs to reach an index.
+ * @param {boolean} [options.downloads] Whether it gets what pip and npm need to download.
  */
 export function runPython(python, args, { signal, onLine, env, downloads = false }) {
   signal.throwIfAborted()

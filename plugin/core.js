@@ -236,6 +236,12 @@ export function connectCore(config, { log = () => {}, timing } = {}) {
       } while (await pause(RESUBSCRIBE_MS, until))
     },
 
+    /** @type {Connection['forward']} */
+    async forward(path, request, response) {
+      if (!connection) throw new CoreError('unavailable', 'Starkeep is not running.')
+      await connection.forward(path, request, response)
+    },
+
     /** After a failure, try again now. */
     retry() {
       if (status.state !== 'failed') return

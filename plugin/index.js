@@ -1,13 +1,13 @@
 /** Starkeep for DeepSeek Harness. It carries events to the core and context back, and no more. */
 
 import { Chats } from './chat.js'
-import { RECENT_CONTEXTS, registerCommand } from './commands.js'
+import { registerCommand } from './commands.js'
 import { CoreError, messageOf } from './core-errors.js'
 import { connectCore } from './core.js'
 import { distil } from './distilling.js'
 import { handOff, requeue } from './handoff.js'
 import { noteIfMissed, storeMissed } from './missed.js'
-import { registerPanel } from './status.js'
+import { registerPanel } from './tab.js'
 import { serveSteps, within } from './steps.js'
 import { registerTools } from './tools.js'
 
@@ -120,7 +120,7 @@ function followSessions(ctx, { core, chats, config, log }) {
 /**
  * @param {Context} ctx
  * @param {Plugin} plugin
- * @returns {import('./status.js').Panel}
+ * @returns {import('./tab.js').Panel}
  */
 function panelOf(ctx, { chats }) {
   /** @param {string} sessionId */
@@ -135,14 +135,8 @@ function panelOf(ctx, { chats }) {
   return {
     async state(sessionId) {
       const chat = await chatOf(sessionId)
-      const delivered = chat.history.contextReceipts.slice(-RECENT_CONTEXTS)
-      const state = await chat.ask('admin', 'state', { delivered })
-      return {
-        notices: [...chat.notices.values()].filter(({ code }) => !SHOWN_OTHERWISE.has(code)),
-        lastRecall: state.last_recall,
-        fence: state.fence ? { reason: state.fence, stopped: state.stopped } : null,
-        held: state.held,
-      }
+      const notices = [...chat.notices.values()].filter(({ code }) => !SHOWN_OTHERWISE.has(code))
+      return { folder: chat.history.folders().at(-1), notices }
     },
     handOff: async sessionId => handOff(ctx, await chatOf(sessionId)),
     async goOn(sessionId) {

@@ -116,9 +116,12 @@ async function build(python, runtime, { signal, onProgress }) {
 
 /** Two commits can share a version number, so a runtime is named after the source itself. */
 async function sourceDigest() {
-  const names = await readdir(join(PACKAGE, 'src'), { recursive: true })
-  const sources = names.filter(name => !name.includes('__pycache__')).map(name => join('src', name))
-  const files = ['pyproject.toml', ...sources.sort()]
+  const files = ['pyproject.toml', join('dashboard', 'package-lock.json')]
+  for (const folder of ['src', join('dashboard', 'src')]) {
+    const names = await readdir(join(PACKAGE, folder), { recursive: true })
+    const sources = names.filter(name => !name.includes('__pycache__'))
+    files.push(...sources.sort().map(name => join(folder, name)))
+  }
   const read = (/** @type {string} */ file) => readFile(join(PACKAGE, file)).catch(() => '')
   const hash = createHash('sha256')
   for (const file of files) hash.update(file).update(await read(file))

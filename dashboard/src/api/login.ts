@@ -2,7 +2,7 @@ import { storedCell } from '../app/cell'
 import { go } from '../app/routing'
 import { pass, request, type Schemas } from './client'
 
-/** Where `starkeep ui` was started. */
+/** Where `starkeep ui` was started: a folder, or a workspace's id. */
 export const startFolder = storedCell('folder')
 
 /** Trades the code of a one-time link for a pass. If it is spent, an earlier pass may still hold. */

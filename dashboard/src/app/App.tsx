@@ -6,11 +6,14 @@ import { startFolder } from '../api/login'
 import { queries } from '../api/queries'
 import { Frame } from '../frame/Frame'
 import { words } from '../frame/words'
-import { Empty } from '../ui'
+import { Empty, Loaded } from '../ui'
 import { Questions } from '../ui/dialogs'
 import { Toasts } from '../ui/toasts'
 import { useWords } from '../words'
 import { useCell } from './cell'
+import { useDshChat } from './dsh'
+import { inDsh } from './host'
+import { SessionProvider } from './session'
 import { WorkspaceProvider } from './workspace'
 
 export function App() {
@@ -25,11 +28,15 @@ export function App() {
 
 function SignedIn() {
   useLiveUpdates()
-  return (
-    <WorkspaceProvider folder={startFolder.get()}>
-      <Frame />
+  const chat = useDshChat()
+  const openedOn = (folder: string) => (
+    <WorkspaceProvider folder={folder}>
+      <SessionProvider>
+        <Frame />
+      </SessionProvider>
     </WorkspaceProvider>
   )
+  return inDsh ? <Loaded query={chat}>{({ folder }) => openedOn(folder)}</Loaded> : openedOn(startFolder.get())
 }
 
 function SignedOut() {

@@ -29,6 +29,8 @@ export interface Workspaces {
   shown: Workspace[]
   /** Where something new goes unless the owner says otherwise. */
   usual: Workspace
+  /** The id of the one that the app was opened from. */
+  here: string
   /** Null chooses all. */
   choose: (id: string | null) => void
   /** A workspace from which this record can be read and changed. */
@@ -68,6 +70,7 @@ function arrange(all: Workspace[], here: string, chosen: string): Workspaces {
     all,
     current,
     usual,
+    here,
     shown: current ? [current] : all,
     choose: id => choice.set(id ?? ALL),
     homeOf({ workspace_id: home, scope, targets = [] }) {

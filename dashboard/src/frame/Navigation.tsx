@@ -12,7 +12,7 @@ const ROW = 40
 const ACROSS = [14, 30, 19, 35, 24, 12]
 const LINE = ACROSS.map((x, row) => `${x},${(row + 0.5) * ROW}`).join(' ')
 
-export function Navigation({ view, counts }: { view: ViewName; counts: Partial<Record<ViewName, number>> }) {
+export function Navigation({ view, waiting, unfolded }: { view: ViewName; waiting: number; unfolded?: boolean }) {
   const t = useWords(words)
   const names = useWords(viewNames)
   const link = (name: ViewName) => ({ href: address.view(name), 'aria-current': name === view && ('page' as const) })
@@ -26,11 +26,11 @@ export function Navigation({ view, counts }: { view: ViewName; counts: Partial<R
           <a key={name} {...link(name)} style={{ height: ROW }}>
             <i style={{ left: ACROSS[row] }} />
             <span className="grow">{names[name]}</span>
-            {!!counts[name] && <small data-count={name}>{shortNumber(counts[name])}</small>}
+            {name === 'review' && waiting > 0 && <small>{shortNumber(waiting)}</small>}
           </a>
         ))}
       </div>
-      <details className={styles.tuning} open={TUNING.includes(view) || undefined}>
+      <details className={styles.tuning} open={unfolded || TUNING.includes(view) || undefined}>
         <summary className="eyebrow">
           {t.tuning}
           <ChevronDown />

@@ -4,7 +4,7 @@ import { Select, type Option } from '../ui'
 import { useWords } from '../words'
 import { common } from '../words/common'
 
-export function WorkspacePicker({ className }: { className?: string }) {
+export function WorkspacePicker() {
   const t = useWords(common)
   const { all, current, choose } = useWorkspace()
   const isShared = (name: string) => all.filter(other => other.name === name).length > 1
@@ -12,7 +12,6 @@ export function WorkspacePicker({ className }: { className?: string }) {
   return (
     <Select
       hideLabel
-      className={className}
       label={t.workspace}
       value={current?.id ?? ''}
       options={all.length > 1 ? [['', t.allWorkspaces], ...options] : options}

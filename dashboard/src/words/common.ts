@@ -23,6 +23,7 @@ export const common = defineWords({
   forget: ['Forget', '忘记'],
   forgotten: ['Forgotten', '已忘记'],
   restore: ['Restore', '恢复'],
+  restored: ['Restored', '已恢复'],
   unverified: ['Unverified', '未经证实'],
   pages: ['Pages', '分页'],
   previous: ['Previous page', '上一页'],

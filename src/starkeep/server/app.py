@@ -11,11 +11,13 @@ from starkeep.server import dashboard, errors, login
 from starkeep.server.channels import ADMIN, HOST, MODEL
 from starkeep.server.events import ChangeEvent
 from starkeep.server.routes import (  # noqa: F401 (importing them adds their routes)
+    conversations,
     dsh,
     embeddings,
     forgetting,
     graph,
     memories,
+    overview,
     sessions,
     settings,
     store,

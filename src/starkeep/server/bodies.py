@@ -29,6 +29,11 @@ class Anywhere(Body):
     def chosen(self, keep: Keep) -> Workspace | None:
         return None if self.workspace is None else find_workspace(keep, self.workspace)
 
+    def ids(self, keep: Keep) -> list[str]:
+        """Of the chosen workspace, if anything is stored there, or of all."""
+        chosen = self.chosen(keep)
+        return [id for one in ([chosen] if chosen else keep.workspaces()) if (id := one.id)]
+
 
 class InWorkspace(Body):
     workspace: WorkspaceName

@@ -1,16 +1,14 @@
 """What the DSH plugin calls. It forwards DSH's own events, and they are read here."""
 
 import threading
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from starkeep.api.keep import Keep
 from starkeep.api.session import Session
-from starkeep.domain.sessions import HeldInput
 from starkeep.hosts import dsh_capture, dsh_commands, dsh_steps, health
-from starkeep.hosts.dsh_commands import Recalled, Reply
+from starkeep.hosts.dsh_commands import Reply
 from starkeep.hosts.dsh_steps import Step
 from starkeep.memory.distilling import DistilRequest
 from starkeep.server.bodies import Body, Count, absolute
@@ -80,14 +78,6 @@ class DshHandoff(DshChat):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class DshState:
-    last_recall: list[Recalled]
-    fence: str
-    stopped: bool
-    held: list[HeldInput]
-
-
 @operation("/dsh/open", HOST)
 def open_chat(keep: Keep, body: DshOpening) -> None:
     session = body.chat(keep)
@@ -145,16 +135,6 @@ def distil_answer(keep: Keep, body: DshAnswer) -> None:
 @operation("/dsh/call", MODEL)
 def call(keep: Keep, body: DshCall) -> dict[str, Any]:
     return body.chat(keep).call(body.tool, body.arguments)
-
-
-@operation("/dsh/state", ADMIN)
-def state(keep: Keep, body: DshDelivered) -> DshState:
-    session = body.chat(keep)
-    recalled = dsh_commands.last_recall(session, body.delivered, body.language)
-    now = session.status().state
-    return DshState(
-        [one for one in recalled if one.text], now.fence, now.is_stopped, session.held()
-    )
 
 
 @operation("/dsh/command", ADMIN)

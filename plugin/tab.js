@@ -1,8 +1,11 @@
-/** Serves the right-hand tab. The browser gets its page and its state, and never a token. */
+/**
+ * Serves the right-hand tab: the core's dashboard, or a page that waits for the core.
+ * The browser never gets a token.
+ */
 
 import { readFile } from 'node:fs/promises'
 
-import { messageOf } from './core-errors.js'
+import { CoreError, messageOf } from './core-errors.js'
 
 /**
  * @typedef {object} Panel
@@ -14,7 +17,8 @@ import { messageOf } from './core-errors.js'
  */
 
 const PREFIX = '/starkeep'
-const FILES = new Map([
+const OF_THE_CORE = /^(GET \/(assets\/[\w.-]+)?|(GET|POST) \/v1\/admin\/[\w/-]+)$/
+const WAITING = new Map([
   ['GET /', ['index.html', 'text/html']],
   ['GET /page.css', ['page.css', 'text/css']],
   ['GET /page.js', ['page.js', 'text/javascript']],
@@ -36,14 +40,8 @@ const HEADERS = {
 export function registerPanel(ctx, core, panel) {
   /** @type {Record<string, ((session: string) => unknown) | undefined>} */
   const actions = {
-    async 'GET /state'(session) {
-      const status = core.status()
-      try {
-        return { core: status, panel: status.state === 'ready' ? await panel.state(session) : null }
-      } catch (error) {
-        return { core: core.status(), panel: null, error: messageOf(error) }
-      }
-    },
+    'GET /core': () => core.status(),
+    'GET /chat': session => panel.state(session),
     'POST /hand-off': session => panel.handOff(session),
     'POST /go-on': session => panel.goOn(session),
     'POST /retry': () => core.retry(),
@@ -51,18 +49,24 @@ export function registerPanel(ctx, core, panel) {
 
   /**
    * @param {Request} request
-   * @returns {Promise<[status: number, type: string, body: string]>}
+   * @param {Response} response
    */
-  async function answer(request) {
+  async function answer(request, response) {
     const url = new URL(request.url ?? '', 'http://localhost')
-    const route = `${request.method} ${url.pathname.slice(PREFIX.length)}`
-    const [file, type] = FILES.get(route) ?? []
+    const path = url.pathname.slice(PREFIX.length)
+    const route = `${request.method} ${path}`
+    const [file, type] = WAITING.get(route) ?? []
+    const isOfTheCore = OF_THE_CORE.test(route)
+    if (isOfTheCore && (!file || core.status().state === 'ready')) {
+      return core.forward(path, request, response)
+    }
     if (file && type) {
-      return [200, type, await readFile(new URL(`tab/${file}`, import.meta.url), 'utf8')]
+      return send(response, 200, type, await readFile(new URL(`waiting/${file}`, import.meta.url)))
     }
     const action = actions[route]
-    if (!action) return json(404, { error: 'There is no such page.' })
-    return json(200, (await action(url.searchParams.get('session') ?? '')) ?? {})
+    if (!action) return refuse(response, 404, new CoreError('not_found', 'There is no such page.'))
+    const result = await action(url.searchParams.get('session') ?? '')
+    send(response, 200, 'application/json', JSON.stringify(result ?? {}))
   }
 
   ctx.inject(['webServer', 'connection'], (/** @type {any} */ web) => {
@@ -74,18 +78,30 @@ export function registerPanel(ctx, core, panel) {
       // DSH leaves a plugin's routes open to anyone who can reach its port.
       const rejection = web.connection.requestRejection(request)
       if (rejection) return void response.writeHead(rejection, HEADERS).end()
-      const [status, type, body] = await answer(request).catch(error =>
-        json(500, { error: messageOf(error) }),
-      )
-      response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` }).end(body)
+      await answer(request, response).catch(error => refuse(response, 502, error))
     }
     web.effect(() => web.webServer.register({ kind: 'prefix', path: PREFIX, handler }))
   })
 }
 
 /**
+ * @param {Response} response
  * @param {number} status
- * @param {unknown} value
- * @returns {[number, string, string]}
+ * @param {string} type
+ * @param {string | Buffer} body
  */
-const json = (status, value) => [status, 'application/json', JSON.stringify(value)]
+function send(response, status, type, body) {
+  response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` }).end(body)
+}
+
+/**
+ * In the shape of the core's own refusals.
+ * @param {Response} response
+ * @param {number} status
+ * @param {unknown} error
+ */
+function refuse(response, status, error) {
+  if (response.headersSent) return void response.destroy()
+  const problem = { code: error instanceof CoreError ? error.code : 'error', message: messageOf(error) }
+  send(response, status, 'application/json', JSON.stringify({ error: problem }))
+}

@@ -1,4 +1,4 @@
-/** What the tab says: English, then Chinese. Statuses are named by their codes. */
+/** What the waiting page says: English, then Chinese. Statuses are named by their codes. */
 
 /** @type {Record<string, [string, string] | undefined>} */
 export const WORDS = {
@@ -46,16 +46,4 @@ export const WORDS = {
     'It is being restarted. If this goes on, the reason is below.',
     '正在重新启动。如果一直如此，请查看下面的原因。',
   ],
-
-  notices: ['Notices', '提示'],
-  recalled: ['Last recalled', '最近想起的内容'],
-  nothingRecalled: ['Nothing was recalled.', '没有想起任何内容。'],
-  fenced: ['This conversation saw something that was taken back', '这个对话见过已被撤回的内容'],
-  fenceChoice: [
-    'A clean conversation keeps the task and leaves that behind. If you go on here, it is without memory.',
-    '干净的新对话会保留任务，不带那些内容。如果在这里继续，将不再使用记忆。',
-  ],
-  handOff: ['Start a clean conversation', '开始干净的新对话'],
-  goOn: ['Go on here', '在这里继续'],
-  held: ['Held, not sent', '已保留，尚未发送'],
 }
