@@ -3,7 +3,8 @@
 Text comes from the records as they are now, never from a receipt's copy.
 """
 
-from dataclasses import replace
+import re
+from dataclasses import field, replace
 from datetime import datetime
 
 from starkeep.context.prompts import Prompt
@@ -20,7 +21,7 @@ from starkeep.store.database import Database
 from starkeep.store.memories import Quoted
 from starkeep.store.sessions import SESSION_SHIFT
 from starkeep.store.states import Served
-from starkeep.text.passages import excerpt
+from starkeep.text.passages import byte_size, excerpt
 from starkeep.text.terms import fold
 
 _SHOWN_CHARS = 200
@@ -45,6 +46,14 @@ class Entry:
     or `owner`."""
     why: str
     unverified: bool = False
+    layer: str = ""
+    """Empty unless it is a memory that may be shown."""
+    words: tuple[str, ...] = ()
+    """Those of its text that the prompt matched."""
+    shares: dict[str, float] = field(default_factory=dict)
+    """What each weight added to its score."""
+    size_bytes: int = 0
+    """Of its own lines in the context, where that is known."""
 
 
 @value_type
@@ -68,6 +77,8 @@ class LoggedTurn:
     calls: list[ToolCall]
     distilling: str
     """What came of the call to a model, if one was made."""
+    receipts: tuple[str, ...] = ()
+    """Ids of those that hold its context."""
 
 
 def latest_turns(
@@ -125,6 +136,7 @@ class _Log:
                 if r.tool
             ],
             call.outcome if call else "",
+            tuple(receipt.id for receipt in contexts),
         )
 
     def _given(self, receipt: Receipt) -> list[Entry]:
@@ -141,7 +153,9 @@ class _Log:
             else:
                 # Erasing and exporting drop a receipt's text, and its reasons with it.
                 entries.append(self._entry(record_id, "", ""))
-        return sorted(entries, key=lambda entry: entry.by == "recall")
+        sent = receipt.context.text if receipt.context else ""
+        sized = (replace(entry, size_bytes=_size_in(sent, entry.id)) for entry in entries)
+        return sorted(sized, key=lambda entry: entry.by == "recall")
 
     def _quoting(self, asked: int) -> dict[str, tuple[str, str]]:
         keys = turns.quoted_keys(self._db, asked)
@@ -159,7 +173,11 @@ class _Log:
         if hit:
             why = _why_recalled(hit, text)
         start = excerpt(text, (0, _SHOWN_CHARS)) if text else ""
-        return Entry(record_id, start, status, by, why, unverified)
+        memory = memories.get(self._db, record_id) if text else None
+        words = tuple(_matched_words(hit, text)) if hit else ()
+        shares = hit.why.shares if hit else {}
+        layer = memory.layer if memory else ""
+        return Entry(record_id, start, status, by, why, unverified, layer, words, shares)
 
     def _readable(self, record_id: str) -> tuple[str, str, bool]:
         """What may be shown of it, its status, and whether a model said it."""
@@ -185,13 +203,23 @@ def _why_standing(memory: Memory | None, record_id: str) -> str:
     return "a todo" if memory.todo else "it changed since the session's last turn"
 
 
+def _size_in(sent: str, record_id: str) -> int:
+    """A record's lines are a caption of ours that names it, and the quoted ones below."""
+    item = re.search(rf"^\[.*?\] {re.escape(record_id)}.*\n(?:>.*\n)*", sent, re.MULTILINE)
+    return byte_size(item[0]) if item else 0
+
+
+def _matched_words(hit: Hit, text: str) -> list[str]:
+    return [match.word for match in hit.why.matched if fold(match.word) in fold(text)]
+
+
 def _why_recalled(hit: Hit, text: str) -> str:
     """A reason names the record's words, so it goes wherever they do."""
     if not text:
         return ""
     if "\0" not in text and hit.text.strip("…") in text and not hit.why.via:
         return hit.why.summary
-    words = [match.word for match in hit.why.matched if fold(match.word) in fold(text)]
+    words = _matched_words(hit, text)
     reasons = [f"matches {', '.join(words)}"] if words else []
     return "; ".join(reasons + [f"by way of {hit.why.via}"] * bool(hit.why.via))
 
