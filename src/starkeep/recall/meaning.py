@@ -9,12 +9,11 @@ from starkeep.domain.messages import StoredMessage
 from starkeep.domain.weights import Weights
 from starkeep.embeddings.contrast import Closeness
 from starkeep.embeddings.errors import EmbeddingError
-from starkeep.recall import meaning_gate
 from starkeep.recall.candidate import Candidate
 from starkeep.recall.library import Library
 from starkeep.recall.meaning_neighbours import Neighbours, embed_query, is_near
-from starkeep.recall.meaning_turns import NearTurns
-from starkeep.recall.meaning_weights import fitted, weighed
+from starkeep.recall.meaning_turns import ANGLE_SCALE, NearTurns
+from starkeep.recall.meaning_weights import Features, load_corrections
 from starkeep.recall.memories import passes_filters, unmatched
 from starkeep.recall.pool import Array, Pool
 from starkeep.recall.shelf import Shelf
@@ -35,6 +34,7 @@ _MEMORY_STRENGTH, _WHOLLY = 0.8, 0.6
 _COSINE_WORTH = 0.1
 # As with words, a message earns a little less than a memory that says the same.
 _MESSAGE_SHARE = 0.85
+_LANGUAGE_CHARS = 400
 
 
 def begin(
@@ -59,24 +59,24 @@ def _strength(closeness: Closeness) -> float:
     return _MEMORY_STRENGTH * min(1.0, max(0.0, float(both) / _WHOLLY))
 
 
+def _is_ascii(text: str) -> bool:
+    """Mostly."""
+    start = text[:_LANGUAGE_CHARS]
+    return len(start.encode(errors="replace")) < 1.5 * len(start)
+
+
 class Meaning:
     def __init__(
         self, db: Database, survey: Survey, query: str, neighbours: Neighbours, share: float
     ) -> None:
         self._db, self._survey, self._neighbours = db, survey, neighbours
-        self._share, self.fitted = share, fitted()
-        self.query = query
+        self._query, self._share, self._corrections = query, share, load_corrections()
         self._known: dict[str, Closeness] = {}
         self._turns: NearTurns
 
     def closeness(self, candidate: Candidate) -> Closeness | None:
         """None for one that has no vector, or whose vector may not speak for it."""
         return self._known.get(candidate.record.id)
-
-    def admit(
-        self, candidates: list[Candidate], odds: Array, by_words: set[Candidate]
-    ) -> set[Candidate]:
-        return meaning_gate.admit(candidates, odds, by_words, self._survey, self)
 
     def near_passages(self, shelf: Shelf, limit: int) -> Array:
         return self._neighbours.nearest(shelf, max(GATHERED, limit))
@@ -112,13 +112,14 @@ class Meaning:
             [candidate.span] = pool.traits[["start", "stop"]].tolist() or [candidate.span]
         return candidate
 
-    def describe(self, turns: Turns, odds: Array) -> tuple[dict[str, Array], dict[str, Array]]:
+    def turn_features(self, turns: Turns) -> Features:
         self._turns = NearTurns(turns, self._neighbours.closeness(turns.pool.keys))
-        return self._turns.describe(odds, self._survey)
+        return self._joined(Features(turns.names, turns.table), self._turns.describe())
 
     def reweigh(self, turns: Turns, odds: Array) -> Array:
         """From the turns' log-odds by words, those by words and meaning together."""
-        by_words, by_meaning = (weighed(self.fitted.ranker, f) for f in self.describe(turns, odds))
+        correction, by_meaning = self.turn_features(turns).weighed(self._corrections.ranker)
+        by_words = odds + correction
         if (waiting := np.isnan(by_meaning)).all():
             return odds
         # What has no vector yet must not lose by it: it gets what its equals in words get.
@@ -170,6 +171,25 @@ class Meaning:
                 part = candidate.shares["words"] * near / (near + float(words) or 1)
                 candidate.shares["words"] -= part
                 candidate.shares["meaning"] = part
+
+    def hit_features(self, candidates: list[Candidate], names: list[str], table: Array) -> Features:
+        """For the gate, which has a column for each reading of the prompt."""
+        unknown = [np.nan] * len(Closeness._fields)
+        cosine, angle, _ = np.array([self.closeness(c) or unknown for c in candidates], float).T
+        # Words can say little of a hit in the other language, for it or against it.
+        across = np.array([_is_ascii(c.passage) != _is_ascii(self._query) for c in candidates])
+        near = {"cosine": cosine, "angle": angle * ANGLE_SCALE, "across": across}
+        return self._joined(
+            Features(names, table), {name: row[:, None] for name, row in near.items()}
+        )
+
+    def judge(self, candidates: list[Candidate], names: list[str], table: Array) -> Array:
+        """What meaning adds to the gate's log-odds. It adds nothing to a hit with no vector."""
+        features = self.hit_features(candidates, names, table)
+        return np.asarray(np.nan_to_num(np.add(*features.weighed(self._corrections.gate))))
+
+    def _joined(self, by_words: Features, near: dict[str, Array]) -> Features:
+        return by_words.joined(near, orders_work=self._survey.query.orders_work)
 
     def _is_near(self, candidate: Candidate) -> bool:
         own = self.closeness(candidate)
