@@ -30,9 +30,11 @@ class Erased:
     files: list[str] = field(default_factory=list)
     """Copies in the home that were removed."""
     outside: list[str] = field(default_factory=list)
-    """Copies that the owner put elsewhere, and sync folders, which may still hold it."""
+    """Copies that the owner put elsewhere, which may still hold it."""
     pending: bool = False
     """It can no longer be read, but a file may hold its bytes until `finish_erasing` succeeds."""
+    sync_folders: list[str] = field(default_factory=list)
+    """They and the other machines hold it until each machine has synced."""
 
 
 Plan = Callable[[Writing], Eraser]
@@ -47,8 +49,9 @@ def erase(library: Library, reader: Reader, plan: Plan, *, preview: bool) -> Era
         eraser.announce()
     records = [r if preview else replace(r, excerpt="") for r in eraser.records.values()]
     paths = [str(home / name) for name in files]
-    outside = erase_files.copies_outside(db, home) + _sync_folders(db, records)
-    return Erased(records, fenced, paths, outside, not preview and not erase_files.finish(library))
+    outside, folders = erase_files.copies_outside(db, home), _sync_folders(db, records)
+    is_pending = not preview and not erase_files.finish(library)
+    return Erased(records, fenced, paths, outside, is_pending, folders)
 
 
 def _sync_folders(db: Database, records: list[ErasedRecord]) -> list[str]:

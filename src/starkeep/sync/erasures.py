@@ -1,9 +1,9 @@
 """Carrying out other machines' erasures, and holding what they send to this one's."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from typing import Any
 
 from starkeep.domain.clock import moment
 from starkeep.domain.memories import Memory
@@ -80,7 +80,7 @@ class Vetting:
         return cut_out(text, phrase_spans(text, barred)) if barred else text
 
     def message(self, line: Line) -> StoredMessage:
-        message = from_plain(StoredMessage, line.record)
+        message: StoredMessage = line.item
         if not self._is_needed:
             return message
         scrub = partial(self._scrub, line.version.stamps["said"], message.time)
@@ -117,7 +117,7 @@ class Vetting:
         return kept
 
 
-def _scrubbed(type: str, record: Plain, scrub: Any) -> Plain | None:
+def _scrubbed(type: str, record: Plain, scrub: Callable[[str], str]) -> Plain | None:
     new: Plain
     if type == "memory":
         new = to_plain(tombstones.scrubbed_memory(from_plain(Memory, record), scrub))

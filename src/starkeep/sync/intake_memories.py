@@ -26,6 +26,7 @@ from starkeep.sync.parts import WHOLE, Parts, Plain
 from starkeep.sync.scanning import link_key
 
 _words = itemgetter("title", "text")
+_KEPT_SIDE = "kept from a conflict"
 _OUT_OF_RECALL = ("archived", FORGOTTEN, "quarantined")
 
 
@@ -206,7 +207,7 @@ def _keep_side(intake: Intake, merge: Merge, side: Parts, memory: Memory) -> Non
         status=memory.status if memory.status in _OUT_OF_RECALL else lost.status,
     )
     writing = replace(intake.book.writing(memory.workspace_id), now=copy.updated_at)
-    writing.put(_with_sound_quotes(intake, copy, None), "created")
+    writing.put(_with_sound_quotes(intake, copy, None), _KEPT_SIDE)
     _flag(intake, own_id, memory.successor or memory.id)
 
 
@@ -250,6 +251,9 @@ def _meet_namesakes(intake: Intake, memory: Memory) -> None:
     for other in {other.id: other for other in others if other.id != memory.id}.values():
         place = ("workspace_id", "scope", "targets", "valid_from", "valid_to")
         if any(getattr(other, name) != getattr(memory, name) for name in place):
+            continue
+        # A kept side can arrive while the memory that it lost to still has its words here.
+        if any(memories.revisions(db, m.id)[0].action == _KEPT_SIDE for m in (memory, other)):
             continue
         statuses, is_twin = {memory.status, other.status}, _words_of(other) == _words_of(memory)
         if is_twin and statuses == {ACTIVE}:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from starkeep.domain.clock import EPOCH
 from starkeep.domain.messages import AGED_OUT, SessionDetails, StoredMessage
-from starkeep.domain.plain import from_plain
 from starkeep.domain.receipts import GLIMPSED, Receipt
 from starkeep.forgetting.forget import mark_message
 from starkeep.forgetting.revoke import revoke
@@ -30,7 +29,7 @@ def analysed(db: Database, lines: list[Line]) -> Analysed:
     """The slow work on new messages, done before the lock is taken."""
     said = [line for line in lines if line.type == "message"]
     known = syncing.by_keys(db, [line.version.key for line in said])
-    new = (from_plain(StoredMessage, x.record) for x in said if x.version.key not in known)
+    new = (line.item for line in said if line.version.key not in known)
     return {message: recording.prepare_stored(message) for message in new}
 
 
@@ -171,7 +170,10 @@ def take_session(intake: Intake, line: Line) -> None:
     if not sessions.find(db, intake.home, sent["name"]) and exclusions.off_periods(db, intake.home):
         return
     entry = intake.entry(line, session_entry(intake.share, sent["name"]).local_id)
-    mine = intake.book.current([entry]).get(entry.key)
+    is_new, mine = not entry.stamps, intake.book.current([entry]).get(entry.key)
+    # Its messages have just made it, and that is no edit of this machine's.
+    if is_new and mine and not any(mine[name] for name in ("host", "branch", "files", "saw")):
+        mine = None
     merge = intake.merge(entry, parts.split("session", mine) if mine else {}, line)
     if not merge:
         return

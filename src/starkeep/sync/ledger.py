@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 from starkeep.domain.clock import moment, to_micros
@@ -35,6 +35,7 @@ from starkeep.text.erasing import ERASED
 MERGED = "synced"
 # Marks the host's id of a message whose session already had another under that id.
 CLASH = "~"
+_MESSAGE_FIELDS = [field.name for field in fields(StoredMessage)]
 
 
 class Ledger:
@@ -130,17 +131,22 @@ class Ledger:
         if not (details := syncing.session_details(db, entry.workspace_id, name)):
             return None
         number, host, branch = details
-        seen = syncing.by_local_ids(db, list(exporting.exposures(db, number))).values()
+        seen = list(exporting.exposures(db, number))
+        # A memory has one id everywhere, and may not have arrived yet.
+        keys = {own_id for own_id in seen if own_id.startswith("m_")}
+        keys.update(each.key for each in syncing.by_local_ids(db, seen).values())
         plain: Plain = to_plain(
             SessionDetails(name, host, branch=branch, files=sessions.files(db, number))
         )
-        return plain | {"workspace_id": share.id, "saw": sorted(each.key for each in seen)}
+        return plain | {"workspace_id": share.id, "saw": sorted(keys)}
 
     def _link(self, entry: Entry) -> Plain | None:
-        ends = entry.local_id.split(" ")
-        link = links.between(self.db, *ends) if len(ends) == 2 else None
-        if link is None:
+        # An imported memory's id may have spaces of its own.
+        both = entry.local_id
+        pairs = ((both[:at], both[at + 1 :]) for at, char in enumerate(both) if char == " ")
+        if not (link := next(filter(None, (links.between(self.db, *p) for p in pairs)), None)):
             return None
+        ends = [link.source, link.target]
         entry.local_id = f"{link.source} {link.target}"
         homes = {memory.workspace_id for memory in memories.by_ids(self.db, ends).values()}
         shared = sorted(self.shares[home].id for home in homes if home in self.shares)
@@ -178,8 +184,14 @@ class Ledger:
 def _message(entry: Entry, message: StoredMessage, share: Share) -> Plain:
     # A host's id for a message can be a hash of its text.
     host_id = entry.key if entry.cuts else message.message_id.removesuffix(CLASH + entry.key)
-    plain: Plain = to_plain(message)
-    return plain | {"id": entry.key, "workspace_id": share.id, "message_id": host_id}
+    # `to_plain` would take a tenth of a first sync.
+    plain = {name: getattr(message, name) for name in _MESSAGE_FIELDS}
+    return plain | {
+        "time": message.time.isoformat(),
+        "id": entry.key,
+        "workspace_id": share.id,
+        "message_id": host_id,
+    }
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.messages import check_name
 from starkeep.domain.plain import from_plain, to_plain
 from starkeep.formats import archive
-from starkeep.formats.exported import Checker, ExportedWorkspace
+from starkeep.formats.exported import Checker, Exported, ExportedWorkspace
 from starkeep.store.syncing import TYPES, Entry, Notice
 from starkeep.sync import parts
 from starkeep.sync.parts import Plain
@@ -31,6 +31,8 @@ class Line(NamedTuple):
     record: Plain | None
     """None if it was removed or erased."""
     version: Version
+    item: Any = None
+    """The record as its own type."""
 
 
 def record_line(entry: Entry, record: Plain | None) -> str:
@@ -122,17 +124,18 @@ def _checked(plain: Plain) -> Line:
     type: Any = plain.get("was" if is_removed else "type")
     if type not in (TYPES[3:] if is_removed else TYPES[1:]):
         raise InvalidInputError(f"The type {type!r:.40} is unknown.")
-    record = None if is_removed else _normalised(type, plain)
+    item = None if is_removed else archive.item(plain)
+    record = _normalised(type, plain, item) if item else None
     is_gone = is_removed and type in ("memory", "task")
     if not is_gone and not version.stamps.keys() >= parts.split(type, record).keys():
         raise InvalidInputError(f"The record {version.key!r:.40} lacks a stamp.")
     if record and record.get("id", version.key) != version.key:
         raise InvalidInputError(f"The record {version.key!r:.40} has another's id.")
-    return Line(type, record, version)
+    return Line(type, record, version, item)
 
 
-def _normalised(type: str, plain: Plain) -> Plain:
-    item, checker = archive.item(plain), Checker()
+def _normalised(type: str, plain: Plain, item: Exported) -> Plain:
+    checker = Checker()
     if home := getattr(item, "workspace_id", ""):
         checker.check(ExportedWorkspace(home, "shared", ""))
     checker.check(item)

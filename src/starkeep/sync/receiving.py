@@ -1,13 +1,14 @@
 """Reading the files that are new: erasures first, then each machine's records in its own order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import groupby
 
 from starkeep.domain.errors import InvalidInputError
 from starkeep.recall import layout
 from starkeep.recall.library import BULK_TAIL, Library
 from starkeep.store import syncing
-from starkeep.store.syncing import KnownFile, Share
+from starkeep.store.syncing import KnownFile, Notice, Share
 from starkeep.sync import erasures, intake_memories, intake_messages, intake_tasks, ledger, lines
 from starkeep.sync.folder import ShareFolder, SyncFile
 from starkeep.sync.intake import Counts, Intake, NotYetError
@@ -44,19 +45,26 @@ class Receiver:
 
     def obey_erasures(self) -> None:
         """Out of turn, so that none waits for a late file."""
-        home = self._share.workspace_id
         for file in (file for file in self._files if file in self.waiting):
-            try:
+            with self._noting_problem(file):
                 content = self._folder.read(file)
-                notices = lines.notices_in(content) if content else []
-            except InvalidInputError as error:
-                self.problems[file] = str(error)
-                continue
-            for notice in notices:
-                with ledger.opened(self._library) as book:
-                    if home in book.shares and not syncing.by_keys(self._db, [notice.id]):
-                        carrier = file.machine * (file.machine != self._share.machine)
-                        self._counts.erased += erasures.obey(book, self._share, notice, carrier)
+                for notice in lines.notices_in(content) if content else ():
+                    self._obey(file, notice)
+
+    def _obey(self, file: SyncFile, notice: Notice) -> None:
+        with ledger.opened(self._library) as book:
+            is_known = syncing.by_keys(self._db, [notice.id])
+            if self._share.workspace_id in book.shares and not is_known:
+                carrier = file.machine * (file.machine != self._share.machine)
+                self._counts.erased += erasures.obey(book, self._share, notice, carrier)
+
+    @contextmanager
+    def _noting_problem(self, file: SyncFile) -> Iterator[None]:
+        """A file that cannot be taken holds up only the later files of its machine."""
+        try:
+            yield
+        except InvalidInputError as error:
+            self.problems[file] = str(error)
 
     def take_files(self, progress: Callable[[], None]) -> bool:
         """Returns whether it got anywhere, in which case what waited may now go in."""
@@ -67,7 +75,8 @@ class Receiver:
                 if file.first > reached + 1:
                     break
                 if file in self.waiting and file not in self.problems:
-                    advanced |= self._take(file)
+                    with self._noting_problem(file):
+                        advanced |= self._take(file)
                     progress()
                 if file not in self.waiting or file in self._left:
                     reached = max(reached, file.last)
@@ -95,13 +104,9 @@ class Receiver:
         """None while it is incomplete, or written after an erasure that has not arrived."""
         if (content := self._folder.read(file)) is None:
             return None
-        try:
-            known = syncing.notices(self._db, self._share.workspace_id)
-            needed = erasures.with_forerunners(known, lines.erasures_needed(content))
-            return lines.records_in(content) if needed <= known.keys() else None
-        except InvalidInputError as error:
-            self.problems[file] = str(error)
-            return None
+        known = syncing.notices(self._db, self._share.workspace_id)
+        needed = erasures.with_forerunners(known, lines.erasures_needed(content))
+        return lines.records_in(content) if needed <= known.keys() else None
 
     def _take_some(self, file: SyncFile, some: list[Line]) -> list[Line]:
         ready, left = intake_messages.analysed(self._db, some), []
