@@ -5,7 +5,18 @@ from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
 
-from benchmarks import corpus, dsh, hooks, importing, job_run, postgres, quality, speed, turns
+from benchmarks import (
+    corpus,
+    dsh,
+    hooks,
+    importing,
+    job_run,
+    postgres,
+    quality,
+    speed,
+    syncing,
+    turns,
+)
 from benchmarks.baseline import Fts5
 from benchmarks.datasets import Store, loaded, project_stores, public_stores
 from starkeep import Message
@@ -15,6 +26,7 @@ TIMED = {
     "turns": (turns.report, ("LoCoMo",)),
     "dsh": (dsh.report, ("LoCoMo",)),
     "hooks": (hooks.report, ("LoCoMo",)),
+    "sync": (syncing.report, ("LoCoMo",)),
     "postgres": (postgres.report, ("LoCoMo",)),
 }
 EVERY = ["quality", "job", "import", *TIMED]

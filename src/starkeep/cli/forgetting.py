@@ -143,6 +143,8 @@ def _traces(erased: "Erased") -> Iterator[Line]:
     yield from fields("Files", ([path] for path in erased.files))
     yours = (" may still hold it, and is yours to delete", WARNING)
     yield from fields("Outside", ([path, yours] for path in erased.outside))
+    later = (" and your other machines hold it until each has run starkeep sync", WARNING)
+    yield from fields("Synced", ([path, later] for path in erased.sync_folders))
 
 
 def _report(run: Invocation, erased: "Erased", heading: Line) -> None:
