@@ -72,20 +72,20 @@ class Store:
         off_topic = {"long prompts": [bury(prompt) for prompt in padding[::3]]}
         return replace(self, set=f"{self.set} padded:", questions=questions, off_topic=off_topic)
 
-    def lengthened(self, chars: int = LONG_PROMPT_CHARS) -> "Store":
-        """With every tenth question before, among or after off-topic prompts in its language."""
+    def lengthened(self, step: int = 10) -> "Store":
+        """With each `step`th question before, among or after off-topic prompts in its language."""
         rng, is_english = random.Random(self.name), self.questions[0].text.isascii()
         named = self.off_topic.items()
         padding = [p for name, some in named if ("English" in name) == is_english for p in some]
 
         def bury(text: str) -> str:
-            others = "\n\n".join(rng.sample(padding, len(padding)))[: chars - len(text)]
+            others = "\n\n".join(rng.sample(padding, len(padding)))[: LONG_PROMPT_CHARS - len(text)]
             parts = others.split("\n\n")
             parts.insert(rng.choice([0, rng.randint(0, len(parts)), len(parts)]), text)
             return "\n\n".join(parts)
 
-        questions = [replace(q, text=bury(q.text)) for q in self.questions[::10]]
-        off_topic = {f"{chars:,} characters": [bury("") for _ in questions]}
+        questions = [replace(q, text=bury(q.text)) for q in self.questions[::step]]
+        off_topic = {f"{LONG_PROMPT_CHARS:,} characters": [bury("") for _ in questions]}
         return replace(self, set=f"{self.set} long:", questions=questions, off_topic=off_topic)
 
 
@@ -98,9 +98,6 @@ class Loaded:
 
     def views(self) -> list["Loaded"]:
         return [replace(self, store=view) for view in self.store.views()]
-
-    def padded(self) -> "Loaded":
-        return replace(self, store=self.store.padded())
 
     def ids(self, hits: list[Hit]) -> set[str]:
         """The data's ids of the hits. A hit counts once, as it takes one place."""

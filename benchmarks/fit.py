@@ -44,10 +44,13 @@ RANKER_SET_WEIGHTS = {"Projects": 0.3, "padded": 0.2, "long": 0.05}
 # Requests in software projects are the real job.
 GATE_GROUP_WEIGHTS = {
     "Projects on topic": 1.5,
-    "Job on topic": 3.0,
+    "Job on topic": 4.0,
     "Job other work in the project": 2.0,
     "Job irrelevant hit": 2.0,
-    "BEAM on topic": 2.0,
+    "BEAM on topic": 3.0,
+    "BEAM daily life, English": 2.2,
+    "LifeBench coding and general, Chinese": 4.0,
+    "LifeBench in 50,000 coding and general, Chinese": 2.0,
 }
 # How much worse it is to speak up off topic than to keep quiet on topic.
 INTRUSION_COST = 1.2

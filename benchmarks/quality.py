@@ -11,12 +11,19 @@ Ask = Callable[[str, datetime], set[str]]
 Scores = dict[str, list[float]]
 
 TARGETS = {
-    "LoCoMo recall@10": 0.77,
-    "BEAM recall@10": 0.52,
-    "LifeBench any@10": 0.93,
-    "LoCoMo context holds evidence": 0.70,
+    "LoCoMo recall@10": 0.82,
+    "BEAM recall@10": 0.58,
+    "LifeBench any@10": 0.95,
+    "LifeBench recall@10": 0.61,
+    "LoCoMo context holds evidence": 0.76,
+    "LifeBench context holds evidence": 0.85,
+    "BEAM context holds evidence": 0.62,
     "LoCoMo silent on coding, English": 0.95,
     "LifeBench silent on coding, English": 0.95,
+    "BEAM silent on daily life, English": 0.95,
+    "LoCoMo silent on coding and general, Chinese": 0.90,
+    "LifeBench silent on coding and general, Chinese": 0.90,
+    "BEAM silent on daily life, Chinese": 0.90,
 }
 
 

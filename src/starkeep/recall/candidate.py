@@ -44,6 +44,8 @@ class Candidate:
     score: float = 0.0
     later: "Candidate | None" = None
     """The person's latest word on its subject, where that is not this."""
+    follow_up: "Candidate | None" = None
+    """What the person said later on its subject, which may or may not overrule it."""
 
     @property
     def memory(self) -> Memory | None:

@@ -16,24 +16,22 @@ from starkeep.text.query import Piece
 from starkeep.text.simplified import simplified
 from starkeep.text.terms import TERM_BYTES, analyse
 
+Lifts = Callable[[list[int], Array], Array]
+
 BEST_PIECES = 4
 # A request stands at the start or the end of what is pasted with it, so these are always read.
 EDGE_BYTES = 100
 _LOOKED_UP = 1500
-_EVERYDAY_ZIPF, _UNLISTED_ZIPF = 5.3, 2.5
-_BYTES_A_WORD = 6
-_LEAST_LIFT, _MOST_LIFT = -0.7, 6.0
+_EVERYDAY_ZIPF = 5.3
 _LEAST_WEIGHT, _EDGE_WEIGHT = 0.3, 0.5
 _FIRST_UNSPACED = 0x3041
 # Numbers and single letters are in every store.
 _WORD = late_pattern(r"[A-Za-zÀ-\u1fff][\wÀ-\u1fff'.-]{2,}", re.ASCII)
 
 
-def choose(
-    text: str, pieces: list[Piece], frequencies: Callable[[list[int]], Array], stored_bytes: int
-) -> list[Piece]:
+def choose(text: str, pieces: list[Piece], lifts_of: Lifts) -> list[Piece]:
     """In their order, each weighted by how well it suits the store."""
-    scores = _scores(text, pieces, frequencies, stored_bytes) * [piece.weight for piece in pieces]
+    scores = _scores(text, pieces, lifts_of) * [piece.weight for piece in pieces]
     best = np.argsort(-scores, kind="stable")[:BEST_PIECES].tolist()
     weights = {
         index: max(_LEAST_WEIGHT, float(scores[index] / scores[best[0]]) ** 2)
@@ -51,9 +49,7 @@ def choose(
     return [pieces[i]._replace(weight=pieces[i].weight * weights[i]) for i in sorted(weights)]
 
 
-def _scores(
-    text: str, pieces: list[Piece], frequencies: Callable[[list[int]], Array], stored_bytes: int
-) -> Array:
+def _scores(text: str, pieces: list[Piece], lifts_of: Lifts) -> Array:
     owners, ids = map(np.concatenate, zip(_words(text, pieces), _pairs(text, pieces), strict=True))
     # Each term counts once in a piece.
     uses = np.sort(ids.astype(np.int64) << 16 | owners)
@@ -61,13 +57,11 @@ def _scores(
     is_first = np.diff(uses >> 16, prepend=-1) > 0
     distinct = (uses[is_first] >> 16).astype(np.uint32)
     zipfs = _zipfs(distinct)
-    zipfs[zipfs == 0] = _UNLISTED_ZIPF
     telling = np.argsort(zipfs, kind="stable")[:_LOOKED_UP]
     telling = telling[zipfs[telling] < _EVERYDAY_ZIPF]
-    expected = stored_bytes / _BYTES_A_WORD * 10 ** (zipfs[telling] - 9)
     lifts = np.zeros(len(distinct))
-    lifts[telling] = np.log((frequencies(distinct[telling].tolist()) + 0.1) / (expected + 0.2))
-    lifts = lifts.clip(_LEAST_LIFT, _MOST_LIFT)[is_first.cumsum() - 1]
+    lifts[telling] = lifts_of(distinct[telling].tolist(), zipfs[telling])
+    lifts = lifts[is_first.cumsum() - 1]
     owners = uses & 0xFFFF
     counted = np.bincount(owners, lifts != 0, len(pieces))
     scores: Array = np.bincount(owners, lifts, len(pieces)) / np.sqrt(counted + 3)

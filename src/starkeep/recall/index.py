@@ -8,6 +8,7 @@ indexed so far.
 
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,6 @@ import tantivy
 from tantivy import Occur, Query
 
 from starkeep.domain.startup import value_type
-from starkeep.recall.layout import DECIDES, DECISION_LABEL
 from starkeep.recall.pool import Array, Pool
 from starkeep.store.database import Row
 from starkeep.text.terms import TERM_BYTES
@@ -26,8 +26,6 @@ _WRITER_HEAP_BYTES = 64_000_000
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("terms", tokenizer_name="whitespace", index_option="basic")
-    # The terms of decisions again: searching among those few then skips everyone else's postings.
-    builder.add_text_field("decided", tokenizer_name="whitespace", index_option="basic")
     builder.add_integer_field("key", fast=True)
     builder.add_integer_field("time", fast=True)
     builder.add_unsigned_field("prior", fast=True)
@@ -81,9 +79,13 @@ def _seal(serial: int, row: Row) -> str:
     return f"{serial}:{row[0]}:{zlib.crc32(row[1] + row[2])}"
 
 
-def _should(field: str, term: int, weight: int) -> tuple[Occur, Query]:
-    holds = Query.term_query(_SCHEMA, field, _token(term), "basic")
-    return Occur.Should, Query.const_score_query(holds, weight)
+@lru_cache(maxsize=1 << 14)
+def _holds(term: int) -> Query:
+    return Query.term_query(_SCHEMA, "terms", _token(term), "basic")
+
+
+def _should(term: int, weight: int) -> tuple[Occur, Query]:
+    return Occur.Should, Query.const_score_query(_holds(term), weight)
 
 
 def _open(folder: Path) -> tantivy.Index:
@@ -107,21 +109,22 @@ class Index:
         self._index.reload()
         self._searcher = self._index.searcher()
         self.size = self._searcher.num_docs
+        count = self._searcher.doc_freq
+        self._frequency = lru_cache(maxsize=1 << 16)(lambda term: count("terms", _token(term)))
 
     def ends_with(self, row: Row) -> bool:
         """False if the store was put back to an older copy, and has since gone another way."""
         return self._searcher.doc_freq("terms", _seal(self.size, row)) > 0
 
     def frequencies(self, ids: list[int]) -> list[int]:
-        return [self._searcher.doc_freq("terms", _token(term)) for term in ids]
+        return list(map(self._frequency, ids))
 
     def gather(self, request: Request, limit: int) -> tuple[Array, Array]:
-        field = "decided" if (DECISION_LABEL,) in request.required else "terms"
         optional = dict(request.weights)
         musts = []
         for group in request.required:
             # A term is read once: where it both qualifies and scores, the two are one clause.
-            clauses = [_should(field, term, optional.pop(term, 0)) for term in group]
+            clauses = [_should(term, optional.pop(term, 0)) for term in group]
             musts.append(Query.boolean_query(clauses))
         if request.times:
             start, stop = request.times
@@ -131,7 +134,7 @@ class Index:
             musts.append(Query.const_score_query(period, 1))
         query = Query.boolean_query(
             [(Occur.Must, must) for must in musts]
-            + [_should(field, term, weight) for term, weight in optional.items()]
+            + [_should(term, weight) for term, weight in optional.items()]
         )
         hits = self._searcher.search(query, limit, count=False, weight_by_field="prior").hits
         keys = self._searcher.fast_field_values("key", [address for _, address in hits])
@@ -168,14 +171,12 @@ class Writer:
 
     def _add(self, rows: list[Row]) -> None:
         pool = Pool(rows)
-        traits = pool.traits[["time", "flags"]].tolist()
+        times = pool.traits["time"].tolist()
         weights = priors(pool, self.size + 1).tolist()
         self.size += len(rows)
-        for row, (time, flags), prior in zip(rows, traits, weights, strict=True):
-            document, tokens = tantivy.Document(), row[2].hex(" ", TERM_BYTES)
-            document.add_text("terms", tokens)
-            if flags & DECIDES:
-                document.add_text("decided", tokens)
+        for row, time, prior in zip(rows, times, weights, strict=True):
+            document = tantivy.Document()
+            document.add_text("terms", row[2].hex(" ", TERM_BYTES))
             if row is rows[-1]:
                 document.add_text("terms", _seal(self.size, row))
             document.add_integer("key", row[0])

@@ -4,6 +4,7 @@ import numpy as np
 
 from starkeep.domain.memories import CONFLICTS
 from starkeep.recall.candidate import Candidate
+from starkeep.recall.follow_ups import mark_follow_ups
 from starkeep.recall.layout import BY_ASSISTANT, DECIDES
 from starkeep.recall.objections import mark_objections
 from starkeep.recall.sequel import Sequel
@@ -26,6 +27,7 @@ class LaterWords:
         mark_objections(sequel, hits)
         _mark_corrections(sequel, hits)
         _mark_acknowledgements(sequel, hits)
+        mark_follow_ups(sequel, hits)
         latest = {hit: _latest(hit) for hit in hits}
         ordered: list[Candidate] = []
         for hit in hits:
@@ -33,11 +35,22 @@ class LaterWords:
             if lead not in ordered:
                 ordered.append(lead)
                 if lead is not hit:
-                    _lift(lead, hit)
+                    _lift(lead, hit, "the latest word on this")
             if lead is not hit:
                 hit.later = lead
                 ordered.append(hit)
-        return ordered
+        return _with_follow_ups(ordered)
+
+
+def _with_follow_ups(hits: list[Candidate]) -> list[Candidate]:
+    """Each comes straight after its hit, unless it has a better place."""
+    ordered: dict[Candidate, None] = {}
+    for hit in hits:
+        ordered[hit] = None
+        if (follow_up := hit.follow_up) and follow_up not in ordered and not follow_up.later:
+            ordered[follow_up] = None
+            _lift(follow_up, hit, "said later on the same subject")
+    return list(ordered)
 
 
 def _latest(hit: Candidate) -> Candidate:
@@ -77,9 +90,9 @@ def _mark_corrections(sequel: Sequel, hits: list[Candidate]) -> None:
                 hit.later = hit.later or current
 
 
-def _lift(latest: Candidate, earlier: Candidate) -> None:
+def _lift(latest: Candidate, earlier: Candidate, signal: str) -> None:
     """The later word answers the query as well as the hit that it replaces."""
-    latest.signals.append("the latest word on this")
+    latest.signals.append(signal)
     latest.via = earlier.record.id
     latest.relevance = max(latest.relevance, earlier.relevance)
     latest.credit = np.maximum(latest.credit, earlier.credit)

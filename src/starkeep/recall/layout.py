@@ -49,6 +49,10 @@ _STRUCT = struct.Struct("<" + "".join(_TRAITS.values()))
 pack_traits, unpack_traits = _STRUCT.pack, _STRUCT.unpack_from
 
 
+def reading_of(traits: bytes) -> bytes:
+    return bytes(traits[_STRUCT.size :])
+
+
 def message_shelf(workspace_id: str) -> str:
     return f"messages/{workspace_id}"
 
@@ -72,6 +76,11 @@ def label(facet: str, value: object = "") -> int:
 
 def packed_labels(*labels: int) -> bytes:
     return b"".join(label.to_bytes(TERM_BYTES, "little") for label in labels)
+
+
+def decided(term: int) -> int:
+    """A term or label as only decisions have it, so that searching those skips all the rest."""
+    return term ^ DECISION_LABEL
 
 
 DECISION_LABEL = label("decision")

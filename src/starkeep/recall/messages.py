@@ -81,7 +81,7 @@ def load_messages(db: Database, pool: Pool, keys: Array, survey: Survey) -> list
         found.append(
             Candidate(
                 *(message, 0.0, message.text, (start, stop), pool.terms(row), fields[index]),
-                *(no_credit, key, message_key, flags, asked, pool.reading(row)),
+                *(no_credit, key, message_key, flags, asked, layout.reading_of(pool.rows[row][1])),
             )
             if message and survey.reader.may_hear(message)
             else None

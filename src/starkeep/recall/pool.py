@@ -37,10 +37,6 @@ class Pool:
         """A passage's own terms, without its labels."""
         return np.frombuffer(self.rows[row][2], "<u4", self.traits["text_terms"][row])
 
-    def reading(self, row: int) -> bytes:
-        """Its packed decisions, if it has any."""
-        return bytes(self.rows[row][1][TRAITS.itemsize :])
-
     def sums(self, values: Array) -> Array:
         """Each passage's total of a value for each token. None is empty, as each has a label."""
         return np.add.reduceat(values, self._ends - self._sizes)

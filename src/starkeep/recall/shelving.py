@@ -63,15 +63,19 @@ def analyse_message(speaker: str, text: str) -> list[Analysed]:
         flags |= manner << layout.MANNER_SHIFT
         if speaker != ASSISTANT and may_decide(part):
             flags |= layout.DECIDES
-            reading = packed(read_decisions(part))
-            families = (layout.label("family", family) for family in families_in(part))
-            labels = layout.packed_labels(layout.DECISION_LABEL, *families)
+            reading, labels = packed(read_decisions(part)), _decision_labels(part)
         if role and (flags & layout.DECIDES or may_last(manner)):
             labels += layout.packed_labels(layout.LASTING_LABEL)
         analysed.append(
             Analysed(start, stop, byte_size(part), flags, head, analyse(part), labels, reading)
         )
     return analysed
+
+
+def _decision_labels(text: str) -> bytes:
+    named = {word for d in read_decisions(text) for word in (*d.subject, *d.new, *d.old)}
+    named |= {layout.label("family", family) for family in families_in(text)}
+    return layout.packed_labels(layout.DECISION_LABEL, *sorted(map(layout.decided, named)))
 
 
 def place_message(
@@ -88,7 +92,8 @@ def place_message(
         cursor.asked = position
     time, speaker = to_micros(message.time), word_id(message.speaker)
     whole_bytes = sum(part.size_bytes for part in parts)
-    labels = layout.packed_labels(layout.label("session", cursor.number))
+    session = layout.label("session", cursor.number)
+    labels, deciding = layout.packed_labels(session), layout.packed_labels(layout.decided(session))
     return [
         Passage(
             layout.passage_key(cursor.number, cursor.turns, index),
@@ -100,7 +105,7 @@ def place_message(
                 *(len(part.head + part.body) // TERM_BYTES, part.flags),
             )
             + part.reading,
-            part.head + part.body + part.labels + labels,
+            part.head + part.body + part.labels + labels + deciding * bool(part.reading),
             part.size_bytes,
         )
         for index, part in enumerate(parts)

@@ -26,6 +26,9 @@ MAX_GATHER_TERMS = 28
 # That bounds the time spent in the index, however large it is.
 CHOOSING_POSTINGS = 10_000
 ORDERING_POSTINGS = 60_000
+_BYTES_A_WORD = 6
+_UNLISTED_ZIPF = 2.5
+_LEAST_LIFT, _MOST_LIFT = -0.7, 6.0
 
 
 @value_type
@@ -98,7 +101,7 @@ class Survey:
     def _choose(self, text: str, pieces: list[Piece]) -> list[Piece]:
         from starkeep.recall.gist import choose
 
-        return choose(text, pieces, self.frequencies, sum(s.row.bytes for s in self._shelves))
+        return choose(text, pieces, lambda ids, zipfs: self.lifts(zipfs, self.frequencies(ids)))
 
     def _stand_in(self, stored: Array) -> tuple[Array, list[tuple[StandIn, tuple[int, int]]]]:
         """The stand-ins that the store holds, each with the frequency and id of its rarest term.
@@ -127,6 +130,13 @@ class Survey:
     def idf(self, frequencies: Array | int) -> Array:
         idf: Array = np.log1p((self.size + 1) / (frequencies + 0.5))
         return idf
+
+    def lifts(self, zipfs: Array, frequencies: Array) -> Array:
+        """The logarithm of how much commoner each word is here than in the language at large."""
+        words = sum(shelf.row.bytes for shelf in self._shelves) / _BYTES_A_WORD
+        expected = words * 10 ** (np.where(zipfs > 0, zipfs, _UNLISTED_ZIPF) - 9)
+        lifts: Array = np.log((frequencies + 0.1) / (expected + 0.2)).clip(_LEAST_LIFT, _MOST_LIFT)
+        return lifts
 
     def answered_by(self, terms: Array) -> Array:
         """How far a text with these terms answers each of the query's: 1 for the word itself."""

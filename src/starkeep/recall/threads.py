@@ -1,6 +1,6 @@
 """Following a hit through the person's later changes of mind on its subject."""
 
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from starkeep.domain.clock import ALL_TIME, to_micros
 from starkeep.domain.messages import ASSISTANT
@@ -10,11 +10,12 @@ from starkeep.recall.layout import DECISION_LABEL
 from starkeep.recall.sequel import Sequel
 from starkeep.recall.shelf import Ask, Shelf
 from starkeep.store import messages
+from starkeep.store.database import Row
 from starkeep.store.sessions import SESSION_SHIFT
 from starkeep.text.changes import states_choice
 from starkeep.text.glossary import synonyms
 from starkeep.text.prose import is_question, is_small_talk
-from starkeep.text.subjects import Decision, Subject, read_decisions, telling_words
+from starkeep.text.subjects import Decision, Subject, read_decisions, telling_words, unpacked
 from starkeep.text.terms import CHARACTER_IDS
 
 # The best few hits lead the search for changes; any hit can then be marked by what it finds.
@@ -23,7 +24,8 @@ GATHERED = 8
 ROUNDS = 3
 # How many messages back a change with no subject may find one.
 LOOK_BACK = 6
-_ANCHOR_TERMS = 24
+_ANCHOR_TERMS = 64
+_POSTINGS = 3000
 _READ_CHARS = 200
 
 
@@ -39,8 +41,8 @@ class Thread:
         quotes = (quote for m in self.members if m.memory for quote in m.memory.quotes)
         return message_id in {*(m.record.id for m in self.members), *(q.message for q in quotes)}
 
-    def in_session_of(self, candidate: Candidate) -> bool:
-        session = candidate.key >> SESSION_SHIFT
+    def in_session_of(self, key: int) -> bool:
+        session = key >> SESSION_SHIFT
         return session > 0 and any(m.key >> SESSION_SHIFT == session for m in self.members)
 
 
@@ -85,12 +87,37 @@ def _gather(
         for member in thread.members:
             weights[layout.label("session", member.key >> SESSION_SHIFT)] = 3
     weights |= {term.id: 3 for term in sequel.survey.terms[:_ANCHOR_TERMS] if term.rarity}
+    weights = _rarest(shelf, {layout.decided(term): weight for term, weight in weights.items()})
+    if not weights:
+        return []
     since = min(to_micros(thread.members[0].time) for thread in threads)
-    request = sequel.survey.request(
-        weights, (DECISION_LABEL,), tuple(weights), times=(since, ALL_TIME[1])
-    )
+    request = sequel.survey.request(weights, tuple(weights), times=(since, ALL_TIME[1]))
     rows = shelf.gather(sequel.survey.reader.reaches, Ask(request, GATHERED))
+    # Seldom does any bear on a thread, which shows without loading their messages.
+    if not any(_may_continue(thread, row) for row in rows for thread in threads):
+        return []
     return [candidate for candidate in sequel.load(rows) if candidate not in had]
+
+
+def _rarest(shelf: Shelf, weights: dict[int, int]) -> dict[int, int]:
+    """Of the terms that some decision has, as many as a budget of postings allows."""
+    counts = zip(shelf.frequencies(list(weights)).tolist(), weights, strict=True)
+    held = sorted(pair for pair in counts if pair[0])
+    spent = accumulate((count for count, _ in held), initial=0)
+    return {t: weights[t] for (_, t), total in zip(held, spent, strict=False) if total < _POSTINGS}
+
+
+def _may_continue(thread: Thread, row: Row) -> bool:
+    subject, same_session = thread.subject, thread.in_session_of(row[0])
+    return any(
+        subject.is_changed_by(decision, same_session=same_session)
+        or (_lacks_subject(decision) and subject.could_take(decision))
+        for decision in unpacked(layout.reading_of(row[1]))
+    )
+
+
+def _lacks_subject(decision: Decision) -> bool:
+    return decision.cued and not (decision.subject or decision.old)
 
 
 def _follow(sequel: Sequel, thread: Thread, decisions: list[Candidate]) -> bool:
@@ -107,11 +134,9 @@ def _follow(sequel: Sequel, thread: Thread, decisions: list[Candidate]) -> bool:
 
 def _continues(sequel: Sequel, thread: Thread, candidate: Candidate, decision: Decision) -> bool:
     subject = thread.subject
-    if subject.is_changed_by(decision, same_session=thread.in_session_of(candidate)):
+    if subject.is_changed_by(decision, same_session=thread.in_session_of(candidate.key)):
         return True
-    if decision.subject or decision.old or not decision.cued or candidate.memory:
-        return False
-    if not subject.could_take(decision):
+    if candidate.memory or not _lacks_subject(decision) or not subject.could_take(decision):
         return False
     # With no subject of its own, it is about what the conversation was last deciding.
     preceding = messages.before(sequel.db, candidate.message_key, LOOK_BACK)

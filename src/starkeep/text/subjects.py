@@ -88,6 +88,7 @@ def packed(decisions: tuple[Decision, ...]) -> bytes:
     return json.dumps(plain, ensure_ascii=False, separators=(",", ":")).encode()
 
 
+@lru_cache(maxsize=1024)
 def unpacked(reading: bytes) -> tuple[Decision, ...]:
     return tuple(
         Decision(
