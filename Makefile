@@ -44,7 +44,7 @@ demo: $(READY)
 	$(BIN)/starkeep demo
 
 bench: $(READY) dashboard chromium
-	$(BIN)/python -m benchmarks.run "$(DATA)" $(if $(ONLY),--only $(ONLY))
+	$(BIN)/python -m benchmarks.run "$(DATA)" $(if $(HOMES),--homes "$(HOMES)") $(if $(ONLY),--only $(ONLY))
 
 bench-peers: $(READY)
 	$(BIN)/python -m benchmarks.peers.run "$(DATA)" "$(PEERS)" $(if $(EVERY),--every $(EVERY))

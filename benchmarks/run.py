@@ -22,14 +22,13 @@ from benchmarks.datasets import Store, loaded, project_stores, public_stores
 from starkeep import Message
 
 TIMED = {
-    "speed": (speed.report, ("LoCoMo", "LifeBench")),
     "turns": (turns.report, ("LoCoMo",)),
     "dsh": (dsh.report, ("LoCoMo",)),
     "hooks": (hooks.report, ("LoCoMo",)),
     "sync": (syncing.report, ("LoCoMo",)),
     "postgres": (postgres.report, ("LoCoMo",)),
 }
-EVERY = ["quality", "job", "import", *TIMED]
+EVERY = ["quality", "speed", "job", "import", *TIMED]
 
 
 def score_baseline(scores: quality.Scores, store: Store) -> None:
@@ -37,7 +36,7 @@ def score_baseline(scores: quality.Scores, store: Store) -> None:
     notes = [Message(note_id, "notes", "user", text) for note_id, text in store.notes.items()]
     with closing(Fts5(Path(":memory:"))) as baseline:
         baseline.record(store.messages + notes)
-        for view in (store, store.padded()):
+        for view in store.views():
             quality.score(
                 scores,
                 view,
@@ -50,8 +49,8 @@ def report_quality(stores: list[Store]) -> bool:
     ours, theirs = quality.new_scores(), quality.new_scores()
     for store in stores:
         with loaded(store) as opened:
-            quality.score_starkeep(ours, opened)
-            quality.score_starkeep(ours, opened.padded())
+            for view in opened.views():
+                quality.score_starkeep(ours, view)
         score_baseline(theirs, store)
     return quality.report({"Starkeep": ours, "FTS5": theirs})
 
@@ -61,12 +60,15 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of benchmark data")
     parser.add_argument("--size", type=int, default=100_000, help="messages in the large stores")
     parser.add_argument("--megabytes", type=float, default=importing.FULL_MB, help="to import")
+    parser.add_argument("--homes", type=Path, help="keeps the large stores for the next run")
     parser.add_argument("--only", nargs="+", choices=EVERY, help="run just these")
     arguments = parser.parse_args()
     chosen = arguments.only or EVERY
     stores, missed = public_stores(arguments.data), []
     if "quality" in chosen and not report_quality(stores + project_stores(arguments.data)):
         missed.append("quality")
+    if "speed" in chosen and not speed.report(stores, arguments.size, arguments.homes):
+        missed.append("speed")
     if "job" in chosen and not job_run.report(*job_run.measure()):
         missed.append("job")
     if "import" in chosen and not importing.report(stores, arguments.megabytes):
@@ -77,6 +79,7 @@ def main() -> None:
             if not report(grown(set_name)):
                 missed.append(f"{name} ({set_name})")
     print(f"\nTargets missed in: {', '.join(missed)}" if missed else "\nEvery target is met.")
+    raise SystemExit(bool(missed))
 
 
 if __name__ == "__main__":
