@@ -95,7 +95,7 @@ def load_history(shop: "Workspace", now: datetime) -> None:
     task = shop.tasks.new(now=now, **history["task"])
     shop.tasks.bind(task.id, SESSION)
     # The tour joins the session after its first turn, which is given the standing block.
-    shop.session(SESSION).context()
+    shop.session(SESSION).context(now=now)
 
 
 def _play(scene: Scene, workspace: "Workspace") -> Outcome:
