@@ -5,7 +5,7 @@ import { useSessions, type Conversation } from '../app/session'
 import { useWorkspace } from '../app/workspace'
 import { Select, type Option } from '../ui'
 import { useWords } from '../words'
-import { bytes, shortNumber } from '../words/format'
+import { bytes, number, shortNumber } from '../words/format'
 import styles from './Frame.module.css'
 import { Wordmark } from './Wordmark'
 import { words } from './words'
@@ -25,7 +25,7 @@ export function Bar({ narrow }: { narrow: boolean }) {
       {narrow && <WorkspacePicker />}
       <SessionPicker />
       <dl className={styles.readings}>
-        <Reading name={t.window} value={count(tokens || undefined)} title={tokens ? t.windowIs : t.windowUnknown} />
+        <Reading name={t.window} value={tokens ? `${number(Math.round(tokens / 1000))}K` : '–'} title={tokens ? t.windowIs : t.windowUnknown} />
         <Reading name={t.quota} value={watched ? bytes(watched.budget.automatic) : '–'} title={t.quotaIs} />
         <Reading name={t.memories} value={count(counts?.memories)} />
         <Reading name={t.messages} value={count(counts?.messages)} />

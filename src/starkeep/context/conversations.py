@@ -8,15 +8,17 @@ from math import ceil
 from starkeep.context.status import status
 from starkeep.domain.clock import ALL_TIME, from_micros
 from starkeep.domain.errors import InvalidInputError
+from starkeep.domain.hits import Hit
 from starkeep.domain.memories import Memory
-from starkeep.domain.messages import StoredMessage
+from starkeep.domain.messages import OWNER_SESSION, StoredMessage
 from starkeep.domain.policy import Budget
 from starkeep.domain.sessions import SessionState
 from starkeep.domain.workspaces import Reader
 from starkeep.memory.browsing import first_request
 from starkeep.memory.exposure import reader_of
 from starkeep.memory.lookup import find
-from starkeep.store import memories, messages, overview, sessions, states
+from starkeep.recall.withheld import as_shown
+from starkeep.store import memories, messages, overview, receipts, sessions, states
 from starkeep.store.database import Database
 from starkeep.store.states import Served
 from starkeep.text.passages import excerpt
@@ -69,6 +71,24 @@ class Transcript:
     page: int
     pages: int
     said: list[Said]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    id: str
+    workspace_id: str
+    speaker: str
+    time: datetime
+    text: str
+    words: list[str]
+    """Those that the query matched."""
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    hits: list[Finding]
+    more: bool
+    """A higher limit may find more."""
 
 
 def described(db: Database, served: list[Served], now: datetime) -> list[Conversation]:
@@ -141,3 +161,36 @@ def _quoted_spans(db: Database, reader: Reader, keys: list[int]) -> dict[int, li
                 )
             )
     return spans
+
+
+def said_behind(db: Database, hits: list[Hit], homes: list[str]) -> list[Finding]:
+    """The messages among some hits. A memory outranks the words that it quotes, so it gives them."""
+    found: dict[str, Finding] = {}
+    quoting = memories.by_ids(db, [hit.id for hit in hits if hit.type == "memory"])
+    for hit in hits:
+        words = [match.word for match in hit.why.matched]
+        if hit.type == "message":
+            finding = Finding(hit.id, hit.workspace_id, hit.speaker, hit.time, hit.text, words)
+            found.setdefault(hit.id, finding)
+        elif memory := quoting.get(hit.id):
+            spans = {quote.message: quote for quote in memory.quotes if not quote.withdrawn}
+            for m in messages.by_ids(db, list(spans)).values():
+                if m.workspace_id in homes and m.session != OWNER_SESSION and m.status == "active":
+                    text = m.text[spans[m.id].start : spans[m.id].stop]
+                    finding = Finding(m.id, m.workspace_id, m.speaker, m.time, text, words)
+                    found.setdefault(m.id, finding)
+    return list(found.values())
+
+
+def sent(db: Database, served: Served, receipt_ids: list[str], now: datetime) -> str:
+    """A receipt's copy of a text must not bring back what has left recall since."""
+    reader = replace(reader_of(db, served), now=now)
+    stored = filter(None, (receipts.get(db, receipt_id) for receipt_id in receipt_ids))
+    own = [receipt for number, receipt in stored if number == served.number]
+    ids = [record_id for receipt in own for record_id in (*receipt.given, *receipt.glimpsed)]
+    said = messages.by_ids(db, ids)
+    shown = as_shown(db, reader, said)
+    readable = all(map(reader.may_read, memories.by_ids(db, ids).values()))
+    if not readable or any(shown.get(key) != message.text for key, message in said.items()):
+        return ""
+    return "\n".join(receipt.context.text for receipt in own if receipt.context)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from starkeep.api.keep import Keep
 from starkeep.context import conversations
-from starkeep.context.conversations import Conversation, Conversations, Transcript
+from starkeep.context.conversations import Conversation, Conversations, Findings, Transcript
 from starkeep.context.turn_log import LoggedTurn
 from starkeep.domain.clock import moment
 from starkeep.domain.errors import InvalidInputError, NotFoundError
@@ -35,7 +35,20 @@ class TranscriptPage(InWorkspace):
 
 
 class LatestTurns(InSession):
-    limit: PageSize = 10
+    limit: Count = 10
+
+
+class Sent(InSession):
+    receipts: list[str]
+
+
+class MessageSearch(InWorkspace):
+    query: str
+    limit: Count = 30
+    everywhere: bool = False
+
+    def homes(self, keep: Keep) -> list[str]:
+        return [one.id for one in (keep.workspaces() if self.everywhere else [self.place(keep)])]
 
 
 class Selection(OneRecord):
@@ -82,6 +95,22 @@ def read(keep: Keep, body: TranscriptPage) -> Transcript:
 @operation("/conversations/turns", ADMIN)
 def turns(keep: Keep, body: LatestTurns) -> list[LoggedTurn]:
     return body.place(keep).log(body.limit, session=body.session)
+
+
+@operation("/conversations/sent", ADMIN)
+def sent(keep: Keep, body: Sent) -> str:
+    """A turn's exact context, or nothing once any of it may no longer be shown."""
+    chat, db = body.chat(keep), keep.library.db
+    served = states.get(db, chat.workspace.id, chat.name)
+    return conversations.sent(db, served, body.receipts, moment())
+
+
+@operation("/conversations/search", ADMIN)
+def search(keep: Keep, body: MessageSearch) -> Findings:
+    hits = body.place(keep).search(body.query, body.limit, everywhere=body.everywhere)
+    return Findings(
+        conversations.said_behind(keep.library.db, hits, body.homes(keep)), len(hits) == body.limit
+    )
 
 
 @operation("/conversations/remember", ADMIN)
