@@ -80,13 +80,19 @@ def begin(store: Loaded, text: str, now) -> Search:
 def ranker_examples(store: Loaded) -> Iterator[Example]:
     for question in store.store.questions:
         search = begin(store, question.text, question.time)
+        search.add_meaning(Weights())
         if search.message_shelf and (
             turns := gather_turns(search.message_shelf, search.survey, 10)
         ):
             found = load_messages(store.keep.library.db, turns.pool, turns.keys, search.survey)
             evidence = np.array([c.record.message_id in question.evidence for c in found])
             if evidence.any():
-                yield Example(question.origin, store.store.set, turns.names, turns.table, evidence)
+                meaning = search.survey.meaning
+                names, table = (
+                    meaning.turn_features(turns) if meaning else (turns.names, turns.table)
+                )
+                table = np.nan_to_num(table)
+                yield Example(question.origin, store.store.set, names, table, evidence)
 
 
 def data_ids(store: Loaded, candidate: Candidate) -> set[str]:
@@ -111,6 +117,9 @@ def gate_examples(store: Loaded) -> Iterator[Example]:
             if candidates and search.survey.query.terms:
                 ids = [data_ids(store, candidate) for candidate in candidates]
                 names, table = gate.describe(candidates, search.survey)
+                if meaning := search.survey.meaning:
+                    names, table = meaning.hit_features(candidates, names, table)
+                    table = np.nan_to_num(table)
                 for group, rows, evidence in judgements(name, question, ids):
                     columns = table[:, rows].reshape(len(names), -1)
                     wanted = np.full(columns.shape[1], evidence)

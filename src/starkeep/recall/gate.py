@@ -162,7 +162,10 @@ def _readings(survey: Survey, matched: Array) -> Array:
 
 def log_odds(candidates: list[Candidate], survey: Survey, weights: dict[str, float]) -> Array:
     names, table = describe(candidates, survey)
-    return np.asarray(np.tensordot([weights[name] for name in names], table, 1).max(axis=1))
+    odds = np.tensordot([weights[name] for name in names], table, 1)
+    if survey.meaning:
+        odds += survey.meaning.judge(candidates, names, table)
+    return np.asarray(odds.max(axis=1))
 
 
 def admit(
@@ -172,8 +175,6 @@ def admit(
     if not candidates or not survey.query.terms:
         return []
     odds = log_odds(candidates, survey, weights)
-    if survey.meaning:
-        odds = survey.meaning.judge(candidates, odds)
     best = odds[:JUDGED].max()
     following = best - _BEHIND_BEST_FOR_ORDER if survey.query.orders_work else _FOLLOWING_QUESTION
     least = min(following, _ENOUGH) if best >= 0 else math.inf
