@@ -11,14 +11,14 @@ import numpy as np
 from starkeep.domain.clock import ALL_TIME, to_micros
 from starkeep.recall.candidate import Candidate
 from starkeep.recall.features import FLAGS
-from starkeep.recall.layout import BY_ASSISTANT, BY_USER, PART_BITS
+from starkeep.recall.layout import BY_ASSISTANT, BY_USER, PART_BITS, reading_of
 from starkeep.recall.pool import Array, Pool
 from starkeep.recall.sequel import Sequel
 from starkeep.recall.shelf import Ask
 from starkeep.recall.survey import whole
 from starkeep.store.database import Row
 from starkeep.text.glossary import is_generic
-from starkeep.text.subjects import telling_words
+from starkeep.text.subjects import telling_words, unpacked
 
 ANCHORS = 3
 GATHERED = 12
@@ -40,7 +40,8 @@ def mark_follow_ups(sequel: Sequel, hits: list[Candidate]) -> None:
     weights = {word: whole(rarity) for subject in subjects for word, rarity in subject.items()}
     if not weights:
         return
-    times = (min(to_micros(anchor.time) for anchor in anchors), ALL_TIME[1])
+    since = min(ALL_TIME[0] if _is_undated(hit) else to_micros(hit.time) for hit in anchors)
+    times = (since, ALL_TIME[1])
     ask = Ask(survey.request(weights, tuple(weights), times=times), GATHERED, _with_exchange)
     exchanges = _exchanges(Pool(shelf.gather(survey.reader.reaches, ask)))
     chosen = {}
@@ -48,8 +49,8 @@ def mark_follow_ups(sequel: Sequel, hits: list[Candidate]) -> None:
         later = [
             (shared, time, row)
             for row, time, terms in exchanges
-            if (time, row[0]) > (to_micros(anchor.time), anchor.key)
-            and (shared := sum(subject[word] for word in subject.keys() & terms)) >= _LEAST_SHARED
+            if (time, row[0]) > (to_micros(anchor.time), anchor.key) or _gives_up(row, anchor)
+            if (shared := sum(subject[word] for word in subject.keys() & terms)) >= _LEAST_SHARED
         ]
         if later:
             chosen[anchor] = max(later)[-1]
@@ -68,6 +69,21 @@ def _is_statement(hit: Candidate) -> bool:
     else:
         is_own = hit.flags & (BY_USER | _NO_STATEMENT) == BY_USER
     return is_own and len(hit.text) <= _STATEMENT_CHARS
+
+
+def _is_undated(hit: Candidate) -> bool:
+    """A note that quotes nothing is dated by its saving, and what it says may be far older."""
+    return bool(hit.memory and not hit.memory.quotes)
+
+
+def _gives_up(row: Row, hit: Candidate) -> bool:
+    """Whether it gives up, by name, the value of a note that may only seem to be newer."""
+    if not (_is_undated(hit) and (reading := reading_of(row[1]))):
+        return False
+    said = set(hit.terms.tolist())
+    return any(
+        d.old and d.old.keys() <= said and not d.new.keys() <= said for d in unpacked(reading)
+    )
 
 
 def _subject(sequel: Sequel, anchor: Candidate) -> dict[int, float]:
@@ -91,7 +107,7 @@ def _with_exchange(keys: Array) -> Array:
 
 
 def _exchanges(pool: Pool) -> list[tuple[Row, int, set[int]]]:
-    """Each statement of the person's that sets something, its time, and its and its reply's terms."""
+    """The person's statements that set something, each with its time and its exchange's terms."""
     found, keys = [], pool.keys.tolist()
     traits = pool.traits[["time", "flags"]].tolist()
     for row, (time, flags) in enumerate(traits):

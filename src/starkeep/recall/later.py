@@ -16,6 +16,9 @@ from starkeep.store.database import Database
 from starkeep.text.subjects import telling_words
 from starkeep.text.terms import term_set
 
+_FOLLOWS = "said later on the same subject"
+_PRECEDES = "said otherwise before that note was saved"
+
 
 class LaterWords:
     def __init__(self, db: Database, shelf: Shelf | None, survey: Survey) -> None:
@@ -49,7 +52,8 @@ def _with_follow_ups(hits: list[Candidate]) -> list[Candidate]:
         ordered[hit] = None
         if (follow_up := hit.follow_up) and follow_up not in ordered and not follow_up.later:
             ordered[follow_up] = None
-            _lift(follow_up, hit, "said later on the same subject")
+            is_later = follow_up.order > hit.order
+            _lift(follow_up, hit, _FOLLOWS if is_later else _PRECEDES)
     return list(ordered)
 
 

@@ -145,7 +145,7 @@ class Survey:
 
     @cached_property
     def sentences(self) -> Array:
-        """Which of the query's terms (rows) are in each sentence (columns) that is not all of it."""
+        """Which terms (rows) are in each sentence (columns) that is not the whole query."""
         rows = {term.id: row for row, term in enumerate(self.query.terms)}
         parts = [sentence for sentence in self.query.sentences if 0 < len(sentence) < len(rows)]
         table = np.zeros((len(rows), len(parts)))

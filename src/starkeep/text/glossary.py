@@ -1,8 +1,8 @@
 """Words that stand for one another, within and across English and Chinese.
 
-`scripts/build_glossary.py` compiles `scripts/glossary.txt` into `glossary.bin`, so that a hook reads
-only the senses that its prompt touches: a count, that many sorted term ids, the offset of a sense
-for each, and then the senses, one a line, each after the name of its section.
+`scripts/build_glossary.py` compiles `scripts/glossary.txt` into `glossary.bin`, so that a hook
+reads only the senses that its prompt touches: a count, that many sorted term ids, the offset of a
+sense for each, and then the senses, one a line, each after the name of its section.
 """
 
 from bisect import bisect_left, bisect_right

@@ -14,8 +14,9 @@ _CUES = {
         "must mustn't never always only every any anything cannot forbidden required requires "
         "mandatory avoid rule policy convention unless ever allowed important careful "
         "has_to have_to needs_to do_not don't dont no_longer at_most at_least",
-        "必须 一律 统一 只 不能 不要 不许 不准 不得 不可以 禁止 务必 总是 永远 所有 全部 每 任何 一定 "
-        "避免 规定 规则 规矩 约定 要求 千万 注意 最多 至少 才 都要 都得 都用 别用 别再 别在 别直接",
+        "必须 一律 统一 只 不能 不要 不许 不准 不得 不可以 禁止 务必 总是 永远 所有 全部 每 "
+        "任何 一定 避免 规定 规则 规矩 约定 要求 千万 注意 最多 至少 才 都要 都得 都用 别用 "
+        "别再 别在 别直接",
     ),
     DENIAL: (
         "not no nobody nothing without can't cant won't isn't aren't doesn't didn't wasn't",
