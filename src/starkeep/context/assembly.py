@@ -68,7 +68,7 @@ def assemble(turn: Turn, prompt: Prompt) -> Assembled:
         elif not prompt.is_idle:
             # A terse prompt is searched by the last turn, which would find just those lines again.
             shown = {*given, *glimpsed} if prompt.is_terse else set(given)
-            recalled = recall_block(turn, prompt, room, shown)
+            recalled = recall_block(turn, prompt, room, shown, opening)
             given = given + [hit.id for hit in recalled.hits]
     context = Context(
         text="\n".join(filter(None, (opening, recalled.text))),
