@@ -1,15 +1,25 @@
-"""A workspace's policy and weights."""
+"""A workspace's policy and weights, and what the policy lets it use."""
+
+from dataclasses import dataclass
 
 from starkeep.api.keep import Keep
 from starkeep.api.settings import Comparison
-from starkeep.domain.policy import Policy
+from starkeep.domain.policy import RANGES, Policy
 from starkeep.domain.weights import Weights
+from starkeep.memory.distilling import DistilUsage
 from starkeep.server.bodies import (
+    Body,
     Count,
     InWorkspace,
     Latest,
 )
 from starkeep.server.channels import ADMIN, operation
+
+
+@dataclass(frozen=True, slots=True)
+class PolicyLimits:
+    defaults: Policy
+    ranges: dict[str, tuple[int, int]]
 
 
 class PolicyChange(InWorkspace):
@@ -25,6 +35,7 @@ class PolicyChange(InWorkspace):
     tool_allowlist: list[str] | None = None
     tool_include_errors: bool | None = None
     tool_max_chars: int | None = None
+    tool_output_days: int | None = None
     user_memory_mode: str | None = None
     fence_on_forget: bool | None = None
     distil: bool | None = None
@@ -66,6 +77,27 @@ def policy(keep: Keep, body: InWorkspace) -> Policy:
 @operation("/policy/set", ADMIN)
 def set_policy(keep: Keep, body: PolicyChange) -> Policy:
     return body.place(keep).settings.set_policy(**body.options())
+
+
+@operation("/policy/limits", ADMIN)
+def policy_limits(keep: Keep, body: Body) -> PolicyLimits:
+    return PolicyLimits(Policy(), RANGES)
+
+
+@operation("/distilling/usage", ADMIN)
+def distil_usage(keep: Keep, body: InWorkspace) -> DistilUsage:
+    return body.place(keep).distil_usage()
+
+
+@operation("/disk/use", ADMIN)
+def disk_use(keep: Keep, body: Body) -> dict[str, int]:
+    return keep.disk_use()
+
+
+@operation("/disk/tidy", ADMIN)
+def tidy(keep: Keep, body: Body) -> int:
+    """Age out old tool output and give the space back. Answers with how many outputs went."""
+    return keep.tidy()
 
 
 @operation("/weights/get", ADMIN)

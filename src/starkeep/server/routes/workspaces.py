@@ -1,9 +1,15 @@
-"""Workspaces, their totals and their switches."""
+"""Workspaces, their totals, their activity and their switches."""
 
 from dataclasses import dataclass
 
+from pydantic import Field
+
 from starkeep.api.keep import Keep
 from starkeep.api.workspace import Workspace
+from starkeep.context import overview
+from starkeep.context.overview import ChangePage, SessionPage
+from starkeep.domain.clock import moment
+from starkeep.domain.sessions import HeldInput
 from starkeep.domain.workspaces import WorkspaceRecord
 from starkeep.memory.browsing import Stats
 from starkeep.server.bodies import (
@@ -15,6 +21,7 @@ from starkeep.server.bodies import (
     find_workspace,
 )
 from starkeep.server.channels import ADMIN, HOST, operation
+from starkeep.store import states
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +51,15 @@ class Absorption(InWorkspace):
 
 class Switch(Anywhere):
     on: bool
+
+
+class Paging(InWorkspace):
+    page: int = Field(1, ge=1, lt=2**31)
+
+
+class Watching(Paging):
+    fenced: bool | None = None
+    task: str | None = None
 
 
 def _status(workspace: Workspace) -> WorkspaceStatus:
@@ -83,6 +99,22 @@ def attach(keep: Keep, body: Attachment) -> None:
 @operation("/workspaces/absorb", ADMIN)
 def absorb(keep: Keep, body: Absorption) -> None:
     body.place(keep).absorb(find_workspace(keep, body.other))
+
+
+@operation("/activity/sessions", ADMIN)
+def watched_sessions(keep: Keep, body: Watching) -> SessionPage:
+    reader = body.place(keep).reader()
+    return overview.sessions(keep.library.db, reader, moment(), **body.options())
+
+
+@operation("/activity/held", ADMIN)
+def all_held(keep: Keep, body: InWorkspace) -> list[HeldInput]:
+    return states.held(keep.library.db, body.place(keep).reader().workspace_id)
+
+
+@operation("/activity/changes", ADMIN)
+def latest_changes(keep: Keep, body: Paging) -> ChangePage:
+    return overview.latest_changes(keep.library.db, body.place(keep).reader(), body.page)
 
 
 @operation("/stats", ADMIN)
