@@ -19,7 +19,8 @@ MARKUP = st.lists(
     st.sampled_from(
         [
             *"#>*_`~|[]()!<&\\-+=:. \n\r\t\x1b\u2028", "```", "~~~", "1. ", "---", "    ",
-            "<script>", "![a](b)", "<!--", "&amp;", "https://a.b", "www.a.b", "a@b.c", "[a]: b", "中",
+            "<script>", "![a](b)", "<!--", "&amp;", "https://a.b", "www.a.b", "a@b.c",
+            "[a]: b", "中文",
         ]
     ),
     max_size=10,

@@ -211,3 +211,19 @@ def test_an_erased_task_goes_with_what_another_machine_added_to_it(desk, laptop,
     desk.shop.erase(task.id)
     settle(desk, laptop)
     assert holders(tmp_path, "plumwhistle") == holders(tmp_path, "quokkanut") == []
+
+
+def test_an_erasure_from_before_the_first_sync_reaches_a_machine_with_the_same_log(
+    machine, tmp_path
+):
+    pair = [machine(name, joined=False) for name in ("desk", "laptop")]
+    for each in pair:
+        each.shop.record(SAID)
+    pair[0].shop.erase(next(m.id for m in pair[0].shop.memories() if "plumwhistle" in m.text))
+    for each in pair:
+        each.shared.add(each.shop, join="shop" * (each is pair[1]))
+        each.sync()
+    settle(*pair)
+    assert holders(tmp_path, "plumwhistle") == []
+    assert [each.current() for each in pair] == [["invoices go out Friday."]] * 2
+    assert pair[0].shop.stats().messages == pair[1].shop.stats().messages == 2

@@ -21,6 +21,7 @@ from starkeep.sync.lines import Line
 from starkeep.sync.merging import Merge, is_cut_of, lost_spans
 from starkeep.sync.parts import Plain
 from starkeep.sync.scanning import session_entry
+from starkeep.text.erasing import ERASED
 
 Analysed = dict[StoredMessage, Prepared]
 
@@ -85,6 +86,8 @@ def _entries(db: Database, keys: list[str]) -> dict[str, Entry]:
 def _note_aliases(db: Database, entry: Entry, keys: tuple[str, ...]) -> None:
     if new := [key for key in keys if key not in (entry.key, *entry.aliases)]:
         entry.aliases += new
+        # Once it is cut, only these tell the other machine which of its messages it is.
+        entry.unsent |= bool(entry.cuts)
         free = set(new) - syncing.by_keys(db, new).keys()
         aliases = [Entry(key, entry.workspace_id, ALIAS, entry.local_id) for key in free]
         syncing.put_entries(db, [entry, *aliases])
@@ -111,7 +114,24 @@ def _match_twins(intake: Intake, said: list[StoredMessage], by_key: dict[str, En
             elif message.message_id in taken:
                 clashing.add(message.id)
             taken.add(message.message_id)
+        if cursor and (cut := [m for m in own if m.message_id == m.id and ERASED in m.text]):
+            _match_cut(db, cursor.number, cut, by_key)
     return clashing
+
+
+def _match_cut(
+    db: Database, session: int, cut: list[StoredMessage], by_key: dict[str, Entry]
+) -> None:
+    """These come without the host's id. A twin was recorded here, at the very same time."""
+    times, matched = {message.time for message in cut}, {e.local_id for e in by_key.values()}
+    said = [m for _, m in messages.of_session(db, session) if m.time in times]
+    entries = syncing.by_local_ids(db, [m.id for m in said if m.id not in matched])
+    # What came from another machine has its key as its id.
+    free = [m for m in said if (e := entries.get(m.id)) and e.key != m.id and not e.aliases]
+    for message in cut:
+        twins = [m for m in free if m.time == message.time and _is_same_but_cut(m, message)]
+        if len(twins) == 1:
+            by_key[message.id] = entries[twins[0].id]
 
 
 def _is_same_but_cut(one: StoredMessage, other: StoredMessage) -> bool:
