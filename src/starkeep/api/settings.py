@@ -54,11 +54,20 @@ class Settings:
             return settings.restore(writing, Weights, revision)
 
     def try_weights(
-        self, query: str, *, limit: int = 10, now: When | None = None, **changes: Any
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        session: str = "",
+        now: When | None = None,
+        **changes: Any,
     ) -> Comparison:
-        """One query under the current weights and under a draft. Nothing is saved."""
+        """One query under the current weights and under a draft. Nothing is saved.
+
+        With a `session`, it is ranked for that session and its task.
+        """
         draft, at = settings.drafted(self.weights(), changes), moment(now)
-        library, readers = self._workspace.library, [self._workspace.reader()]
+        library, readers = self._workspace.library, [self._workspace.reader(session)]
         current, drafted = (
             ask(library, readers, query, limit, at, Filters(), weights=w) for w in (None, draft)
         )
