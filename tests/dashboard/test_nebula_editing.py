@@ -90,6 +90,21 @@ def test_an_edit_that_meets_another_loses_neither(open_app, shop):
     assert (stored.text, stored.title, stored.tags) == ("The port is 6432", "Staging", ("ports",))
 
 
+def test_typed_text_outlives_a_memory_that_is_replaced_meanwhile(open_app, shop):
+    memory = shop.remember("The port is 5433")
+    page, details = open_star(open_app, memory)
+    details.get_by_role("button", name="Edit").click()
+    form = page.get_by_role("dialog")
+    form.get_by_label("Text").fill("The port is 6432")
+    shop.remember("The port is 7000", title="Staging", replaces=memory.id)
+    expect(form.get_by_label("Title")).to_have_value("Staging")
+    form.get_by_role("button", name="Save").click()
+    expect(form.get_by_role("alert")).to_contain_text("The port is 7000")
+    form.get_by_role("button", name="Save").click()
+    expect(details).to_contain_text("The port is 6432")
+    assert [stored.text for stored in shop.memories()] == ["The port is 6432"]
+
+
 def test_link_follow_unlink_and_undo(open_app, shop):
     refunds, labels = (shop.remember(text) for text in ("Refunds are in cents", "Print labels"))
     shop.remember("Coupons never stack")

@@ -8,11 +8,11 @@ import type { Totals } from './filters'
 import { PICTURES } from './layout/sketch'
 import styles from './Nebula.module.css'
 import { SearchField } from './SearchField'
+import type { Pane } from './usePanes'
 import type { Found, Search } from './useSearch'
 import { words } from './words'
 
 export const VIEWS = [...PICTURES, 'list'] as const
-export type Pane = 'filters' | 'overview'
 
 interface Props {
   view: (typeof VIEWS)[number]

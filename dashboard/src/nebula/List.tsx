@@ -35,7 +35,10 @@ export function List({ catalogue, shown, found, selected, onSelect, onOpen }: Pr
   const t = useWords(words)
   const { sort } = useChoices()
   const [folded, setFolded] = useState<Layer[]>([])
-  const groups = useMemo(() => bucketed(sortedBy(shown, SORTS[sort]), star => star.layer), [shown, sort])
+  const groups = useMemo(() => {
+    const layers = [...bucketed(shown, star => star.layer)]
+    return new Map(layers.map(([layer, stars]) => [layer, sortedBy(stars, SORTS[sort])]))
+  }, [shown, sort])
   const rows = useMemo(() => {
     const parts = LAYERS.filter(layer => groups.has(layer)).flatMap(layer => [
       [layer],

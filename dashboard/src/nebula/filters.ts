@@ -27,6 +27,7 @@ export const NO_FILTERS: Filters = {
 
 export function shownStars(stars: Star[], filters: Filters, focus: Facet[]): Star[] {
   const { hiddenLayers, hiddenKinds, pinnedOnly, status } = filters
+  if (!hiddenLayers.length && !hiddenKinds.length && !pinnedOnly && status === 'all' && !focus.length) return stars
   return stars.filter(
     star =>
       !hiddenLayers.includes(star.layer) &&
@@ -43,8 +44,15 @@ export function shownStars(stars: Star[], filters: Filters, focus: Facet[]): Sta
  */
 export function sortedBy(stars: Star[], value: (star: Star) => number): Star[] {
   const { length } = stars
-  const keys = new Float64Array(stars.map((star, index) => index - Math.round(value(star)) * length)).sort()
-  return stars.map((_, rank) => stars[(((keys[rank] ?? 0) % length) + length) % length] as Star)
+  const keys = new Float64Array(length)
+  for (let index = 0; index < length; index++) keys[index] = index - Math.round(value(stars[index] as Star)) * length
+  keys.sort()
+  const sorted = stars.slice()
+  for (let rank = 0; rank < length; rank++) {
+    const key = keys[rank] ?? 0
+    sorted[rank] = stars[key - Math.floor(key / length) * length] as Star
+  }
+  return sorted
 }
 
 /** The highest few, without sorting the rest. */

@@ -1,15 +1,14 @@
-import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react'
+import { type KeyboardEvent, useMemo, useRef, useState } from 'react'
 
 import { refresh } from '../api/queries'
 import { address, go, setParams, useRoute } from '../app/routing'
 import { useWorkspace } from '../app/workspace'
 import { classes, Loaded } from '../ui'
 import { useWords } from '../words'
-import { type Star, starById } from './catalogue'
-import { choose, useChoices } from './choices'
+import type { Star } from './catalogue'
 import { NO_FILTERS, shownStars, totalsOf } from './filters'
 import type { Facet } from './grouping'
-import { Header, type Pane, VIEWS } from './Header'
+import { Header, VIEWS } from './Header'
 import { List } from './List'
 import styles from './Nebula.module.css'
 import { FilterPane } from './panes/FilterPane'
@@ -19,13 +18,11 @@ import { Selection } from './panes/Selection'
 import { SkyView } from './SkyView'
 import { Trail, Vacancy } from './Trail'
 import { useArranged, useFeed } from './useCatalogue'
+import { usePanes } from './usePanes'
 import { type Found, useSearch } from './useSearch'
+import { useSelected } from './useSelected'
 import { useSize } from './useSize'
 import { words } from './words'
-
-// Narrower than the first, a pane is a sheet under the picture; from the second, both start open.
-const SIDE_PANES_FROM = 860
-const BOTH_PANES_FROM = 1500
 
 export default function Nebula() {
   const { current } = useWorkspace()
@@ -35,7 +32,6 @@ export default function Nebula() {
 function Observatory({ workspace }: { workspace: string | undefined }) {
   const t = useWords(words)
   const root = useRef<HTMLDivElement>(null)
-  const pane = useRef<HTMLElement>(null)
   const { params } = useRoute()
   const view = VIEWS.find(name => name === params.as) ?? 'galaxy'
   const { width, height } = useSize(root)
@@ -44,7 +40,8 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
   const [filters, setFilters] = useState(NO_FILTERS)
   const [focus, setFocus] = useState<Facet[]>([])
   const [seed, setSeed] = useState(0)
-  const [writing, setWriting] = useState(false)
+  // The form is kept here, so that what is typed outlives its star.
+  const [form, setForm] = useState<{ star?: Star }>()
 
   const { feed, query } = useFeed(workspace)
   const { catalogue } = feed
@@ -56,28 +53,8 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
   const arranged = useArranged(feed, wish)
   const totals = useMemo(() => totalsOf(catalogue, Date.now()), [catalogue])
   const shown = useMemo(() => shownStars(catalogue.stars, filters, focus), [catalogue, filters, focus])
-  const { shown: workspaces, choose: enter } = useWorkspace()
-  const search = useSearch(workspaces, catalogue)
-  const selected = starById(catalogue, params.memory)
-
-  useEffect(() => {
-    if (!params.in || !loaded) return
-    // An address can name a star of another workspace.
-    if (!selected && workspace) enter(params.in)
-    setParams({ in: null })
-  }, [params.in, loaded, selected, workspace, enter])
-
-  const lastSelected = useRef(selected?.id)
-  useEffect(() => {
-    if (lastSelected.current === selected?.id) return
-    lastSelected.current = selected?.id
-    // The button that was pressed may have gone with the pane that held it.
-    if (!document.hasFocus() || document.activeElement !== document.body) return
-    const heir = selected
-      ? pane.current
-      : root.current?.querySelector<HTMLElement>('[role=application], [aria-posinset] button')
-    heir?.focus()
-  }, [selected])
+  const search = useSearch(useWorkspace().shown, catalogue)
+  const selected = useSelected(loaded ? catalogue : undefined, root)
 
   function select(star: Pick<Star, 'id'> | undefined) {
     setParams({ memory: star?.id })
@@ -104,7 +81,8 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
   }
 
   const isEmpty = !catalogue.stars.length
-  const side = loaded && !isEmpty && (panes.narrow && panes.open.filters ? false : selected || panes.open.overview)
+  const sheetTaken = panes.narrow && panes.open.filters
+  const side = !isEmpty && !sheetTaken && (selected || panes.open.overview)
   return (
     <div ref={root} className={classes(styles.nebula, panes.narrow && styles.narrow)} onKeyDown={stepBack}>
       <Header
@@ -115,13 +93,13 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
           panes.toggle(name)
         }}
         onOpen={open}
-        onNew={() => setWriting(true)}
+        onNew={() => setForm({})}
         onRefresh={() => {
           feed.expire()
           void refresh()
         }}
       />
-      {panes.open.filters && loaded && !isEmpty && <FilterPane {...{ filters, totals }} onChange={setFilters} />}
+      {panes.open.filters && !isEmpty && <FilterPane {...{ filters, totals }} onChange={setFilters} />}
       <div className={styles.centre}>
         <Trail
           {...{ focus, shown }}
@@ -147,21 +125,21 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
         {!shown.length && !(view === 'list' && search.found) && (
           <div className={styles.vacancy}>
             <Loaded query={query}>
-              {() => <Vacancy isEmpty={isEmpty} onNew={() => setWriting(true)} onShowAll={showAll} />}
+              {() => <Vacancy isEmpty={isEmpty} onNew={() => setForm({})} onShowAll={showAll} />}
             </Loaded>
           </div>
         )}
       </div>
       {side && (
-        <section
-          key={selected?.id}
-          ref={pane}
-          aria-label={selected ? t.details : t.overview}
-          className={styles.side}
-          tabIndex={0}
-        >
+        <section key={selected?.id} aria-label={selected ? t.details : t.overview} className={styles.side} tabIndex={0}>
           {selected ? (
-            <Selection catalogue={catalogue} star={selected} found={search.found} onSelect={select} />
+            <Selection
+              catalogue={catalogue}
+              star={selected}
+              found={search.found}
+              onSelect={select}
+              onEdit={() => setForm({ star: selected })}
+            />
           ) : (
             <Overview
               {...{ catalogue, totals }}
@@ -172,23 +150,7 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
           )}
         </section>
       )}
-      {writing && <MemoryForm onClose={() => setWriting(false)} onSaved={select} />}
+      {form && <MemoryForm star={form.star} onClose={() => setForm(undefined)} onSaved={select} />}
     </div>
   )
-}
-
-function usePanes(width: number) {
-  const { filtersOpen = width >= BOTH_PANES_FROM, overviewOpen = true } = useChoices()
-  const [sheet, setSheet] = useState<Pane>()
-  const narrow = width < SIDE_PANES_FROM
-  const open = narrow
-    ? { filters: sheet === 'filters', overview: sheet === 'overview' }
-    : { filters: filtersOpen, overview: overviewOpen }
-  return {
-    narrow,
-    open,
-    close: () => setSheet(undefined),
-    toggle: (pane: Pane) =>
-      narrow ? setSheet(open[pane] ? undefined : pane) : choose({ [`${pane}Open`]: !open[pane] }),
-  }
 }

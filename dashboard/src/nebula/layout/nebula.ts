@@ -22,7 +22,8 @@ const TICKS = 60
 
 export function nebula(sketch: Sketch, root: Group, links: Int32Array) {
   const { ofGroup, ofStar } = simulate(sketch, root, links)
-  const point = fitting([...ofGroup.values(), ...ofStar.values()])
+  // Stars that swarm around their groups need room beyond them.
+  const point = fitting([...ofGroup.values(), ...ofStar.values()], ofStar.size ? 1 : 0.88)
   const leaves: { stars: Star[]; from: Point; to: Point; spread: number }[] = []
   const settle = (group: Group, parent: number, from: Point) => {
     const to = point(ofGroup.get(group))
@@ -110,10 +111,10 @@ function simulate(sketch: Sketch, root: Group, links: Int32Array) {
   return { ofGroup, ofStar }
 }
 
-/** Centres the bodies and scales them into the unit sphere. */
-function fitting(bodies: Body[]): (body: Body | undefined) => Point {
+/** Centres the bodies and scales them into a sphere of this radius. */
+function fitting(bodies: Body[], size: number): (body: Body | undefined) => Point {
   const mean = (axis: keyof Body) => bodies.reduce((sum, body) => sum + body[axis], 0) / bodies.length
   const [x, y, z] = [mean('x'), mean('y'), mean('z')]
-  const radius = Math.max(40, ...bodies.map(body => Math.hypot(body.x - x, body.y - y, body.z - z)))
+  const radius = Math.max(40, ...bodies.map(body => Math.hypot(body.x - x, body.y - y, body.z - z))) / size
   return body => (body ? [(body.x - x) / radius, (body.y - y) / radius, (body.z - z) / radius] : [0, 0, 0])
 }

@@ -14,7 +14,6 @@ import { topBy } from '../filters'
 import { StarButton } from '../lines'
 import { words } from '../words'
 import { LinkDialog } from './LinkDialog'
-import { MemoryForm } from './MemoryForm'
 import styles from './panes.module.css'
 import { Part, Stars } from './parts'
 
@@ -27,9 +26,10 @@ interface Props {
   catalogue: Catalogue
   matched: string[]
   onSelect: (star: Star | undefined) => void
+  onEdit: () => void
 }
 
-export function MemoryDetails({ star, details, catalogue, matched, onSelect }: Props) {
+export function MemoryDetails({ star, details, catalogue, matched, onSelect, onEdit }: Props) {
   const t = useWords(words)
   const { unverified } = useWords(common)
   const { memory } = details
@@ -61,7 +61,7 @@ export function MemoryDetails({ star, details, catalogue, matched, onSelect }: P
             <Badge key={tag}>#{tag}</Badge>
           ))}
         </div>
-        <Actions star={star} details={details} catalogue={catalogue} />
+        <Actions {...{ star, details, catalogue, onEdit }} />
       </div>
       <Facts star={star} details={details} />
       <Quotes star={star} details={details} />
@@ -73,10 +73,10 @@ export function MemoryDetails({ star, details, catalogue, matched, onSelect }: P
   )
 }
 
-function Actions({ star, details, catalogue }: Pick<Props, 'star' | 'details' | 'catalogue'>) {
+function Actions({ star, details, catalogue, onEdit }: Omit<Props, 'matched' | 'onSelect'>) {
   const t = { ...useWords(words), ...useWords(common) }
   const states = useWords(todoStates)
-  const [dialog, setDialog] = useState<'edit' | 'link'>()
+  const [linking, setLinking] = useState(false)
   const { memory } = details
   const one = { workspace: star.home, id: star.id }
   const forget = () =>
@@ -96,7 +96,7 @@ function Actions({ star, details, catalogue }: Pick<Props, 'star' | 'details' | 
         />
       )}
       <div className={styles.actions}>
-        <Button small icon={Pencil} onClick={() => setDialog('edit')}>
+        <Button small icon={Pencil} onClick={onEdit}>
           {t.edit}
         </Button>
         <IconButton
@@ -105,12 +105,11 @@ function Actions({ star, details, catalogue }: Pick<Props, 'star' | 'details' | 
           aria-pressed={memory.pinned}
           onClick={() => void act(() => call('memories/pin', { ...one, pinned: !memory.pinned }))}
         />
-        <IconButton icon={Link2} label={t.link} onClick={() => setDialog('link')} />
+        <IconButton icon={Link2} label={t.link} onClick={() => setLinking(true)} />
         <IconButton icon={Copy} label={t.copy} onClick={() => void copy()} />
         <IconButton icon={Trash2} label={t.forget} onClick={() => void forget()} />
       </div>
-      {dialog === 'edit' && <MemoryForm memory={memory} home={star.home} onClose={() => setDialog(undefined)} />}
-      {dialog === 'link' && <LinkDialog {...{ star, catalogue }} onClose={() => setDialog(undefined)} />}
+      {linking && <LinkDialog {...{ star, catalogue }} onClose={() => setLinking(false)} />}
     </>
   )
 }
@@ -173,7 +172,7 @@ function Quotes({ star, details }: Pick<Props, 'star' | 'details'>) {
   )
 }
 
-function Links({ star, details, catalogue, onSelect }: Omit<Props, 'matched'>) {
+function Links({ star, details, catalogue, onSelect }: Omit<Props, 'matched' | 'onEdit'>) {
   const t = useWords(words)
   if (!details.neighbours.length) return null
   const unlink = (target: string) =>

@@ -1,13 +1,15 @@
-import { useState } from 'react'
+import { useId, useState } from 'react'
 
 import { useAct } from '../../api/actions'
-import { call, hasCode, type Schemas } from '../../api/client'
+import { ApiError, call, hasCode, type Schemas } from '../../api/client'
+import { useLoad } from '../../api/queries'
 import { useWorkspace } from '../../app/workspace'
 import { FormDialog, Notice, Select, Slider, TextArea, TextField } from '../../ui'
 import { useWords } from '../../words'
 import { common } from '../../words/common'
 import { describeError } from '../../words/errors'
 import { kinds, layers } from '../../words/terms'
+import type { Star } from '../catalogue'
 import { words } from '../words'
 import styles from './panes.module.css'
 
@@ -36,20 +38,31 @@ function fieldsOf({ tags, ...rest }: Partial<typeof BLANK>) {
 
 interface Props {
   /** Without one, the form makes a new memory. */
-  memory?: Memory
-  home?: string
+  star?: Star
   onClose: () => void
-  onSaved?: (memory: Pick<Memory, 'id'>) => void
+  onSaved: (memory: Pick<Memory, 'id'>) => void
 }
 
-export function MemoryForm({ memory, home, onClose, onSaved }: Props) {
+/** What the memory says now, even if a correction has taken its place. */
+async function latest(workspace: string, id: string, signal: AbortSignal): Promise<Memory> {
+  const { memory } = (await call('show', { workspace, id }, signal)) as Schemas['MemoryDetails']
+  return memory.successor ? latest(workspace, memory.successor, signal) : memory
+}
+
+export function MemoryForm({ star, ...rest }: Props) {
+  const load = star ? (signal: AbortSignal) => latest(star.home, star.id, signal) : null
+  const { data: memory } = useLoad(['latest', useId()], load, { on: ['memory'] })
+  return star && !memory ? null : <Form memory={memory} home={star?.home} {...rest} />
+}
+
+function Form({ memory, home, onClose, onSaved }: Omit<Props, 'star'> & { memory?: Memory; home?: string }) {
   const t = { ...useWords(words), ...useWords(common) }
   const { shown, usual } = useWorkspace()
   const [run, busy] = useAct()
   const [workspace, setWorkspace] = useState(home ?? usual.id)
   // Only what was typed is sent, so another's change to any other field survives.
   const [typed, setTyped] = useState<Partial<typeof BLANK>>({})
-  const [revision, setRevision] = useState(memory?.revision)
+  const [base, setBase] = useState(memory)
   const [error, setError] = useState<unknown>()
   const draft = { ...(memory ? draftOf(memory) : BLANK), ...typed }
   const field = <Name extends keyof typeof BLANK>(name: Name) => ({
@@ -65,13 +78,16 @@ export function MemoryForm({ memory, home, onClose, onSaved }: Props) {
       text: draft.text,
       title: draft.title || undefined,
     })
-    onSaved?.(saved)
+    onSaved(saved)
     return saved.created ? t.saved : t.alreadyKnown
   }
-  async function edit({ id, revision: latest }: Memory) {
-    const expected = conflicted ? latest : revision
-    setRevision(expected)
-    await call('memories/edit', { workspace, id, expected_revision: expected, ...fieldsOf(typed) })
+  async function edit(current: Memory) {
+    const seen = conflicted ? current : (base ?? current)
+    setBase(seen)
+    if (seen.id !== current.id) throw new ApiError('revision_conflict', '')
+    onSaved(
+      await call('memories/edit', { workspace, id: seen.id, expected_revision: seen.revision, ...fieldsOf(typed) }),
+    )
     return t.saved
   }
   async function save() {

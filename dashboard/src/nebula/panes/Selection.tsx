@@ -18,9 +18,10 @@ interface Props {
   catalogue: Catalogue
   found: Found[] | undefined
   onSelect: (star: Star | undefined) => void
+  onEdit: () => void
 }
 
-export function Selection({ star, catalogue, found = [], onSelect }: Props) {
+export function Selection({ star, catalogue, found = [], onSelect, onEdit }: Props) {
   const t = useWords(common)
   const isSession = star.layer === SESSION
   const hits = found.filter(one => one.star === star).map(({ hit }) => hit)
@@ -39,7 +40,7 @@ export function Selection({ star, catalogue, found = [], onSelect }: Props) {
         <Loaded query={query}>
           {details =>
             'memory' in details && (
-              <MemoryDetails {...{ star, details, catalogue, onSelect }} matched={hits.flatMap(matchedWords)} />
+              <MemoryDetails {...{ star, details, catalogue, onSelect, onEdit }} matched={hits.flatMap(matchedWords)} />
             )
           }
         </Loaded>

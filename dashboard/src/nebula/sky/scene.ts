@@ -1,6 +1,6 @@
 /** The picture as it stands in this frame: where each star and hub is, and which stand out. */
 
-import { type Catalogue, neighboursOf, SESSION, type Star } from '../catalogue'
+import { type Catalogue, type Layer, LAYERS, neighboursOf, SESSION, type Star } from '../catalogue'
 import {
   CLOUDS,
   DUST,
@@ -137,34 +137,36 @@ export class Scene {
     return isLarge ? { hub, x, y, radius: 3.5 } : undefined
   }
 
-  private lightStars({ catalogue, layout, selected, hits }: Showing) {
+  private lightStars(showing: Showing) {
+    const { catalogue, layout, selected, hits } = showing
     const { stars } = this
     stars.release(catalogue.bySlot.length)
     const { goals } = stars
-    const count = Math.max(1, layout.shown.length)
-    const usual = Math.min(5.2, 9 * count ** -0.225)
-    // Where thousands overlap, each must be fainter for the whole not to burn out.
-    const exposure = clamp(4.6 * count ** -0.2, 0.4, 1)
-    const light = (slot: number, opacity: number, radius: number) => {
+    const { sizes, exposures, glow } = metered(showing)
+    /** With a radius of its own, it stands out at full strength. */
+    const light = (slot: number, opacity: number, radius?: number) => {
       const star = catalogue.bySlot[slot]
       if (!star) return
       const at = slot * BODY.size
       const unfaded = Math.min(1, star.effectiveWeight / (star.weight || 1))
-      const vivid = star.pinned ? 1 : Math.max(star.activation, exposure * (0.3 + 0.7 * unfaded))
-      goals[at + BODY.opacity] = opacity > 1 ? 1 : opacity * vivid
-      goals[at + BODY.radius] = radius * (0.55 + 0.8 * star.effectiveWeight + 0.3 * star.activation)
+      const warmth = Math.min(1, star.activation) * glow
+      const vivid = star.pinned || radius ? 1 : Math.max(warmth, exposures[star.layer] * (0.3 + 0.7 * unfaded))
+      const size = radius ?? sizes[star.layer] + (star.pinned ? 0.8 : 0)
+      goals[at + BODY.opacity] = opacity * vivid
+      goals[at + BODY.radius] = size * (0.55 + 0.8 * star.effectiveWeight + 0.3 * warmth)
       goals[at + BODY.tone] = toneOf(star)
       goals[at + BODY.shape] = star.layer === SESSION ? SHAPE.session : star.pinned ? SHAPE.pinned : SHAPE.star
-      goals[at + BODY.glow] = Math.min(1, star.activation)
+      goals[at + BODY.glow] = warmth
     }
     const rest = selected !== undefined || hits ? DIMMED : 1
     for (const slot of layout.shown) {
       stars.sendTo(slot, layout.places, slot * 3)
-      light(slot, rest, usual)
+      light(slot, rest)
     }
-    for (const slot of hits ?? []) if (this.isLit(slot)) light(slot, Infinity, Math.max(4, usual * 1.4))
-    for (const slot of this.neighbours) light(slot, Infinity, this.neighbours.length > 4 * ONE_RING ? 2 : 4.6)
-    if (selected !== undefined) light(selected, Infinity, 10)
+    for (const slot of hits ?? [])
+      if (this.isLit(slot)) light(slot, 1, Math.max(4, usualSize(layout.shown.length) * 1.4))
+    for (const slot of this.neighbours) light(slot, 1, this.neighbours.length > 4 * ONE_RING ? 2 : 4.6)
+    if (selected !== undefined) light(selected, 1, 11)
   }
 
   private seatNeighbours() {
@@ -181,6 +183,29 @@ export class Scene {
         goal: 1,
       })
     })
+  }
+}
+
+const usualSize = (count: number) => Math.min(5.6, 9.4 * count ** -0.23)
+
+/** Like a camera's light meter: where thousands overlap, each must be fainter for the whole not to burn out. */
+function metered({ catalogue, layout }: Showing) {
+  const perLayer = (value: (layer: Layer) => number) =>
+    Object.fromEntries(LAYERS.map(layer => [layer, value(layer)])) as Record<Layer, number>
+  const counts = perLayer(() => 0)
+  let warmth = 0
+  for (const slot of layout.shown) {
+    const star = catalogue.bySlot[slot]
+    if (!star) continue
+    counts[star.layer] += 1
+    warmth += star.activation
+  }
+  // A small layer has an arm or a row to itself, however large the others are.
+  const crowd = (layer: Layer) => clamp(counts[layer] * 12, 1, layout.shown.length || 1)
+  return {
+    sizes: perLayer(layer => usualSize(crowd(layer))),
+    exposures: perLayer(layer => Math.min(1, 12 * crowd(layer) ** -0.3)),
+    glow: Math.min(1, (60 / warmth) ** 0.3),
   }
 }
 
