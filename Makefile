@@ -9,7 +9,7 @@ APP_TOOLS := dashboard/node_modules/.ready
 ON_POSTGRES := $(addprefix tests/,postgres store tasks context memory/test_scopes.py \
 	memory/test_workspaces.py tools/test_scopes.py)
 
-.PHONY: test soak test-postgres lint dashboard chromium demo bench bench-peers fit lock
+.PHONY: fit-meaning bench-meaning test soak test-postgres lint dashboard chromium demo bench bench-peers fit lock
 
 test: lint dashboard chromium
 	$(BIN)/python -m pytest -q -n 2
@@ -51,6 +51,12 @@ bench-peers: $(READY)
 
 fit: $(READY)
 	$(BIN)/python -m benchmarks.fit "$(DATA)"
+
+fit-meaning: $(READY)
+	$(BIN)/python -m benchmarks.meaning "$(DATA)" --write
+
+bench-meaning: $(READY)
+	$(BIN)/python -m benchmarks.meaning "$(DATA)"
 
 lock: $(READY)
 	$(BIN)/python -m pip install -q uv
