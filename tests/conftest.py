@@ -43,6 +43,7 @@ def throwaway_home(request, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(user))
     monkeypatch.setenv("STARKEEP_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.delenv("STARKEEP_EMBEDDING_URL", raising=False)
     monkeypatch.delenv(location.URL_VARIABLE, raising=False)
     if request.config.getoption("--postgres"):
         # Any other home stays on SQLite, so exports and backups cross between the drivers.
