@@ -12,7 +12,7 @@ from starkeep.memory.recording import as_secret_answer
 from starkeep.memory.sessions import change_state, served_in
 from starkeep.memory.workspaces import is_off
 from starkeep.memory.writing import Writing
-from starkeep.store import exclusions, receipts, states
+from starkeep.store import changes, exclusions, receipts, states
 from starkeep.store.states import Served
 from starkeep.tasks.checkpoints import checkpoint_if_moved_on
 
@@ -100,8 +100,11 @@ def hold(writing: Writing, message_id: str, text: str) -> None:
         kept = as_secret_answer(writing.db, served.next_key, kept) or kept
         held = HeldInput(served.name, check_name("A message's id", message_id), kept, writing.now)
         states.hold(writing.db, served.number, held)
+        changes.log(writing.db, served.workspace_id, "session", str(served.number), "held")
 
 
 def release(writing: Writing, message_id: str) -> None:
-    if not states.release(writing.db, served_in(writing).number, message_id):
+    served = served_in(writing)
+    if not states.release(writing.db, served.number, message_id):
         raise NotFoundError(f"No input with the id {message_id!r} is held for this session.")
+    changes.log(writing.db, served.workspace_id, "session", str(served.number), "released")
