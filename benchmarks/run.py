@@ -26,9 +26,8 @@ TIMED = {
     "dsh": (dsh.report, ("LoCoMo",)),
     "hooks": (hooks.report, ("LoCoMo",)),
     "sync": (syncing.report, ("LoCoMo",)),
-    "postgres": (postgres.report, ("LoCoMo",)),
 }
-EVERY = ["quality", "speed", "job", "import", *TIMED]
+EVERY = ["quality", "speed", "postgres", "job", "import", *TIMED]
 
 
 def score_baseline(scores: quality.Scores, store: Store) -> None:
@@ -69,6 +68,8 @@ def main() -> None:
         missed.append("quality")
     if "speed" in chosen and not speed.report(stores, arguments.size, arguments.homes):
         missed.append("speed")
+    if "postgres" in chosen and not postgres.report(stores, arguments.size, arguments.homes):
+        missed.append("postgres")
     if "job" in chosen and not job_run.report(*job_run.measure()):
         missed.append("job")
     if "import" in chosen and not importing.report(stores, arguments.megabytes):
