@@ -1,10 +1,9 @@
 """One large store on SQLite and on loopback PostgreSQL: search, and many sessions at once."""
 
-import argparse
 import shutil
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -13,8 +12,8 @@ from tempfile import TemporaryDirectory
 from threading import Barrier
 from time import perf_counter
 
-from benchmarks import corpus
-from benchmarks.datasets import Question, Store, public_stores
+from benchmarks import homes
+from benchmarks.datasets import Question, Store
 from starkeep import Keep, Message, Workspace
 from starkeep.store import transfer
 from tests.postgres.proxy import Proxy
@@ -97,18 +96,18 @@ def _turn_times(
         return [time for each in running if not each.exception() for time in each.result()]
 
 
-def report(store: Store, built: Path | None = None, sessions: int = SESSIONS) -> bool:
-    """`built` is a home that holds this store already, or in which to keep it."""
-    questions = store.questions[:: len(store.questions) // QUESTIONS + 1]
-    with (
-        TemporaryDirectory() as folder,
-        Keep.open(built or Path(folder, "sqlite")) as local,
-        Server(durable=True) as server,
-    ):
-        if not local.workspaces():
-            local.workspace(folder).record(store.messages)
-        [workspace] = local.workspaces()
-        home, url = Path(folder, "postgres"), server.new_url()
+def report(
+    stores: list[Store], size: int, kept_in: Path | None = None, sessions: int = SESSIONS
+) -> bool:
+    """`kept_in` is a folder of large homes, shared with the speed benchmark and only read."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        built = homes.built(kept_in or folder, stores, "LoCoMo", size)
+        store, local = built.store, stack.enter_context(Keep.open(built.home))
+        questions = store.questions[:: len(store.questions) // QUESTIONS + 1]
+        workspace = local.workspace_by_id(local.workspace(built.project).id)
+        server = stack.enter_context(Server(durable=True))
+        home, url = folder / "postgres", server.new_url()
         moved_s = _copy(local, home, url)
         with Keep.open(home, database=url) as shared:
             both = [workspace, shared.workspace_by_id(workspace.id)]
@@ -142,18 +141,3 @@ def report(store: Store, built: Path | None = None, sessions: int = SESSIONS) ->
 
 def _p95(times: list[float]) -> float:
     return quantiles(times, n=20)[-1]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of benchmark data")
-    parser.add_argument("--size", type=int, default=1_000_000, help="messages in the store")
-    parser.add_argument("--home", type=Path, help="a SQLite home to reuse, or to build and keep")
-    parser.add_argument("--sessions", type=int, default=SESSIONS)
-    arguments = parser.parse_args()
-    store = corpus.grown(public_stores(arguments.data), "LoCoMo", arguments.size)
-    report(store, arguments.home, arguments.sessions)
-
-
-if __name__ == "__main__":
-    main()

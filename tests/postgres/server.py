@@ -62,6 +62,8 @@ class Server:
         with (self.folder / "data" / "postgresql.conf").open("a") as settings:
             settings.write(f"port = {self.port}\nlisten_addresses = '127.0.0.1'\n")
             settings.write(f"unix_socket_directories = ''\nfsync = {self._durable}\n")
+            # It would spend its time on the tables of tests that are over.
+            settings.write(f"autovacuum = {self._durable}\n")
         self.start()
         # An ordinary user, in a database that does not order text by its bytes.
         self.administer(f"CREATE ROLE keeper LOGIN PASSWORD '{PASSWORD}'")

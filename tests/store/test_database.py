@@ -55,6 +55,11 @@ def test_values_come_back_as_they_went_in_and_sort_by_code_point(db, rows):
         assert db.value("SELECT COUNT(*) FROM things WHERE n = ANY(?)", numbers) == len(numbers)
 
 
+def test_case_is_folded_alike_on_both_sides_of_a_comparison(db):
+    add(db, "Ärger LOG")
+    assert db.column("SELECT name FROM things WHERE lower(name) LIKE lower(?)", "Ärger Log%")
+
+
 def test_flags_and_sums_are_whole_numbers(db):
     db.run_many("INSERT INTO things (name, n) VALUES (?, ?)", [("a", True), ("b?", 2**40)])
     total = db.value("SELECT SUM(n) FROM things WHERE name <> '?' AND n > ?", 0)
