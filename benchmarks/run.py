@@ -68,7 +68,7 @@ def main() -> None:
         missed.append("quality")
     if "speed" in chosen and not speed.report(stores, arguments.size, arguments.homes):
         missed.append("speed")
-    if "postgres" in chosen and not postgres.report(stores, arguments.size, arguments.homes):
+    if "postgres" in chosen and not postgres.report(stores, 10 * arguments.size, arguments.homes):
         missed.append("postgres")
     if "job" in chosen and not job_run.report(*job_run.measure()):
         missed.append("job")
