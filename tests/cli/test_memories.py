@@ -186,7 +186,7 @@ def test_link_merge_and_forget(cli):
         ("--colour", "invalid"),
         ("workspace", "invalid"),
         ("workspace attach nowhere", "not_found"),
-        ("import", "invalid"),
+        ("import", "not_found"),
         ("import missing.jsonl", "bad_file"),
         ("import --undo import_unknown", "not_found"),
         ("export --kind nonsense", "invalid"),

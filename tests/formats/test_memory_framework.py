@@ -288,7 +288,7 @@ def test_two_sessions_cannot_both_update_one_revision(s):
 def test_only_the_owners_acceptance_completes_the_task(s):
     assert code(s.a1.call("task_update", {"status": "completed"}, NOW)) == "verification_required"
     for owners_change in ({"status": "cancelled"}, {"constraints": ["None"]}):
-        assert not s.a2.call("task_update", owners_change, NOW)["ok"]
+        assert code(s.a2.call("task_update", owners_change, NOW)) == "forbidden"
     assert s.atlas.tasks.get(s.task.id) == s.task
     s.atlas.tasks.accept(s.task.id, "Totals match the September ledger")
     assert s.a1.call("task_update", {"status": "completed"}, NOW)["ok"]

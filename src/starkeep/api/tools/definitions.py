@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from starkeep.domain.errors import InvalidInputError
+from starkeep.domain.errors import ForbiddenError, InvalidInputError
 from starkeep.domain.memories import KINDS, LAYERS, TODO_STATES
 from starkeep.domain.messages import MAX_NAME_CHARS, UNSTORABLE
-from starkeep.domain.tasks import STATUSES
+from starkeep.domain.tasks import CONTRACT, STATUSES
 
 PREFIX = "starkeep_"
 
@@ -33,6 +33,7 @@ class Parameter(NamedTuple):
     type: type = str
     description: str = ""
     choices: Iterable[str] = ()
+    owners_choices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,8 @@ class Tool:
     required: tuple[str, ...] = ()
     writes: bool = False
     """Whether it counts against a turn's writes, and is not marked read-only."""
+    owners_arguments: tuple[str, ...] = ()
+    """Not offered. A model that tries one is told whose it is, so that it does not try again."""
 
     def schema(self) -> dict[str, Any]:
         properties = {
@@ -59,6 +62,8 @@ class Tool:
         if not isinstance(arguments, Mapping):
             raise InvalidInputError("Send the arguments as one JSON object.")
         given = {name: value for name, value in arguments.items() if value not in (None, "")}
+        if owners := [name for name in given if name in self.owners_arguments]:
+            raise ForbiddenError(f"Only the user changes the {owners[0]}. Ask them to.")
         if unknown := [name for name in given if name not in self.parameters]:
             known = ", ".join(self.parameters) or "none"
             raise InvalidInputError(f"There is no argument {unknown[0]!r:.40}. Use: {known}.")
@@ -88,6 +93,8 @@ def _checked(name: str, parameter: Parameter, value: Any) -> Any:
         and max(map(len, value if wanted is list else [value]), default=0) > MAX_NAME_CHARS
     ):
         raise InvalidInputError(f"{name!r} is too long for an id. Take one from a result.")
+    if value in parameter.owners_choices:
+        raise ForbiddenError(f"Only the user sets the {name} to {value}. Ask them to.")
     if parameter.choices and value not in parameter.choices:
         raise InvalidInputError(f"For {name!r}, use one of: {', '.join(parameter.choices)}.")
     return value
@@ -192,7 +199,9 @@ TOOLS = {
     "task_update": Tool(
         "Report progress on this session's task. When done, set verifying: the user accepts.",
         {
-            "status": Parameter(choices=[s for s in STATUSES if s != "cancelled"]),
+            "status": Parameter(
+                choices=[s for s in STATUSES if s != "cancelled"], owners_choices=("cancelled",)
+            ),
             "next_action": _TEXT,
             "blockers": Parameter(list, "Replaces the list"),
             "decisions": Parameter(list, "Added"),
@@ -201,6 +210,7 @@ TOOLS = {
             "expected_revision": _NUMBER,
         },
         writes=True,
+        owners_arguments=CONTRACT,
     ),
     "checkpoint": Tool(
         "Mark where this session's task stands, before a pause.",
