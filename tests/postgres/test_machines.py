@@ -14,6 +14,7 @@ from starkeep.store import changes, location, passages
 from tests.hosts.hook_support import Claude, run_hook
 from tests.store.support import chatter, save_export
 from tests.support import chat, texts
+from tests.sync.machines import Machine
 
 REFUNDS, SECRET = "Refunds are stored in cents", "The vault codename is plumwhistle"
 
@@ -130,6 +131,25 @@ def test_clones_on_two_machines_are_one_workspace_that_stays_put(keep, laptop, t
     moved.remember("Taxes are rounded down")
     assert len(here.memories()) == len(moved.memories()) == 3
     assert "moved" not in [change.action for change in changes.since(keep.library.db, 0)]
+
+
+def test_a_shared_store_syncs_with_a_lone_one_through_a_folder(url, tmp_path):
+    (folder := tmp_path / "shared").mkdir()
+    location.write_note(tmp_path / "team" / "home", location.URL_FILE, url)
+    team, lone = Machine(tmp_path, "team", folder), Machine(tmp_path, "lone", folder)
+    with team.keep, lone.keep:
+        team.shop.remember(REFUNDS)
+        team.shop.record(chat("monday", SECRET))
+        team.shared.add(team.shop)
+        team.sync()
+        lone.shared.add(lone.shop, join="shop")
+        lone.sync()
+        lone.shop.remember("Invoices go out monthly")
+        assert lone.keep.erase_text("plumwhistle").records
+        lone.sync()
+        team.sync()
+        assert team.current() == lone.current() == ["Invoices go out monthly", REFUNDS]
+        assert team.shop.search("plumwhistle") == []
 
 
 def test_a_search_takes_few_round_trips_whatever_the_store_holds(shop, proxy, url, tmp_path):
