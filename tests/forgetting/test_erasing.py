@@ -85,6 +85,7 @@ def test_a_word_of_other_facts_stays(shop):
     assert "Zorblatt" in shop.tasks.get(task.id).next_action
 
 
+@pytest.mark.sqlite
 def test_chinese_leaves_the_passages_too(keep, shop):
     shop.record(chat("s1", "记住：收购代号是青鸾", ("assistant", "好的，青鸾。"), "今天天气不错"))
     shop.tasks.new("发布", next_action="起草青鸾的新闻稿")
@@ -207,6 +208,7 @@ def test_a_reader_keeps_it_pending(keep, shop):
     assert holders(keep, "plumwhistle") == []
 
 
+@pytest.mark.sqlite
 def test_it_resumes_after_a_kill(keep, shop):
     shop.record(SAID)
     keep.reindex()
