@@ -1,12 +1,13 @@
 """Work that goes on until it is killed, and for each kind, what must hold afterwards."""
 
 import shutil
+from contextlib import contextmanager
 from itertools import count
 
 from starkeep import Keep, Message
 from starkeep.memory import recording
 from starkeep.recall.index import Index
-from starkeep.store import schema
+from starkeep.store import backups, schema
 from starkeep.text.terms import term_set
 from tests.faults.rig import holders, word
 from tests.store.support import claude_log
@@ -137,40 +138,50 @@ def check_erasing(root, acknowledged):
             assert texts(shop.search(word(run, step, 5))) == [said(run, step)[5].text]
 
 
-def prepare_migrating(root):
-    """A store of the first format, with a message in it."""
-    current, schema.MIGRATIONS = schema.MIGRATIONS, schema.MIGRATIONS[:1]
+# It rewrites a table, as a real one may, so half of it would lose the rows.
+NEXT_FORMAT = """CREATE TABLE old_revisions AS SELECT * FROM task_revisions;
+DELETE FROM task_revisions;
+CREATE INDEX messages_by_speaker ON messages (speaker);
+INSERT INTO task_revisions SELECT * FROM old_revisions;
+DROP TABLE old_revisions"""
+
+
+@contextmanager
+def next_format(root):
+    """As if this were the next version of Starkeep."""
+    schema.MIGRATIONS.append(root / "next.sql")
     try:
-        db = schema.open_store(root / "first")
+        yield
     finally:
-        schema.MIGRATIONS = current
-    db.run("INSERT INTO workspaces VALUES ('w_1', 'shop', 'shop', 0)")
-    db.run("INSERT INTO off_periods VALUES ('w_1', 1, 2)")
-    db.run("INSERT INTO sessions VALUES (1, 'w_1', 'monday', '', '', 1, 0, 0, 5, 5)")
-    db.run(
-        "INSERT INTO messages VALUES (?, 'e_1', 1, '1', 'tool', 5, '', 6, '', 0, 'active',"
-        " 'workspace', NULL, 'Otters')",
-        (1 << 32) + 1,
-    )
-    db.close()
+        schema.MIGRATIONS.pop()
+
+
+def prepare_migrating(root):
+    keep, shop = opened(root, "first")
+    with keep:
+        save_one(shop, 0, 0)
+    (root / "next.sql").write_text(NEXT_FORMAT)
 
 
 def migrating(acknowledge, root, run):
-    for step in count():
-        home = root / f"home{run}.{step}"
-        shutil.copytree(root / "first", home)
-        acknowledge(home)
-        Keep.open(home).close()
+    with next_format(root):
+        for step in count():
+            home = root / f"home{run}.{step}"
+            shutil.copytree(root / "first", home)
+            acknowledge(home)
+            Keep.open(home).close()
 
 
 def check_migrating(root, acknowledged):
     """The last home is the one that was being migrated. It becomes the one to examine."""
     shutil.rmtree(root / "home", ignore_errors=True)
     acknowledged[-1].rename(root / "home")
-    with Keep.open(root / "home") as keep:
-        exported = "".join(keep.export())
-        assert (exported.count('"Otters"'), exported.count('"off_period"')) == (1, 1)
+    keep, shop = opened(root)
+    with keep:
         assert keep.library.db.value("SELECT COUNT(*) FROM migrations") == len(schema.MIGRATIONS)
+        [task] = shop.tasks.list()
+        assert (len(shop.tasks.history(task.id)), shop.stats().messages) == (1, BATCH)
+        assert backups.in_home(keep.home), "It was migrated with no backup."
     for home in root.glob("home?*"):
         shutil.rmtree(home)
 

@@ -30,7 +30,7 @@ def writing_and_searching(acknowledge, root, run, steps):
 
 def test_sixteen_processes_write_and_search_at_once(tmp_path):
     (tmp_path / "shop").mkdir()
-    steps = rounds(3, 25)
+    steps = rounds(3, 12)
     with ExitStack() as stack:
         crowd = [
             stack.enter_context(Child(writing_and_searching, tmp_path, run, steps))

@@ -3,6 +3,7 @@
 import random
 import shutil
 import time
+from contextlib import nullcontext
 
 import pytest
 
@@ -17,9 +18,7 @@ KILLS_A_HOME = 8
 
 
 def kill_repeatedly(root, job, check, chance, kills):
-    (root / "shop").mkdir(parents=True)
-    if job is jobs.migrating:
-        jobs.prepare_migrating(root)
+    (root / "shop").mkdir(parents=True, exist_ok=True)
     acknowledged, cycle_s = [], None
     for run in range(kills):
         with Child(job, root, run) as child:
@@ -41,8 +40,12 @@ def kill_repeatedly(root, job, check, chance, kills):
 def test_a_kill_loses_nothing_acknowledged_and_leaves_a_sound_home(tmp_path, kind, home):
     job, check = getattr(jobs, kind), getattr(jobs, f"check_{kind}")
     chance = random.Random(f"{SEED} {kind} {home}")
-    kill_repeatedly(tmp_path / "root", job, check, chance, KILLS_A_HOME)
-    shutil.rmtree(tmp_path / "root")
+    root = tmp_path / "root"
+    if job is jobs.migrating:
+        jobs.prepare_migrating(root)
+    with jobs.next_format(root) if job is jobs.migrating else nullcontext():
+        kill_repeatedly(root, job, check, chance, KILLS_A_HOME)
+    shutil.rmtree(root)
 
 
 def test_the_suite_fails_a_writer_that_acknowledges_too_early(tmp_path):
