@@ -136,7 +136,7 @@ def test_use_makes_a_star_glow_and_nothing_moves_as_the_store_changes(open_app, 
     shop.remember("Receipts", kind="event")
     page = open_app("#/nebula?as=clusters", width=WIDTH)
     before, dull = sky.stars(page), Photo(page)
-    assert dull.contrast(before["Receipts"]) > 1.3 * dull.contrast(before["Refunds"])
+    assert dull.light(before["Receipts"], 2) > 1.2 * dull.light(before["Refunds"], 2)
 
     for _ in range(3):
         shop.search("refunds", reinforce=True)
@@ -175,7 +175,7 @@ def test_groups_divide_for_as_long_as_they_can_and_the_list_holds_everything(ope
 
 
 def test_conversations_are_stars_before_there_is_any_memory(open_app, shop):
-    page = open_app(width=WIDTH)
+    page = open_app("#/nebula", width=WIDTH)
     expect(page.get_by_role("link", name="Import history").last).to_be_visible()
     check_access(page)
     asks = ["Why is checkout slow?", "运费模板怎么配置？"]

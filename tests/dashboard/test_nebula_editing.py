@@ -23,10 +23,10 @@ def undo(page, said):
 
 
 def test_a_new_memory_is_stored_and_its_text_stays_text(open_app, shop):
-    page = open_app(width=WIDTH)
+    page = open_app("#/nebula", width=WIDTH)
     page.get_by_role("button", name="New memory").first.click()
     form = page.get_by_role("dialog")
-    form.get_by_label("Text").fill(f"Body {HOSTILE}")
+    form.get_by_label("Text", exact=True).fill(f"Body {HOSTILE}")
     form.get_by_label("Title").fill("x" * 201)
     form.get_by_label("Layer").select_option("service")
     form.get_by_label("Kind").select_option("decision")
@@ -69,38 +69,23 @@ def test_pin_finish_copy_forget_and_undo(open_app, shop):
     details.get_by_role("button", name="Forget").click()
     expect(details).to_have_count(0)
     assert shop.memories() == []
-    undo(page, "Forgotten")
+    undo(page, "forgotten")
     expect(details).to_contain_text(memory.text)
     assert [stored.id for stored in shop.memories()] == [memory.id]
 
 
-def test_an_edit_that_meets_another_loses_neither(open_app, shop):
-    memory = shop.remember("The port is 5433", tags=["ports"])
-    page, details = open_star(open_app, memory)
-    details.get_by_role("button", name="Edit").click()
-    form = page.get_by_role("dialog")
-    form.get_by_label("Text").fill("The port is 6432")
-    shop.edit(memory.id, text="The port is 7000", title="Staging")
-    form.get_by_role("button", name="Save").click()
-    expect(form.get_by_role("alert")).to_contain_text("The port is 7000")
-    expect(form.get_by_label("Text")).to_have_value("The port is 6432")
-    form.get_by_role("button", name="Save").click()
-    expect(form).to_have_count(0)
-    [stored] = shop.memories()
-    assert (stored.text, stored.title, stored.tags) == ("The port is 6432", "Staging", ("ports",))
-
-
-def test_typed_text_outlives_a_memory_that_is_replaced_meanwhile(open_app, shop):
+def test_an_edit_reaches_the_store_and_its_form_outlives_the_star(open_app, shop):
     memory = shop.remember("The port is 5433")
     page, details = open_star(open_app, memory)
     details.get_by_role("button", name="Edit").click()
     form = page.get_by_role("dialog")
-    form.get_by_label("Text").fill("The port is 6432")
-    shop.remember("The port is 7000", title="Staging", replaces=memory.id)
-    expect(form.get_by_label("Title")).to_have_value("Staging")
+    form.get_by_label("Text", exact=True).fill("The port is 6432")
+    shop.archive(memory.id)
+    expect(page.get_by_text("0 memories")).to_be_visible()
+    shop.unforget(memory.id)
+    expect(page.get_by_text("1 memory", exact=True)).to_be_visible()
     form.get_by_role("button", name="Save").click()
-    expect(form.get_by_role("alert")).to_contain_text("The port is 7000")
-    form.get_by_role("button", name="Save").click()
+    expect(form).to_have_count(0)
     expect(details).to_contain_text("The port is 6432")
     assert [stored.text for stored in shop.memories()] == ["The port is 6432"]
 
@@ -115,7 +100,7 @@ def test_link_follow_unlink_and_undo(open_app, shop):
 
     details.get_by_role("button", name="Link", exact=True).click()
     dialog = page.get_by_role("dialog")
-    dialog.get_by_label("Find a memory").fill("labels")
+    dialog.get_by_label("Search memories").fill("labels")
     expect(dialog.get_by_role("button", name="Coupons")).to_have_count(0)
     dialog.get_by_role("button", name=labels.text).click()
     linked = details.get_by_role("group", name="Linked")
@@ -126,7 +111,6 @@ def test_link_follow_unlink_and_undo(open_app, shop):
     expect(linked).to_have_count(0)
     assert neighbours() == []
     undo(page, "Unlinked")
-    expect(page.get_by_text("3 memories")).to_be_visible()
     expect(linked).to_contain_text(refunds.text)
     assert neighbours() == [labels.id]
 

@@ -4,6 +4,8 @@ import { refresh } from '../api/queries'
 import { address, go, setParams, useRoute } from '../app/routing'
 import { useWorkspace } from '../app/workspace'
 import { classes, Loaded } from '../ui'
+import type { Memory } from '../views/memories/actions'
+import { MemoryEditor } from '../views/memories/MemoryEditor'
 import { useWords } from '../words'
 import type { Star } from './catalogue'
 import { NO_FILTERS, shownStars, totalsOf } from './filters'
@@ -12,7 +14,6 @@ import { Header, VIEWS } from './Header'
 import { List } from './List'
 import styles from './Nebula.module.css'
 import { FilterPane } from './panes/FilterPane'
-import { MemoryForm } from './panes/MemoryForm'
 import { Overview } from './panes/Overview'
 import { Selection } from './panes/Selection'
 import { SkyView } from './SkyView'
@@ -41,7 +42,7 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
   const [focus, setFocus] = useState<Facet[]>([])
   const [seed, setSeed] = useState(0)
   // The form is kept here, so that what is typed outlives its star.
-  const [form, setForm] = useState<{ star?: Star }>()
+  const [form, setForm] = useState<{ memory?: Memory }>()
 
   const { feed, query } = useFeed(workspace)
   const { catalogue } = feed
@@ -138,7 +139,7 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
               star={selected}
               found={search.found}
               onSelect={select}
-              onEdit={() => setForm({ star: selected })}
+              onEdit={memory => setForm({ memory })}
             />
           ) : (
             <Overview
@@ -150,7 +151,7 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
           )}
         </section>
       )}
-      {form && <MemoryForm star={form.star} onClose={() => setForm(undefined)} onSaved={select} />}
+      {form && <MemoryEditor memory={form.memory} onClose={() => setForm(undefined)} onSaved={select} />}
     </div>
   )
 }

@@ -2,9 +2,11 @@ import { Copy, Link2, Pencil, Pin, Trash2, Unlink } from 'lucide-react'
 import { useMemo, useState } from 'react'
 
 import { act } from '../../api/actions'
-import { call, type Schemas } from '../../api/client'
+import type { Schemas } from '../../api/client'
 import { address } from '../../app/routing'
 import { Badge, Button, Dotted, Highlight, IconButton, layerColour, Meter, Segmented, When } from '../../ui'
+import { type Memory, useMemoryActions } from '../../views/memories/actions'
+import { LinkDialog } from '../../views/memories/LinkDialog'
 import { named, useWords } from '../../words'
 import { common } from '../../words/common'
 import { day, number } from '../../words/format'
@@ -13,7 +15,6 @@ import { type Catalogue, prominence, SESSION, type Star, starById } from '../cat
 import { topBy } from '../filters'
 import { StarButton } from '../lines'
 import { words } from '../words'
-import { LinkDialog } from './LinkDialog'
 import styles from './panes.module.css'
 import { Part, Stars } from './parts'
 
@@ -26,7 +27,7 @@ interface Props {
   catalogue: Catalogue
   matched: string[]
   onSelect: (star: Star | undefined) => void
-  onEdit: () => void
+  onEdit: (memory: Memory) => void
 }
 
 export function MemoryDetails({ star, details, catalogue, matched, onSelect, onEdit }: Props) {
@@ -61,7 +62,7 @@ export function MemoryDetails({ star, details, catalogue, matched, onSelect, onE
             <Badge key={tag}>#{tag}</Badge>
           ))}
         </div>
-        <Actions {...{ star, details, catalogue, onEdit }} />
+        <Actions {...{ star, details, onEdit }} />
       </div>
       <Facts star={star} details={details} />
       <Quotes star={star} details={details} />
@@ -73,17 +74,12 @@ export function MemoryDetails({ star, details, catalogue, matched, onSelect, onE
   )
 }
 
-function Actions({ star, details, catalogue, onEdit }: Omit<Props, 'matched' | 'onSelect'>) {
+function Actions({ star, details, onEdit }: Pick<Props, 'star' | 'details' | 'onEdit'>) {
   const t = { ...useWords(words), ...useWords(common) }
   const states = useWords(todoStates)
   const [linking, setLinking] = useState(false)
   const { memory } = details
-  const one = { workspace: star.home, id: star.id }
-  const forget = () =>
-    act(() => call('forget', { workspace: star.home, ids: [star.id] }), {
-      done: t.forgotten,
-      undo: ids => call('unforget', { workspace: star.home, ids }),
-    })
+  const { edit, setStatus } = useMemoryActions()
   const copy = () => act(() => navigator.clipboard.writeText(memory.text), { done: t.copied })
   return (
     <>
@@ -92,24 +88,24 @@ function Actions({ star, details, catalogue, onEdit }: Omit<Props, 'matched' | '
           label={t.status}
           value={memory.todo}
           options={Object.entries(states)}
-          onChange={todo => void act(() => call('memories/edit', { ...one, todo }))}
+          onChange={todo => void edit([memory], { todo })}
         />
       )}
       <div className={styles.actions}>
-        <Button small icon={Pencil} onClick={onEdit}>
+        <Button small icon={Pencil} onClick={() => onEdit(memory)}>
           {t.edit}
         </Button>
         <IconButton
           icon={Pin}
           label={t.pin}
           aria-pressed={memory.pinned}
-          onClick={() => void act(() => call('memories/pin', { ...one, pinned: !memory.pinned }))}
+          onClick={() => void edit([memory], { pin: !memory.pinned })}
         />
         <IconButton icon={Link2} label={t.link} onClick={() => setLinking(true)} />
         <IconButton icon={Copy} label={t.copy} onClick={() => void copy()} />
-        <IconButton icon={Trash2} label={t.forget} onClick={() => void forget()} />
+        <IconButton icon={Trash2} label={t.forget} onClick={() => void setStatus([memory], 'forgotten')} />
       </div>
-      {linking && <LinkDialog {...{ star, catalogue }} onClose={() => setLinking(false)} />}
+      {linking && <LinkDialog details={details} workspace={star.home} onClose={() => setLinking(false)} />}
     </>
   )
 }
@@ -174,13 +170,8 @@ function Quotes({ star, details }: Pick<Props, 'star' | 'details'>) {
 
 function Links({ star, details, catalogue, onSelect }: Omit<Props, 'matched' | 'onEdit'>) {
   const t = useWords(words)
+  const { unlink } = useMemoryActions()
   if (!details.neighbours.length) return null
-  const unlink = (target: string) =>
-    act(() => call('memories/unlink', { workspace: star.home, source: star.id, target }), {
-      done: t.unlinked,
-      undo: ({ source, target, kind, weight }) =>
-        call('memories/link', { workspace: star.home, source, target, kind, weight }),
-    })
   return (
     <Part title={t.linked}>
       {details.neighbours.map(({ id, kind }) => {
@@ -189,7 +180,12 @@ function Links({ star, details, catalogue, onSelect }: Omit<Props, 'matched' | '
           other && (
             <div key={id} className={styles.link}>
               <StarButton star={other} note={kind === 'related' ? '' : kind} onSelect={onSelect} />
-              <IconButton small icon={Unlink} label={t.unlink(other.heading)} onClick={() => void unlink(id)} />
+              <IconButton
+                small
+                icon={Unlink}
+                label={t.unlink(other.heading)}
+                onClick={() => void unlink(details.memory, id, star.home)}
+              />
             </div>
           )
         )

@@ -3,6 +3,7 @@ import { MessagesSquare, X } from 'lucide-react'
 import { useApi } from '../../api/queries'
 import { address } from '../../app/routing'
 import { Dotted, Highlight, IconButton, layerColour, LinkButton, Loaded } from '../../ui'
+import type { Memory } from '../../views/memories/actions'
 import { useWords } from '../../words'
 import { common } from '../../words/common'
 import { dayAndClock } from '../../words/format'
@@ -18,7 +19,7 @@ interface Props {
   catalogue: Catalogue
   found: Found[] | undefined
   onSelect: (star: Star | undefined) => void
-  onEdit: () => void
+  onEdit: (memory: Memory) => void
 }
 
 export function Selection({ star, catalogue, found = [], onSelect, onEdit }: Props) {

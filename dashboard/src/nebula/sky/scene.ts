@@ -150,7 +150,7 @@ export class Scene {
       const at = slot * BODY.size
       const unfaded = Math.min(1, star.effectiveWeight / (star.weight || 1))
       const warmth = Math.min(1, star.activation) * glow
-      const vivid = star.pinned || radius ? 1 : Math.max(warmth, exposures[star.layer] * (0.3 + 0.7 * unfaded))
+      const vivid = star.pinned || radius ? 1 : Math.max(warmth, exposures[star.layer] * (0.2 + 0.8 * unfaded))
       const size = radius ?? sizes[star.layer] + (star.pinned ? 0.8 : 0)
       goals[at + BODY.opacity] = opacity * vivid
       goals[at + BODY.radius] = size * (0.55 + 0.8 * star.effectiveWeight + 0.3 * warmth)
