@@ -33,7 +33,9 @@ class Condition(NamedTuple):
 
 def shared_places(db: Database) -> list[Row]:
     """Each home, scope and list of targets that a shared memory has."""
-    return db.rows(f"SELECT DISTINCT workspace_id, scope, targets FROM memories WHERE {_SHARED}")
+    # The bare column would make SQLite walk the whole of its index, for the order.
+    sql = f"SELECT DISTINCT workspace_id || '', scope, targets FROM memories WHERE {_SHARED}"
+    return db.rows(sql)
 
 
 def within(workspace_ids: list[str], shared: list[Row]) -> Condition:
@@ -99,7 +101,8 @@ def count_changes(db: Database, workspace_id: str) -> int:
 
 def latest_changes(db: Database, workspace_id: str, offset: int, limit: int) -> list[Change]:
     rows = db.rows(
-        f"SELECT {', '.join(Change._fields)} FROM {_NOTABLE} ORDER BY sequence DESC LIMIT ? OFFSET ?",
+        f"SELECT {', '.join(Change._fields)} FROM {_NOTABLE}"
+        " ORDER BY sequence DESC LIMIT ? OFFSET ?",
         *(workspace_id, _CHATTER, limit, offset),
     )
     return [Change(row[0], from_micros(row[1]), *row[2:]) for row in rows]

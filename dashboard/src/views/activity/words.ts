@@ -17,7 +17,7 @@ export const words = defineWords({
   releaseWhy: ['It is kept nowhere else. Copy it first if you mean to send it.', '别处没有它的副本。如果还想发送，请先复制。'],
   allClear: ['All clear: no session is fenced, and no input is held.', '一切正常：没有被隔断的会话，也没有暂存的输入。'],
   cursors: ['Cursors', '同步进度'],
-  cursorsWhy: ['A session hears of later changes on its next turn.', '之后的变更会在会话的下一轮送达。'],
+  cursorsWhy: ['A session hears of later changes on its next turn.', '此后的变更将在该会话的下一轮送达。'],
   messages: ['Messages kept', '已记录消息'],
   turns: ['Turns served', '已服务轮次'],
   told: ['Told up to change', '已同步到变更'],

@@ -27,7 +27,8 @@ export function Quotas({ workspace, policy }: { workspace: string; policy: Schem
           <div className={styles.quota}>
             <Gauges>
               <Gauge label={t.window} value={session.state.window_tokens ? shortNumber(session.state.window_tokens) : '–'} />
-              <Gauge label={t.quota} value={bytes(Math.min(session.budget.automatic, session.state.cap_bytes || Infinity))} />
+              <Gauge label={t.quota} value={bytes(session.budget.automatic)} />
+              <Gauge label={t.cap} value={session.state.cap_bytes ? bytes(session.state.cap_bytes) : '–'} />
               {used(t.spent, session.state.spent_bytes, session.budget.total)}
               {used(t.calls, session.state.calls, policy.max_tool_calls)}
               {used(t.writes, session.state.writes, policy.max_writes)}

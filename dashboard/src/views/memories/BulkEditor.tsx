@@ -1,11 +1,10 @@
-import { useWorkspace } from '../../app/workspace'
 import { Select, TextField, type Option } from '../../ui'
 import { useWords } from '../../words'
 import { kinds, layers } from '../../words/terms'
 import { useDraft } from '../parts/draft'
 import { DraftDialog, Pair } from '../parts/forms'
 import { useText } from '../parts/words'
-import { useMemoryActions, type Memory } from './actions'
+import { useChangingPlace, useMemoryActions, type Memory } from './actions'
 import { isWhole, ReachFields, type Reach } from './ReachFields'
 import { words } from './words'
 
@@ -19,7 +18,7 @@ const flag = (chosen?: string) => (chosen ? chosen === 'on' : undefined)
 export function BulkEditor({ memories, onClose, onSaved }: { memories: Memory[]; onClose: () => void; onSaved: () => void }) {
   const t = useText(words)
   const { editing } = useMemoryActions()
-  const homes = [...new Set(memories.map(useWorkspace().homeOf))]
+  const homes = [...new Set(memories.map(useChangingPlace()))]
   const draft = useDraft(UNCHANGED)
   const { layer, kind, weight, reach, pin, broadcast, embed, addTags, removeTags } = draft.changes
   const optional = (table: Record<string, string>): Option[] => [['', t.unchanged], ...Object.entries(table)]

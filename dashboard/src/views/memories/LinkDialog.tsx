@@ -34,7 +34,7 @@ export function LinkDialog({ details: { memory, neighbours }, workspace, onClose
             <div className={styles.offers}>
               {!offered.length && <p className="quiet">{t.noMatch}</p>}
               {offered.map(other => (
-                <button key={other.id} type="button" onClick={() => void link(memory, other, kind).then(done => done && onClose())}>
+                <button key={other.id} type="button" onClick={() => void link(memory, other, kind, workspace).then(done => done && onClose())}>
                   <Star layer={other.layer} weight={other.weight} pinned={other.pinned} />
                   <span className="clip">{heading(other)}</span>
                 </button>

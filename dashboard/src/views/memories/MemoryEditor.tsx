@@ -1,15 +1,15 @@
-import { useState } from 'react'
+import { useId, useState } from 'react'
 
 import { call, type Schemas } from '../../api/client'
-import { useApi } from '../../api/queries'
+import { useLoad } from '../../api/queries'
 import { useWorkspace } from '../../app/workspace'
-import { Select, Slider, Switch, TextArea, TextField } from '../../ui'
+import { Dialog, Failure, Select, Slider, Switch, TextArea, TextField } from '../../ui'
 import { useWords } from '../../words'
 import { kinds, layers, todoStates } from '../../words/terms'
 import { useDraft } from '../parts/draft'
 import { DraftDialog, Pair } from '../parts/forms'
 import { useText } from '../parts/words'
-import { useMemoryActions, type Memory } from './actions'
+import { useChangingPlace, useMemoryActions, type Memory } from './actions'
 import { ClaimFields } from './ClaimFields'
 import styles from './memories.module.css'
 import { isWhole, ReachFields, type Reach } from './ReachFields'
@@ -62,22 +62,41 @@ const bodyOf = ({ tags, reach, valid_from: from, valid_to: to, ...rest }: Partia
 })
 
 interface Props {
-  /** Whole, as `show` gives it. Without one, the form makes a new memory. */
-  memory?: Memory
-  home?: string
+  /** Without one, the form makes a new memory. */
+  editing?: { id: string; home: string }
   onClose: () => void
-  /** Called for a new memory. */
-  onSaved?: (memory: Pick<Memory, 'id'>) => void
+  onSaved?: (memory: Memory) => void
 }
 
-export function MemoryEditor({ memory: opened, home, onClose, onSaved }: Props) {
+/** What the memory says now, even if a correction has taken its place. */
+async function latest(workspace: string, id: string, signal: AbortSignal): Promise<Memory> {
+  const { memory } = (await call('show', { workspace, id }, signal)) as Schemas['MemoryDetails']
+  return memory.successor ? latest(workspace, memory.successor, signal) : memory
+}
+
+export function MemoryEditor(props: Props) {
+  const t = useText(words)
+  const { editing, onClose } = props
+  const load = editing ? (signal: AbortSignal) => latest(editing.home, editing.id, signal) : null
+  const { data: memory, error } = useLoad(['latest', useId()], load, { on: ['memory'] })
+  if (memory || !editing) return <Form memory={memory} {...props} />
+  return (
+    error && (
+      <Dialog title={t.editMemory} onClose={onClose}>
+        <Failure error={error} />
+      </Dialog>
+    )
+  )
+}
+
+function Form({ memory, editing, onClose, onSaved }: Props & { memory?: Memory }) {
   const t = useText(words)
   const { shown, usual } = useWorkspace()
   const { takeBack } = useMemoryActions()
-  const [workspace, setWorkspace] = useState(home ?? usual.id)
-  const latest = useApi('show', opened ? { workspace, id: opened.id } : null, { on: ['memory'] }).data
-  const memory = latest && 'memory' in latest ? latest.memory : opened
-  const draft = useDraft(memory ? fieldsOf(memory) : BLANK, `memory ${opened?.id ?? 'new'}`)
+  const placeOf = useChangingPlace()
+  const [chosen, setWorkspace] = useState(usual.id)
+  const workspace = memory ? placeOf(memory) : chosen
+  const draft = useDraft(memory ? fieldsOf(memory) : BLANK, `memory ${editing?.id}`)
   const { values, changes, field } = draft
   const states = Object.entries(useWords(todoStates))
   const [startsOpen] = useState(!!(values.valid_from || values.valid_to || values.claims.length))
@@ -91,10 +110,12 @@ export function MemoryEditor({ memory: opened, home, onClose, onSaved }: Props) 
   function save() {
     if (!memory) return draft.save(create, { done: said => said })
     const { id, revision } = memory
-    return draft.save(() => call('memories/edit', { workspace, id, expected_revision: revision, ...bodyOf(changes) }), {
-      done: t.saved,
-      undo: edited => takeBack([{ ...edited, earlier_revision: revision }]),
-    })
+    async function edit() {
+      const edited = await call('memories/edit', { workspace, id, expected_revision: revision, ...bodyOf(changes) })
+      onSaved?.(edited)
+      return edited
+    }
+    return draft.save(edit, { done: t.saved, undo: edited => takeBack([{ ...edited, earlier_revision: revision }]) })
   }
 
   return (
@@ -110,7 +131,7 @@ export function MemoryEditor({ memory: opened, home, onClose, onSaved }: Props) 
       <Pair>
         <Select label={t.layer} options={Object.entries(useWords(layers))} {...field('layer')} />
         <Select label={t.kind} options={Object.entries(useWords(kinds))} {...field('kind')} />
-        {values.kind === 'todo' && <Select label={t.todo} options={states} {...field('todo')} />}
+        {values.kind === 'todo' && <Select label={t.todo} options={states} {...field('todo')} value={values.todo || 'open'} />}
       </Pair>
       <TextField label={t.tags} hint={t.tagsHint} {...field('tags')} />
       <Slider label={t.weight} min={0} max={1} step={0.01} shown={values.weight.toFixed(2)} {...field('weight')} />

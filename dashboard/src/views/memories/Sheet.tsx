@@ -6,7 +6,7 @@ import { useState } from 'react'
 import { act } from '../../api/actions'
 import { hasCode, type Schemas } from '../../api/client'
 import { useApi } from '../../api/queries'
-import { address, useRoute } from '../../app/routing'
+import { address, setParams, useRoute } from '../../app/routing'
 import { useWorkspace } from '../../app/workspace'
 import { Badge, Button, Dialog, Dotted, Failure, IconButton, LinkButton, Loaded, Notice, Segmented, Star, When } from '../../ui'
 import { named, useWords } from '../../words'
@@ -30,6 +30,7 @@ type Further = 'edit' | 'link' | 'erase'
 export function Sheet({ id, workspace, onClose }: { id: string; workspace: string; onClose: () => void }) {
   const t = useText(words)
   const query = useApi('show', { workspace, id }, { on: ['memory', 'message'] })
+  const { homeOf } = useWorkspace()
   const [dialog, setDialog] = useState<Further>()
   const details = query.data && 'memory' in query.data ? query.data : undefined
   const memory = details?.memory
@@ -57,7 +58,13 @@ export function Sheet({ id, workspace, onClose }: { id: string; workspace: strin
           }
         </Loaded>
       </Dialog>
-      {memory && dialog === 'edit' && <MemoryEditor memory={memory} home={workspace} onClose={close} />}
+      {memory && dialog === 'edit' && (
+        <MemoryEditor
+          editing={{ id, home: workspace }}
+          onClose={close}
+          onSaved={saved => setParams({ memory: saved.id, in: homeOf(saved) })}
+        />
+      )}
       {details && dialog === 'link' && <LinkDialog details={details} workspace={workspace} onClose={close} />}
       {memory && dialog === 'erase' && <EraseDialog records={[memory]} onClose={close} onErased={onClose} />}
     </>
@@ -138,7 +145,7 @@ function Contents({ details, workspace, open }: { details: Details; workspace: s
         </Gauges>
       </div>
       <Evidence details={details} workspace={workspace} />
-      <Links details={details} addressOf={addressOf} onAdd={() => open('link')} />
+      <Links {...{ details, workspace, addressOf }} onAdd={() => open('link')} />
       <History details={details} />
     </>
   )
@@ -166,7 +173,7 @@ function Evidence({ details: { memory, evidence }, workspace }: { details: Detai
                     <a href={address.quote(quotes[index] ?? { message: id }, workspace)}>{t.goToQuote}</a>,
                   ]}
                 />
-                <Button small tone="quiet" onClick={() => void revoke(memory, id)}>
+                <Button small tone="quiet" onClick={() => void revoke(memory, { workspace, id })}>
                   {t.revokeSource}
                 </Button>
               </figcaption>
@@ -178,7 +185,14 @@ function Evidence({ details: { memory, evidence }, workspace }: { details: Detai
   )
 }
 
-function Links({ details, addressOf, onAdd }: { details: Details; addressOf: (id: string) => string; onAdd: () => void }) {
+interface LinksProps {
+  details: Details
+  workspace: string
+  addressOf: (id: string) => string
+  onAdd: () => void
+}
+
+function Links({ details, workspace, addressOf, onAdd }: LinksProps) {
   const t = useText(words)
   const kindNames = useWords(linkKinds)
   const { unlink } = useMemoryActions()
@@ -199,7 +213,7 @@ function Links({ details, addressOf, onAdd }: { details: Details; addressOf: (id
                 {heading}
               </a>
               {named(kindNames, kind) && <Badge tone={kind === 'conflicts' ? 'warn' : 'plain'}>{named(kindNames, kind)}</Badge>}
-              {add && <IconButton small icon={Unlink} label={t.unlink(heading)} onClick={() => void unlink(memory, id)} />}
+              {add && <IconButton small icon={Unlink} label={t.unlink(heading)} onClick={() => void unlink(memory, id, workspace)} />}
             </div>
           ))
         }

@@ -18,9 +18,18 @@ type Status = keyof typeof OPERATIONS
 export const isActive = (memory: Memory) => memory.status === 'active'
 export const canRestore = (memory: Memory) => memory.status === 'archived' || memory.status === 'forgotten'
 
+/** Where a memory is changed from. A shared one that is narrowed must land in the workspace on show. */
+export function useChangingPlace() {
+  const { current, homeOf } = useWorkspace()
+  return (memory: Pick<Memory, 'workspace_id' | 'scope' | 'targets'>) => {
+    const isShared = memory.scope === 'global' || (memory.scope === 'selected' && memory.targets.includes(current?.id ?? ''))
+    return isShared && current && !current.sealed ? current.id : homeOf(memory)
+  }
+}
+
 export function useMemoryActions() {
   const t = useText(words)
-  const { homeOf } = useWorkspace()
+  const homeOf = useChangingPlace()
 
   const takeBack = (changed: Changed[]) =>
     inEachHome(changed, homeOf, (workspace, some) =>
@@ -63,13 +72,13 @@ export function useMemoryActions() {
       return act(() => call('memories/revert', { workspace: homeOf(memory), memories }), { done: t.wentBack, undo: takeBack })
     },
 
-    link(memory: Memory, other: Memory, kind = '') {
-      const ends = { workspace: homeOf(memory), source: memory.id, target: other.id }
+    /** By default from the narrower one's workspace, where both can be seen. */
+    link(memory: Memory, other: Memory, kind = '', workspace = homeOf(memory.scope === 'global' ? other : memory)) {
+      const ends = { workspace, source: memory.id, target: other.id }
       return act(() => call('memories/link', { ...ends, kind }), { done: t.linked, undo: () => call('memories/unlink', ends) })
     },
 
-    unlink(memory: Memory, target: string) {
-      const workspace = homeOf(memory)
+    unlink(memory: Memory, target: string, workspace: string) {
       return act(() => call('memories/unlink', { workspace, source: memory.id, target }), {
         done: t.unlinked,
         undo: ({ source, target, kind, weight }) => call('memories/link', { workspace, source, target, kind, weight }),
@@ -85,11 +94,11 @@ export function useMemoryActions() {
     },
 
     /** The memory itself, or a message that it quotes. */
-    async revoke(memory: Memory, source?: string) {
+    async revoke(memory: Memory, source?: { workspace: string; id: string }) {
       const body = source ? t.revokeSourceWhy : t.revokeMemoryWhy
       return (
         (await confirm({ title: t.revokeTitle, body, action: t.revoke, danger: true })) &&
-        act(() => call('revoke', { workspace: homeOf(memory), id: source ?? memory.id }), {
+        act(() => call('revoke', source ?? { workspace: homeOf(memory), id: memory.id }), {
           done: ({ quarantined, fenced }) => t.revoked(quarantined.length, fenced.length),
         })
       )

@@ -17,7 +17,12 @@ import { Sheet } from './Sheet'
 import { useList } from './useList'
 import { words } from './words'
 
+/** A selection does not outlast its workspace. */
 export default function Memories() {
+  return <Contents key={useWorkspace().current?.path} />
+}
+
+function Contents() {
   const t = useText(words)
   const names = useWords(viewNames)
   const { params } = useRoute()

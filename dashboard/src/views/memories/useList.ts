@@ -1,3 +1,4 @@
+import { useIsFetching } from '@tanstack/react-query'
 import { useEffect, useState } from 'react'
 
 import { call, type Body } from '../../api/client'
@@ -9,7 +10,6 @@ import { useSelection } from '../parts/selection'
 /** The most that one change can take. */
 export const MOST = 1000
 export const MAX_QUERY_CHARS = 200
-const PAUSE_MS = 70
 
 export const ONLY = {
   pinned: { pinned: true },
@@ -50,17 +50,14 @@ export function useList() {
 
 export type List = ReturnType<typeof useList>
 
-/** For a search box. The address follows the typing after a pause, and the box follows the address. */
+/** For a search box. The address follows the typing as fast as the store answers, and the box the address. */
 export function useQueryText() {
   const { q = '' } = useRoute().params
   const [typed, setTyped] = useState<string>()
+  const searching = useIsFetching({ queryKey: ['memories/page'] }) > 0
+  if (typed === q) setTyped(undefined)
   useEffect(() => {
-    if (typed === undefined) return
-    const timer = setTimeout(() => {
-      filterBy({ q: typed })
-      setTyped(undefined)
-    }, PAUSE_MS)
-    return () => clearTimeout(timer)
-  }, [typed])
+    if (typed !== undefined && !searching) filterBy({ q: typed })
+  }, [typed, searching])
   return { value: typed ?? q, onChange: setTyped, maxLength: MAX_QUERY_CHARS }
 }

@@ -1,6 +1,6 @@
 /** What is typed into a form, kept apart from the record so that no refresh can lose it. */
 
-import { useState } from 'react'
+import { useRef, useState } from 'react'
 
 import { useAct, type ActOptions } from '../../api/actions'
 
@@ -36,6 +36,7 @@ export const same = (one: unknown, other: unknown) => JSON.stringify(one) === JS
 /** With a `key`, the draft outlasts a visit to another view. */
 export function useDraft<Fields extends object>(stored: Fields, key = ''): Draft<Fields> {
   const [typing, setTyping] = useState((shelved.get(key) ?? NOTHING) as Typing<Fields>)
+  const latest = useRef(typing)
   const [error, setError] = useState<unknown>()
   const [run, busy] = useAct()
   const { typed, seen } = typing
@@ -44,12 +45,11 @@ export function useDraft<Fields extends object>(stored: Fields, key = ''): Draft
   const only = (from: Partial<Fields>, names: (keyof Fields)[]) =>
     Object.fromEntries(names.map(name => [name, from[name]])) as Partial<Fields>
 
-  const update = (change: (old: Typing<Fields>) => Typing<Fields>) =>
-    setTyping(old => {
-      const next = change(old)
-      if (key) shelved.set(key, next)
-      return next
-    })
+  function update(change: (old: Typing<Fields>) => Typing<Fields>) {
+    latest.current = change(latest.current)
+    if (key) shelved.set(key, latest.current)
+    setTyping(latest.current)
+  }
   const set = (values: Partial<Fields>) => {
     const begun = (Object.keys(values) as (keyof Fields)[]).filter(name => !changed.includes(name))
     update(old => ({ typed: { ...old.typed, ...values }, seen: { ...old.seen, ...only(stored, begun) } }))
@@ -57,7 +57,7 @@ export function useDraft<Fields extends object>(stored: Fields, key = ''): Draft
   const keepOnly = (fits: (name: keyof Fields, value: unknown) => boolean) =>
     update(old => {
       const names = (Object.keys(old.typed) as (keyof Fields)[]).filter(name => fits(name, old.typed[name]))
-      return { typed: only(old.typed, names), seen: { ...old.seen } }
+      return { typed: only(old.typed, names), seen: only(old.seen, names) }
     })
 
   return {

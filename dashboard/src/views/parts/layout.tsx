@@ -10,7 +10,7 @@ const AT_FIRST = 6
 
 export function Part({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
   return (
-    <div role="group" aria-label={title} className="stack tight">
+    <div role="group" aria-label={title} className={styles.part}>
       <div className={styles.partHead}>
         <h3 className="eyebrow">{title}</h3>
         {action}

@@ -2,7 +2,7 @@ import { defineWords } from '../../words'
 import { counted, number } from '../../words/format'
 
 export const words = defineWords({
-  lead: ['Who may recall each memory, and who is told at once when it changes.', '每条记忆谁能想起，它变化时又会立刻通知谁。'],
+  lead: ['Who may recall each memory, and who is told when it changes.', '每条记忆谁能想起，它变化时又会通知谁。'],
   memories: ['Memories', '记忆'],
   subscriptions: ['Subscriptions', '订阅'],
   subscriptionsWhy: [

@@ -6,6 +6,7 @@ import { useState, type ReactNode } from 'react'
 import type { Schemas } from '../../api/client'
 import { useApi } from '../../api/queries'
 import { address } from '../../app/routing'
+import { useSession } from '../../app/session'
 import { Badge, Button, Empty, Highlight, Loaded, SearchBox, Section, Select, Star, useDebounced } from '../../ui'
 import { Part, Spectrum, Swatch } from '../parts/layout'
 import { Nothing } from '../parts/sessions'
@@ -23,13 +24,15 @@ export function Trial({ workspace, settings }: { workspace: string; settings: Se
   const t = useText(words)
   const recent = useApi('sessions/recent', { workspace, limit: 10 }, { on: [] })
   const asked = [...new Set(recent.data?.map(session => session.first_request).filter(Boolean))].slice(0, SUGGESTED)
+  const watched = useSession()
   const [typed, setTyped] = useState<string>()
   const [limit, setLimit] = useState('5')
   const text = typed ?? asked[0] ?? ''
-  const wanted = { workspace, query: text, limit: Number(limit), ...bodyOf(settings) }
+  const session = watched?.workspace_id === workspace ? watched.name : undefined
+  const wanted = { workspace, session, query: text, limit: Number(limit), ...bodyOf(settings) }
   const settled = useDebounced(JSON.stringify(wanted), 120)
   const body = JSON.parse(settled) as typeof wanted
-  const query = useApi('weights/try', body.query.trim() ? body : null, { on: ['memory', 'weights'], keep: true })
+  const query = useApi('weights/try', body.query.trim() ? body : null, { on: ['memory', 'weights', 'session'], keep: true })
   return (
     <Section title={t.trial}>
       <div className={styles.question}>
@@ -106,7 +109,7 @@ function Ranked({ hit, place, best, workspace, mark }: { hit: Hit; place: number
             {name} {points(size)}
           </span>
         ))}
-        {penalty <= -0.0005 && <span>{t.redundancy} {points(penalty)}</span>}
+        {penalty <= -0.0005 && <span>{t.repeats} {points(penalty)}</span>}
       </p>
     </li>
   )

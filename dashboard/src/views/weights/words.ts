@@ -10,6 +10,7 @@ export const words = defineWords({
   half_life_days: ['Half-life of recency', '新近的半衰期'],
   days: [(n: number) => counted(n, 'day'), (n: number) => `${number(n)} 天`],
   redundancy: ['Penalty for repeats', '重复惩罚'],
+  repeats: ['Repeats', '重复'],
   meaningOff: ['Embeddings are off, so this goes to words.', '语义嵌入未开启，这部分计入字面。'],
   saveVersion: ['Save as a new version', '保存为新版本'],
   trial: ['Trial', '试一试'],
@@ -40,7 +41,7 @@ export const words = defineWords({
 export const meanings = defineWords({
   words: ['How well its words match.', '字面匹配的程度。'],
   meaning: ['How close it is in meaning.', '意思上的接近程度。'],
-  task: ['It belongs to the session’s task. A trial has none.', '属于会话绑定的任务。试算时没有任务。'],
+  task: ['It belongs to the task of the session at the top.', '它是否属于顶部所选会话的任务。'],
   importance: ['Its own importance, after fading.', '它自身衰减后的重要度。'],
   recency: ['How lately it was said or changed.', '最近是否提到或修改过。'],
   pinned: ['It is pinned.', '它是否被置顶。'],

@@ -63,6 +63,7 @@ class WeightChange(WeightFields):
 
 class WeightTrial(WeightFields, Latest):
     query: str
+    session: str | None = None
 
 
 class OlderWeights(InWorkspace):
