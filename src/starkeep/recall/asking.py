@@ -41,6 +41,8 @@ def ask(
 ) -> list[Hit]:
     """Search as each reader, by its workspace's weights unless given others, and merge the hits."""
     check_limit(limit)
+    if readers[1:] and readers[0].sealed:
+        filters = replace(filters, sealed=True)
     found = [_ask(library, reader, query, limit, now, filters, file, weights) for reader in readers]
     unique: dict[str, Hit] = {}
     for hit in heapq.merge(*found, key=lambda hit: -hit.score):
