@@ -88,6 +88,7 @@ def test_search_works_while_the_index_can_be_neither_read_nor_repaired(tmp_path,
         assert results(keep, tmp_path) == before
 
 
+@pytest.mark.sqlite
 def test_a_store_put_back_to_an_older_copy_finds_what_it_holds(tmp_path, before):
     file = tmp_path / "home" / STORE_FILE
     older = file.read_bytes()
