@@ -45,6 +45,8 @@ class Search:
         said, *noted = layout.shelves_read_in(reader.workspace_id)
         if reader.sealed:
             noted.remove(layout.SHARED_SHELF)
+        if filters.only_said:
+            noted = []
         only_memories = filters.kind or filters.layer or filters.only_memories
         shelves = library.shelves(noted if only_memories else [said, *noted])
         reader = replace(reader, now=now)

@@ -41,6 +41,8 @@ class Filters:
     """Terms and labels, one of which a hit must have."""
     own: range = range(0)
     """The keys of the messages that the asker said itself and still has."""
+    only_said: bool = False
+    """Only messages, and the memories that stand for words of theirs."""
     sealed: bool = False
     """The query was made in a sealed workspace, whichever it searches."""
 
