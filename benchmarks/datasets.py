@@ -73,16 +73,16 @@ class Store:
         return replace(self, set=f"{self.set} padded:", questions=questions, off_topic=off_topic)
 
     def lengthened(self, step: int = 10) -> "Store":
-        """With each `step`th question before, among or after off-topic prompts in its language."""
+        """With some questions before or after a paste of off-topic prompts, or lost among them."""
         rng, is_english = random.Random(self.name), self.questions[0].text.isascii()
         named = self.off_topic.items()
         padding = [p for name, some in named if ("English" in name) == is_english for p in some]
 
         def bury(text: str) -> str:
             others = "\n\n".join(rng.sample(padding, len(padding)))[: LONG_PROMPT_CHARS - len(text)]
-            parts = others.split("\n\n")
-            parts.insert(rng.choice([0, rng.randint(0, len(parts)), len(parts)]), text)
-            return "\n\n".join(parts)
+            parts, pasted = others.split("\n\n"), f"~~~\n{others}\n~~~"
+            parts.insert(rng.randint(0, len(parts)), text)
+            return "\n\n".join(rng.choice([[text, pasted], [pasted, text], parts]))
 
         questions = [replace(q, text=bury(q.text)) for q in self.questions[::step]]
         off_topic = {f"{LONG_PROMPT_CHARS:,} characters": [bury("") for _ in questions]}

@@ -40,7 +40,7 @@ FOLDS = 3
 RANKER_PENALTY = 1e-3
 GATE_PENALTY = 1e-4
 # Against 1 for a public set.
-RANKER_SET_WEIGHTS = {"Projects": 0.3, "padded": 0.2, "long": 0.05}
+RANKER_SET_WEIGHTS = {"BEAM": 1.5, "Projects": 0.3, "padded": 0.2, "long": 0.05}
 # Requests in software projects are the real job.
 GATE_GROUP_WEIGHTS = {
     "Projects on topic": 1.5,
@@ -143,6 +143,14 @@ def judgements(
         yield "irrelevant hit", rows, False
 
 
+def bounds_of(name: str, fixed: Fitted) -> tuple[float | None, float | None]:
+    if name in fixed:
+        return fixed[name], fixed[name]
+    # For an order, a sign of a match may count for nothing, but never against a message.
+    plain = fixed.get(name.removeprefix(WORK), 0)
+    return -plain if plain > 0 else None, None
+
+
 class Table:
     """Examples stacked into one matrix. A feature that an example lacks is zero."""
 
@@ -170,7 +178,7 @@ class Table:
             return value + penalty * weights @ weights, gradient + 2 * penalty * weights
 
         first = [fixed.get(name, 0.0) for name in self.names]
-        bounds = [(fixed.get(name), fixed.get(name)) for name in self.names]
+        bounds = [bounds_of(name, fixed) for name in self.names]
         options = {"ftol": 1e-7}
         result = minimize(penalised, first, jac=True, bounds=bounds, options=options)
         return dict(zip(self.names, result.x.round(3).tolist(), strict=True))

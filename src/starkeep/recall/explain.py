@@ -11,7 +11,7 @@ from starkeep.recall.survey import Survey
 from starkeep.store import memories, messages
 from starkeep.store.database import Database
 from starkeep.text.passages import byte_size, excerpt
-from starkeep.text.query import readable
+from starkeep.text.query import Term, readable
 
 SHOWN_WHOLE_BYTES = 2000
 SHOWN_WORDS = 8
@@ -88,14 +88,13 @@ def _why(candidate: Candidate, survey: Survey) -> Why:
     names = FIELD_NAMES if candidate.memory else ("speaker", *FIELD_NAMES[1:])
     matched, phrases = [], []
     told: set[int] = set()
-    for field, present in enumerate(candidate.fields.tolist()):
-        terms = [
-            t for t, there in zip(survey.terms, present, strict=True) if there == 1 and t.leads
-        ]
+    fields, columns = (candidate.fields * survey.leads == 1).nonzero()
+    literal: dict[int, list[Term]] = {}
+    for field, column in zip(fields.tolist(), columns.tolist(), strict=True):
+        literal.setdefault(field, []).append(survey.terms[column])
+    for field, terms in literal.items():
         # Each word is named once, in the field where it counts most.
-        words = (
-            readable([term for term in terms if term.id not in told])[:SHOWN_WORDS] if terms else []
-        )
+        words = readable([term for term in terms if term.id not in told])[:SHOWN_WORDS]
         told.update(term.id for term in terms)
         if words:
             matched += [Match(word, names[field]) for word in words]

@@ -16,8 +16,8 @@ STEPS = np.array([-2, -1, 1, 2])
 _SHORT, _LONG = 4.4, 5.8
 # The same for its terms, each of which is a chance to match by accident.
 _MANY = 4.0
-# How much of a word's worth reaches the next turn, and the next.
-_FADING = 0.85
+# How much of a word's worth reaches a turn that many away.
+_FADING = np.array([0.85**steps for steps in range(31)] + [0])
 _FAR = 1 << 62
 _LEADERS, _ECHOED = 12, 6
 _SLOT_BITS = 13
@@ -103,9 +103,7 @@ def _words(matched: Matched, survey: Survey, own: Array, has: dict[str, Array]) 
     at = turns[:, None]
     since = at - np.maximum.accumulate(np.where(held, at, -_FAR // 2))
     until = np.minimum.accumulate(np.where(held, at, _FAR)[::-1])[::-1] - at
-    reach = (_FADING ** np.arange(32) * (np.arange(32) < 31)).take(
-        np.minimum(since, until), mode="clip"
-    )
+    reach = _FADING.take(np.minimum(since, until), mode="clip")
     is_new = np.ones_like(held)
     is_new[1:] = since[:-1] + (at[1:] - at[:-1]) > (at[1:] & (1 << TURN_BITS) - 1)
 
@@ -149,6 +147,7 @@ def _sort(matched: Matched, survey: Survey, has: dict[str, Array]) -> dict[str, 
         "when": has["time"][:-1] * query.asks_when,
         "how_many": has["amount"][:-1] * query.asks_amount,
         "which": has["name"][:-1] * query.asks_name,
+        "user": has["user"][:-1] * (not query.asks_assistant),
         "own_rule": (has["rule"] & has["user"])[:-1] * (not query.asks_assistant),
         "many_terms": np.maximum(np.log1p(matched.traits["text_terms"], dtype=float) - _MANY, 0),
         "short": np.maximum(_SHORT - size, 0),
@@ -198,12 +197,11 @@ def _second_look(matched: Matched, features: dict[str, Array]) -> dict[str, Arra
     times, pool = matched.traits["time"], matched.pool
     rough = 3 * (features["words"] + features["context"] + features["near_date"])
     rough += features["speaker"]
-    leaders = np.argsort(-rough, kind="stable")[:_LEADERS]
+    leaders = np.lexsort((-times, -rough.round(9)))[:_LEADERS]
     shares = np.exp(rough[leaders] - rough[leaders[0]])
     near = np.exp(np.abs(times[:, None] - times[leaders]) / (-_EPISODE_DAYS * DAY_MICROS))
-    near[leaders, np.arange(len(leaders))] = 0
 
-    places = slots(pool.tokens, _SLOT_BITS)
+    places = slots(pool.tokens, _SLOT_BITS).astype(np.intp)
     uses = np.minimum(np.bincount(places, minlength=1 << _SLOT_BITS), len(pool))
     scarcity = np.log((len(pool) + 1) / (np.arange(len(pool) + 1) + 0.5)).take(uses)
     weights = scarcity.take(places)
@@ -213,9 +211,10 @@ def _second_look(matched: Matched, features: dict[str, Array]) -> dict[str, Arra
         theme[slots(pool.terms(matched.rows[leader]), _SLOT_BITS)] += share**0.5 / sizes[leader]
         leads[leader] = True
     echo = pool.sums((theme * scarcity * scarcity).take(places))[matched.rows] / sizes
+    fresh = pool.sums(weights)[matched.rows] / (matched.traits["text_terms"] + 4.0)
+    # Rounded, as differences this small are noise and would decide between equals.
     return {
-        "episode": near @ shares / shares.sum(),
-        "leads": leads,
-        "echo": _scaled(echo * ~leads),
-        "fresh": pool.sums(weights)[matched.rows] / (matched.traits["text_terms"] + 4.0) / 3,
+        "episode": (near @ shares / shares.sum()).round(2),
+        "echo": np.maximum(_scaled(echo * ~leads), leads).round(2),
+        "fresh": (fresh / 3).round(2),
     }

@@ -19,7 +19,8 @@ from starkeep.text.terms import TERM_BYTES, analyse
 Lifts = Callable[[list[int], Array], Array]
 
 BEST_PIECES = 4
-# A request stands at the start or the end of what is pasted with it, so these are always read.
+# The person's own words are all read if they are this few, and otherwise at least their two ends.
+OWN_BYTES = 900
 EDGE_BYTES = 100
 _LOOKED_UP = 1500
 _EVERYDAY_ZIPF = 5.3
@@ -39,12 +40,14 @@ def choose(text: str, pieces: list[Piece], lifts_of: Lifts) -> list[Piece]:
         if scores[index] > 0
     }
     own = [index for index, piece in enumerate(pieces) if piece.is_own]
+    sizes = {index: byte_size(text[pieces[index].start : pieces[index].stop]) for index in own}
+    if sum(sizes.values()) <= OWN_BYTES:
+        weights |= dict.fromkeys(own, 1.0)
     for edge in (own, own[::-1]):
         room = EDGE_BYTES
         for index in edge:
             weights[index] = max(weights.get(index, 0), _EDGE_WEIGHT)
-            room -= byte_size(text[pieces[index].start : pieces[index].stop])
-            if room <= 0:
+            if (room := room - sizes[index]) <= 0:
                 break
     return [pieces[i]._replace(weight=pieces[i].weight * weights[i]) for i in sorted(weights)]
 
@@ -77,7 +80,7 @@ def _words(text: str, pieces: list[Piece]) -> tuple[Array, Array]:
 
 def _pairs(text: str, pieces: list[Piece]) -> tuple[Array, Array]:
     """The same for pairs of characters that are words, or that no word beside them accounts for."""
-    units = np.frombuffer(simplified(text).encode("utf-32-le", "replace"), "<u4")
+    units = np.frombuffer(simplified(text).encode("utf-32-le"), "<u4")
     is_unspaced = (units >= _FIRST_UNSPACED) & (units <= 0xFFFF)
     places = (is_unspaced[:-1] & is_unspaced[1:]).nonzero()[0]
     ids = units[places] | units[places + 1] << 16

@@ -38,8 +38,12 @@ class Pool:
         return np.frombuffer(self.rows[row][2], "<u4", self.traits["text_terms"][row])
 
     def sums(self, values: Array) -> Array:
-        """Each passage's total of a value for each token. None is empty, as each has a label."""
-        return np.add.reduceat(values, self._ends - self._sizes)
+        """From a value for each token, each passage's total over its own terms."""
+        starts, sizes = self._ends - self._sizes, self.traits["text_terms"]
+        # Labels follow the terms, so every second sum is theirs. Each passage has some.
+        edges = np.column_stack([starts, starts + sizes]).ravel()
+        sums: Array = np.add.reduceat(values, edges)[::2] * (sizes > 0)
+        return sums
 
     def counts(self, ids: Array) -> Array:
         """How often each term occurs in each passage."""

@@ -49,12 +49,17 @@ def _table() -> list[tuple[set[int], dict[int, str]]]:
     ]
 
 
+@cache
+def _members() -> frozenset[int]:
+    return frozenset(member for _, members in _table() for member in members)
+
+
 def families_in(text: str) -> dict[int, set[int]]:
     """For each family that the text names members of, their term ids."""
-    terms = term_set(text)
+    terms = _members().intersection(term_set(text))
     return {
         family: named
-        for family, (_, members) in enumerate(_table())
+        for family, (_, members) in enumerate(_table() if terms else ())
         if (named := members.keys() & terms)
     }
 

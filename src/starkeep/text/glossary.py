@@ -35,9 +35,9 @@ class Entry(NamedTuple):
 def read_word(text: str) -> Word:
     if not text.isascii():
         return Word(text, tuple(map(run_id, map("".join, pairwise(text)))) or (run_id(text),))
-    stems = [stem(part) for part in text.split("-")]
+    stems = list(filter(None, map(stem, text.split("-"))))
     # Without its stop word, "log-in" would be "log".
-    stems = stems if all(stems) else [stem(text.replace("-", ""))]
+    stems = stems if stems[1:] else [stem(text.replace("-", ""))]
     return Word(text.replace("-", " "), tuple(map(word_id, stems)))
 
 

@@ -95,7 +95,8 @@ def read_query(text: str, now: datetime, choose: Chooser | None = None) -> Query
     """`choose` says which pieces of a long text to read."""
     if len(text) > MAX_QUERY_CHARS:
         text = text[: MAX_QUERY_CHARS // 2] + "\n" + text[-MAX_QUERY_CHARS // 2 :]
-    text = normalise(text)
+    # Half of a surrogate pair has no size in bytes.
+    text = normalise(text.encode(errors="replace").decode())
     pieces, read_share = _pieces(text), 1.0
     if choose and byte_size(text) > READ_WHOLE_BYTES:
         pieces = choose(text, [part for piece in pieces for part in _split(text, piece)])
