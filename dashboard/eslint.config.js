@@ -18,7 +18,10 @@ export default [
       'react-hooks/exhaustive-deps': 'error',
       'no-restricted-properties': [
         'error',
-        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map(property => ({ property, message })),
+        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map(property => ({
+          property,
+          message,
+        })),
       ],
       'no-restricted-syntax': [
         'error',

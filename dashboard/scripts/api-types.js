@@ -7,7 +7,8 @@ import { fileURLToPath } from 'node:url'
 import openapiTS, { astToString } from 'openapi-typescript'
 
 const VENV_PYTHON = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python'
-const DESCRIBE = 'import json; from starkeep.server.app import App; print(json.dumps(App().openapi()))'
+const DESCRIBE =
+  'import json; from starkeep.server.app import App; print(json.dumps(App().openapi()))'
 
 const here = path => fileURLToPath(new URL(path, import.meta.url))
 const python = process.env.PYTHON || here(`../../.venv/${VENV_PYTHON}`)

@@ -33,7 +33,7 @@ NOTES = [
     ("core", "preference", 2, "Keep {0} changes under {1} lines", "{0}的改动尽量不超过 {1} 行"),
     ("core", "person", 1, "Mei reviews the {0}, within {1} hours", "{0}由小梅审核，{1} 小时内回复"),
     ("memory", "decision", 5, "The {0} keeps {1} days of history", "决定{0}只保留 {1} 天的记录"),
-    ("memory", "event", 3, "The {0} was down for {1} minutes", "{0}曾中断 {1} 分钟，原因是证书过期"),
+    ("memory", "event", 3, "The {0} was down for {1} minutes", "{0}曾中断 {1} 分钟，因为证书过期"),
     ("memory", "project", 2, "Rewriting the {0} will take {1} days", "重写{0}预计需要 {1} 天"),
     ("memory", "todo", 1, "Cover the {0} with {1} more tests", "给{0}补 {1} 个测试"),
     ("command", "skill", 3, "Restart the {0}, then wait {1} seconds", "重启{0}后要等 {1} 秒再验证"),
@@ -54,7 +54,7 @@ TURNS = [
 
 
 def copy(size, home):
-    """Made once a day for each version of the source, and kept among the temporary files."""
+    """Made once a day for each schema, and kept among the temporary files."""
     sources = [Path(__file__), *sorted(ROOT.glob("src/starkeep/store/migrations/*.sql"))]
     version = digest(str(date.today()) + "".join(file.read_text("utf-8") for file in sources))
     cached = Path(tempfile.gettempdir(), "starkeep-test-stores", f"{size}-{version[:12]}")

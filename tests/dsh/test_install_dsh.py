@@ -75,6 +75,8 @@ def test_dsh_installs_it_with_all_that_a_first_start_needs(dsh, shop, tmp_path, 
     installed = dsh.folder / "node_modules/starkeep"
     for name in ("pyproject.toml", "README.md", "LICENSE", "NOTICE", "src/starkeep/__main__.py"):
         assert (installed / name).is_file()
+    assert (installed / "dashboard/package-lock.json").is_file()
+    assert not (installed / "dashboard/node_modules").exists()
     assert not list(installed.rglob("*.pyc"))
     assert_it_recalls(dsh, shop, tmp_path)
 
@@ -84,6 +86,7 @@ def test_setup_from_a_wheel_needs_no_pnpm_and_outlasts_it(dsh, shop, tmp_path, t
     subprocess.run([*pip, unpacked(tarball, tmp_path)], check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "测试 site")
+    assert (tmp_path / "测试 site/starkeep/server/static/index.html").is_file()
     dsh.cli("--profile", "sdk", "--dump-config")
     bare = dsh.env | {"PATH": "", "PYTHONPATH": str(tmp_path / "测试 site")}
     setup = [sys.executable, "-m", "starkeep", "setup", "dsh", "--yes"]

@@ -22,12 +22,12 @@ OFFLINE = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "", "PIP_CONFIG_FILE": os.devn
 def shipped(tmp_path):
     """The files that the plugin's package holds, away from the checkout."""
     folder = tmp_path / "插件 folder"
-    folder.mkdir()
+    (folder / "dashboard").mkdir(parents=True)
     for name in ["package.json", *MANIFEST["files"]]:
         if (ROOT / name).is_dir():
             shutil.copytree(ROOT / name, folder / name)
         elif not name.startswith("!"):
-            shutil.copy(ROOT / name, folder)
+            shutil.copy(ROOT / name, folder / name)
     return folder
 
 

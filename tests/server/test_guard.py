@@ -43,7 +43,7 @@ def test_the_description_is_whole():
 
 
 def test_each_route_opens_only_to_its_own_channel(client):
-    for method, path in ROUTES.keys() - {("GET", "/health")}:
+    for method, path in ROUTES.keys() - {("GET", "/health"), ("POST", "/login")}:
         for channel in {*CHANNELS} - {path.split("/")[2]}:
             other = {"Authorization": f"Bearer {client.tokens[channel]}"}
             assert client.outcome(method, path, {}, other) == (403, "forbidden"), path

@@ -16,7 +16,10 @@ export interface ActOptions<Result> {
 }
 
 /** Changes the store, says how it went and refreshes the views. Resolves to whether it worked. */
-export async function act<Result>(work: () => Promise<Result>, { done, undo, onError }: ActOptions<Result> = {}) {
+export async function act<Result>(
+  work: () => Promise<Result>,
+  { done, undo, onError }: ActOptions<Result> = {},
+) {
   try {
     const result = await work()
     const takeBack = undo && (() => void act(() => undo(result), { done: wordsNow(common).undone }))

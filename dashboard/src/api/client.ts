@@ -5,9 +5,13 @@ import type { components, paths } from './schema'
 
 export type Schemas = components['schemas']
 
-type Json<Content> = Content extends { content: { 'application/json': infer Value } } ? Value : never
+type Json<Content> = Content extends { content: { 'application/json': infer Value } }
+  ? Value
+  : never
 type Posts = {
-  [Path in keyof paths as Path extends `/v1/admin/${infer Name}` ? Name : never]: paths[Path]['post']
+  [
+    Path in keyof paths as Path extends `/v1/admin/${infer Name}` ? Name : never
+  ]: paths[Path]['post']
 }
 export type Operation = keyof Posts
 export type Body<Name extends Operation> = Posts[Name] extends { requestBody: infer Sent }
@@ -27,7 +31,8 @@ export class ApiError extends Error {
   }
 }
 
-export const hasCode = (error: unknown, code: string) => error instanceof ApiError && error.code === code
+export const hasCode = (error: unknown, code: string) =>
+  error instanceof ApiError && error.code === code
 
 // Not a cookie, which every other server on this machine would be sent too.
 export const pass = storedCell('pass')
@@ -50,7 +55,11 @@ export async function request(path: string, body?: unknown, signal?: AbortSignal
   throw new ApiError(code, message)
 }
 
-export async function call<Name extends Operation>(name: Name, body: Body<Name>, signal?: AbortSignal) {
+export async function call<Name extends Operation>(
+  name: Name,
+  body: Body<Name>,
+  signal?: AbortSignal,
+) {
   const response = await request(`v1/admin/${name}`, body, signal)
   return (await response.json()) as Answer<Name>
 }

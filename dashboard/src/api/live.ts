@@ -11,7 +11,8 @@ import { refresh } from './queries'
 const GATHER_MS = 150
 const RECONNECT_MS = 2000
 
-export const connected = cell(true)
+/** Null until the first attempt has ended. Whatever is read before then could miss a change. */
+export const connected = cell<boolean | null>(null)
 
 const changed = new Set<string>()
 let refreshing = false
@@ -39,7 +40,7 @@ async function listen(signal: AbortSignal) {
     onEvent({ id = '', event, data }) {
       if (event === 'change') void noteChange((JSON.parse(data) as Schemas['ChangeEvent']).type)
       if (event === 'ready') {
-        if (!connected.get() || (heard && id !== heard)) void refresh()
+        if (connected.get() === false || (heard && id !== heard)) void refresh()
         connected.set(true)
       }
       heard = id || heard

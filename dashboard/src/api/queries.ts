@@ -1,6 +1,12 @@
 /** Reading from the store, and reading again when it changes. */
 
-import { keepPreviousData, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query'
+import {
+  keepPreviousData,
+  QueryClient,
+  useQuery,
+  type Query,
+  type UseQueryResult,
+} from '@tanstack/react-query'
 
 import { useVisible } from '../app/visibility'
 import { call, type Answer, type Body, type Operation } from './client'
@@ -36,16 +42,26 @@ export function useLoad<Data>(
 }
 
 /** A null `body` waits. */
-export const useApi = <Name extends Operation>(name: Name, body: Body<Name> | null, options?: LoadOptions) =>
-  useLoad<Answer<Name>>([name, body], body === null ? null : signal => call(name, body, signal), options)
+export const useApi = <Name extends Operation>(
+  name: Name,
+  body: Body<Name> | null,
+  options?: LoadOptions,
+) =>
+  useLoad<Answer<Name>>(
+    [name, body],
+    body === null ? null : signal => call(name, body, signal),
+    options,
+  )
 
 // These can alter any answer.
 const SWEEPING = ['workspace', 'import']
 
 /** Reads again what these types of change bear on, or everything. */
-export function refresh(types?: ReadonlySet<string>) {
+export async function refresh(types?: ReadonlySet<string>) {
   const all = !types || SWEEPING.some(type => types.has(type))
-  return queries.invalidateQueries({
-    predicate: ({ meta }) => all || ((meta?.on as string[] | undefined)?.some(type => types.has(type)) ?? true),
-  })
+  const isStale = ({ meta }: Query) =>
+    all || ((meta?.on as string[] | undefined)?.some(type => types.has(type)) ?? true)
+  // A first reading that is under way would be left to finish, though it began before the change.
+  await queries.cancelQueries({ predicate: query => isStale(query) && !query.isStatic() })
+  await queries.invalidateQueries({ predicate: isStale })
 }

@@ -13,4 +13,5 @@ export const forget = (workspace: string, id: string) =>
 export const restore = (workspace: string, id: string) =>
   act(() => call('unforget', { workspace, ids: [id] }), { done: wordsNow(common).restored })
 
-export const copy = (text: string) => act(() => navigator.clipboard.writeText(text), { done: wordsNow(common).copied })
+export const copy = (text: string) =>
+  act(() => navigator.clipboard.writeText(text), { done: wordsNow(common).copied })

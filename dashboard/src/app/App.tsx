@@ -1,7 +1,7 @@
 import { QueryClientProvider } from '@tanstack/react-query'
 
 import { signedOut } from '../api/client'
-import { useLiveUpdates } from '../api/live'
+import { connected, useLiveUpdates } from '../api/live'
 import { startFolder } from '../api/login'
 import { queries } from '../api/queries'
 import { Frame } from '../frame/Frame'
@@ -29,6 +29,7 @@ export function App() {
 function SignedIn() {
   useLiveUpdates()
   const chat = useDshChat()
+  if (useCell(connected) === null) return null
   const openedOn = (folder: string) => (
     <WorkspaceProvider folder={folder}>
       <SessionProvider>
@@ -36,7 +37,11 @@ function SignedIn() {
       </SessionProvider>
     </WorkspaceProvider>
   )
-  return inDsh ? <Loaded query={chat}>{({ folder }) => openedOn(folder)}</Loaded> : openedOn(startFolder.get())
+  return inDsh ? (
+    <Loaded query={chat}>{({ folder }) => openedOn(folder)}</Loaded>
+  ) : (
+    openedOn(startFolder.get())
+  )
 }
 
 function SignedOut() {

@@ -31,4 +31,5 @@ export function storedCell(name: string): Cell<string> {
   return made
 }
 
-export const useCell = <Value>(source: Cell<Value>) => useSyncExternalStore(source.subscribe, source.get)
+export const useCell = <Value>(source: Cell<Value>) =>
+  useSyncExternalStore(source.subscribe, source.get)

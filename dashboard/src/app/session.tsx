@@ -35,11 +35,17 @@ export function SessionProvider({ children }: { children: ReactNode }) {
   const chosen = useCell(choice)
   const inTab = dshSession ? { name: dshSession, workspace_id: here } : null
   const preferred = chosen === undefined ? inTab : chosen
-  const linked = view === 'turn' && params.session && { name: params.session, workspace_id: params.in ?? usual.id }
-  const picked = linked || (shown.some(({ id }) => id === preferred?.workspace_id) ? preferred : null)
+  const linked = view === 'turn' &&
+    params.session && { name: params.session, workspace_id: params.in ?? usual.id }
+  const picked =
+    linked || (shown.some(({ id }) => id === preferred?.workspace_id) ? preferred : null)
 
   const latest = useApi('conversations/live', { workspace: current?.id }, { on: CHANGES })
-  const one = useApi('conversations/get', picked && { workspace: picked.workspace_id, session: picked.name }, { on: CHANGES })
+  const one = useApi(
+    'conversations/get',
+    picked && { workspace: picked.workspace_id, session: picked.name },
+    { on: CHANGES },
+  )
   // A workspace has no id until something is stored in it.
   const named = picked && one.data && { ...one.data, workspace_id: picked.workspace_id }
   const query = picked ? one : latest

@@ -19,7 +19,14 @@ export const VIEWS = {
 } satisfies Record<ViewName, unknown>
 
 export const DAILY: ViewName[] = ['nebula', 'turn', 'tasks', 'review', 'memories', 'conversations']
-export const TUNING: ViewName[] = ['scopes', 'weights', 'budgets', 'activity', 'workspaces', 'welcome']
+export const TUNING: ViewName[] = [
+  'scopes',
+  'weights',
+  'budgets',
+  'activity',
+  'workspaces',
+  'welcome',
+]
 
 export const viewNames = defineWords({
   nebula: ['Nebula', '星云'],

@@ -8,12 +8,21 @@ type Waiting = Schemas['Waiting']
 export type Pile<Name extends keyof Waiting> = { workspace: string; item: Waiting[Name][number] }[]
 
 export const useWaiting = () =>
-  useApi('overview/waiting', { workspace: useWorkspace().current?.id }, { on: ['memory', 'task', 'proposal', 'session'] })
+  useApi(
+    'overview/waiting',
+    { workspace: useWorkspace().current?.id },
+    { on: ['memory', 'task', 'proposal', 'session'] },
+  )
 
 /** A shared memory waits in every workspace, and is listed once. */
 export function piles(places: Schemas['WaitingIn'][]) {
-  function pile<Name extends keyof Waiting>(name: Name, key: (item: Waiting[Name][number]) => string): Pile<Name> {
-    const all = places.flatMap(({ workspace_id: workspace, waiting }) => waiting[name].map(item => ({ workspace, item })))
+  function pile<Name extends keyof Waiting>(
+    name: Name,
+    key: (item: Waiting[Name][number]) => string,
+  ): Pile<Name> {
+    const all = places.flatMap(({ workspace_id: workspace, waiting }) =>
+      waiting[name].map(item => ({ workspace, item })),
+    )
     return [...new Map(all.map(one => [key(one.item), one])).values()]
   }
   const byId = ({ id }: { id: string }) => id

@@ -64,7 +64,8 @@ async function load(folder: string, signal: AbortSignal) {
 function arrange(all: Workspace[], here: string, chosen: string): Workspaces {
   const find = (id: string) => all.find(workspace => workspace.id === id)
   const first = find(here) ?? (all[0] as Workspace)
-  const current = all.length === 1 ? first : chosen === ALL ? null : (find(chosen) ?? find(here) ?? null)
+  const current =
+    all.length === 1 ? first : chosen === ALL ? null : (find(chosen) ?? find(here) ?? null)
   const usual = current ?? first
   return {
     all,
@@ -75,7 +76,8 @@ function arrange(all: Workspace[], here: string, chosen: string): Workspaces {
     choose: id => choice.set(id ?? ALL),
     homeOf({ workspace_id: home, scope, targets = [] }) {
       const readers = scope === 'selected' && !targets.includes(home) ? [] : [home]
-      const open = (scope === 'selected' ? all.filter(({ id }) => targets.includes(id)) : [usual, ...all])
+      const open =
+        scope === 'selected' ? all.filter(({ id }) => targets.includes(id)) : [usual, ...all]
       return readers.find(find) ?? open.find(({ sealed }) => !sealed)?.id ?? usual.id
     },
     nameOf: id => find(id)?.name ?? '',
@@ -86,7 +88,10 @@ function arrange(all: Workspace[], here: string, chosen: string): Workspaces {
 export function WorkspaceProvider({ folder, children }: { folder: string; children: ReactNode }) {
   const query = useLoad(['workspaces', folder], signal => load(folder, signal), { on: [] })
   const chosen = useCell(choice)
-  const value = useMemo(() => query.data && arrange(query.data.all, query.data.here, chosen), [query.data, chosen])
+  const value = useMemo(
+    () => query.data && arrange(query.data.all, query.data.here, chosen),
+    [query.data, chosen],
+  )
   return <Loaded query={query}>{() => <Context value={value ?? null}>{children}</Context>}</Loaded>
 }
 

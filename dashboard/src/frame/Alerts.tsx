@@ -30,12 +30,23 @@ export function Alerts({ view }: { view: ViewName }) {
   return (
     <div className={styles.alerts}>
       {!useCell(connected) && (
-        <Alert action={<Button small onClick={() => location.reload()}>{t.reload}</Button>}>{t.offline}</Alert>
+        <Alert
+          action={
+            <Button small onClick={() => location.reload()}>
+              {t.reload}
+            </Button>
+          }
+        >
+          {t.offline}
+        </Alert>
       )}
       {current && !current.on && (
         <Alert
           action={
-            <Button small onClick={() => act(() => call('switch', { workspace: current.id, on: true }))}>
+            <Button
+              small
+              onClick={() => act(() => call('switch', { workspace: current.id, on: true }))}
+            >
               {t.turnOn}
             </Button>
           }
@@ -52,7 +63,15 @@ export function Alerts({ view }: { view: ViewName }) {
   )
 }
 
-function Alert({ calm, action, children }: { calm?: boolean; action?: ReactNode; children: ReactNode }) {
+function Alert({
+  calm,
+  action,
+  children,
+}: {
+  calm?: boolean
+  action?: ReactNode
+  children: ReactNode
+}) {
   return (
     <div role={calm ? undefined : 'alert'} className={classes(styles.alert, calm && styles.calm)}>
       <div>{children}</div>

@@ -5,13 +5,15 @@ import { useSessions, type Conversation } from '../app/session'
 import { useWorkspace } from '../app/workspace'
 import { Select, type Option } from '../ui'
 import { useWords } from '../words'
-import { bytes, number, shortNumber } from '../words/format'
+import { bytes, shortNumber } from '../words/format'
 import styles from './Frame.module.css'
 import { Wordmark } from './Wordmark'
 import { words } from './words'
 import { WorkspacePicker } from './WorkspacePicker'
 
 const TITLE_CHARS = 60
+// Windows are given as 384K or 1M in Chinese too.
+const IN_TOKENS = new Intl.NumberFormat('en', { notation: 'compact' })
 
 export function Bar({ narrow }: { narrow: boolean }) {
   const t = useWords(words)
@@ -25,8 +27,16 @@ export function Bar({ narrow }: { narrow: boolean }) {
       {narrow && <WorkspacePicker />}
       <SessionPicker />
       <dl className={styles.readings}>
-        <Reading name={t.window} value={tokens ? `${number(Math.round(tokens / 1000))}K` : '–'} title={tokens ? t.windowIs : t.windowUnknown} />
-        <Reading name={t.quota} value={watched ? bytes(watched.budget.automatic) : '–'} title={t.quotaIs} />
+        <Reading
+          name={t.window}
+          value={tokens ? IN_TOKENS.format(tokens) : '–'}
+          title={tokens ? t.windowIs : t.windowUnknown}
+        />
+        <Reading
+          name={t.quota}
+          value={watched ? bytes(watched.budget.automatic) : '–'}
+          title={t.quotaIs}
+        />
         <Reading name={t.memories} value={count(counts?.memories)} />
         <Reading name={t.messages} value={count(counts?.messages)} />
         <Reading name={t.sessions} value={count(counts?.sessions)} />
@@ -44,14 +54,19 @@ const Reading = ({ name, value, title }: { name: string; value: string; title?: 
 )
 
 const keyOf = (session: Conversation) => `${session.workspace_id} ${session.name}`
-const titleOf = (session: Conversation) => [...(session.title || session.name)].slice(0, TITLE_CHARS).join('')
+const titleOf = (session: Conversation) =>
+  [...(session.title || session.name)].slice(0, TITLE_CHARS).join('')
 
 function SessionPicker() {
   const t = useWords(words)
   const { watched, latest, follows, watch } = useSessions()
   const isListed = !watched || latest.some(one => keyOf(one) === keyOf(watched))
   const sessions = isListed ? latest : [watched, ...latest]
-  const following = !follows ? t.followLatest : watched ? `${t.latest} · ${titleOf(watched)}` : t.noSession
+  const following = !follows
+    ? t.followLatest
+    : watched
+      ? `${t.latest} · ${titleOf(watched)}`
+      : t.noSession
   return (
     <Select
       hideLabel

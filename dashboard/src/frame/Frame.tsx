@@ -29,7 +29,8 @@ narrowWindow.addEventListener('change', () => isNarrow.set(narrowWindow.matches)
 function useView(): ViewName {
   const asked = useRoute().view
   const counts = useCounts().data
-  const isFirstRun = !asked && !inDsh && !welcomed.get() && counts?.memories === 0 && counts.messages === 0
+  const isFirstRun =
+    !asked && !inDsh && !welcomed.get() && counts?.memories === 0 && counts.messages === 0
   useEffect(() => {
     if (isFirstRun) go(address.view('welcome'), { replace: true })
   }, [isFirstRun])

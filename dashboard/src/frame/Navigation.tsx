@@ -12,10 +12,21 @@ const ROW = 40
 const ACROSS = [14, 30, 19, 35, 24, 12]
 const LINE = ACROSS.map((x, row) => `${x},${(row + 0.5) * ROW}`).join(' ')
 
-export function Navigation({ view, waiting, unfolded }: { view: ViewName; waiting: number; unfolded?: boolean }) {
+export function Navigation({
+  view,
+  waiting,
+  unfolded,
+}: {
+  view: ViewName
+  waiting: number
+  unfolded?: boolean
+}) {
   const t = useWords(words)
   const names = useWords(viewNames)
-  const link = (name: ViewName) => ({ href: address.view(name), 'aria-current': name === view && ('page' as const) })
+  const link = (name: ViewName) => ({
+    href: address.view(name),
+    'aria-current': name === view && ('page' as const),
+  })
   return (
     <nav aria-label={t.views} className={styles.navigation}>
       <div className={styles.daily}>

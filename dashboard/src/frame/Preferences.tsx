@@ -10,12 +10,28 @@ export function Preferences() {
   const [isInk, isEnglish, moves] = [useTheme() === 'ink', useLanguage() === 'en', useMotion()]
   return (
     <div className="row apart">
-      <Button small tone="quiet" icon={Languages} onClick={() => chosen.language.set(isEnglish ? 'zh' : 'en')}>
+      <Button
+        small
+        tone="quiet"
+        icon={Languages}
+        onClick={() => chosen.language.set(isEnglish ? 'zh' : 'en')}
+      >
         {t.otherLanguage}
       </Button>
       <div className="row">
-        <IconButton small icon={Orbit} label={t.motion} aria-pressed={moves} onClick={() => chosen.motion.set(moves ? 'off' : 'on')} />
-        <IconButton small icon={isInk ? Sun : Moon} label={isInk ? t.toPaper : t.toInk} onClick={() => chosen.theme.set(isInk ? 'paper' : 'ink')} />
+        <IconButton
+          small
+          icon={Orbit}
+          label={t.motion}
+          aria-pressed={moves}
+          onClick={() => chosen.motion.set(moves ? 'off' : 'on')}
+        />
+        <IconButton
+          small
+          icon={isInk ? Sun : Moon}
+          label={isInk ? t.toPaper : t.toInk}
+          onClick={() => chosen.theme.set(isInk ? 'paper' : 'ink')}
+        />
       </div>
     </div>
   )

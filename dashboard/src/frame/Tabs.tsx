@@ -13,7 +13,12 @@ import { Navigation } from './Navigation'
 import { Preferences } from './Preferences'
 import { words } from './words'
 
-const TABS = [['nebula', Sparkles], ['turn', Telescope], ['tasks', Flag], ['review', Inbox]] as const
+const TABS = [
+  ['nebula', Sparkles],
+  ['turn', Telescope],
+  ['tasks', Flag],
+  ['review', Inbox],
+] as const
 
 export function Tabs({ view, waiting }: { view: ViewName; waiting: number }) {
   const t = useWords(words)
@@ -29,7 +34,11 @@ export function Tabs({ view, waiting }: { view: ViewName; waiting: number }) {
             {name === 'review' && waiting > 0 && <small>{shortNumber(waiting)}</small>}
           </a>
         ))}
-        <button type="button" className={classes(TABS.every(([name]) => name !== view) && styles.current)} onClick={() => setOpen(true)}>
+        <button
+          type="button"
+          className={classes(TABS.every(([name]) => name !== view) && styles.current)}
+          onClick={() => setOpen(true)}
+        >
           <Ellipsis />
           {t.menu}
         </button>

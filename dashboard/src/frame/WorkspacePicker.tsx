@@ -8,7 +8,10 @@ export function WorkspacePicker() {
   const t = useWords(common)
   const { all, current, choose } = useWorkspace()
   const isShared = (name: string) => all.filter(other => other.name === name).length > 1
-  const options = all.map(({ id, name, path }): Option => [id, isShared(name) ? `${name} (${path})` : name])
+  const options = all.map(({ id, name, path }): Option => [
+    id,
+    isShared(name) ? `${name} (${path})` : name,
+  ])
   return (
     <Select
       hideLabel

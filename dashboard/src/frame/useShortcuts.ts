@@ -7,10 +7,14 @@ import { DAILY } from '../app/views'
 export function useShortcuts() {
   useEffect(() => {
     function onKey(event: KeyboardEvent) {
-      const isTyping = (event.target as Element).closest('input:not([type=checkbox], [type=radio]), textarea, select')
-      if (isTyping || event.ctrlKey || event.metaKey || document.querySelector('dialog[open]')) return
+      const isTyping = (event.target as Element).closest(
+        'input:not([type=checkbox], [type=radio]), textarea, select',
+      )
+      if (isTyping || event.ctrlKey || event.metaKey || document.querySelector('dialog[open]'))
+        return
       const view = event.altKey && DAILY[Number(event.code.replace('Digit', '')) - 1]
-      const box = event.key === '/' && document.querySelector<HTMLElement>('main input[type=search]')
+      const box =
+        event.key === '/' && document.querySelector<HTMLElement>('main input[type=search]')
       if (view) go(address.view(view))
       if (box) box.focus()
       if (view || box) event.preventDefault()

@@ -13,7 +13,14 @@ interface Look {
 const look = (tone: Look['tone'] = 'plain', small?: boolean, more?: string) =>
   classes(styles.button, styles[tone], small && styles.small, more)
 
-export function Button({ tone, small, icon: Icon, className, children, ...rest }: Look & ComponentProps<'button'>) {
+export function Button({
+  tone,
+  small,
+  icon: Icon,
+  className,
+  children,
+  ...rest
+}: Look & ComponentProps<'button'>) {
   return (
     <button type="button" className={look(tone, small, className)} {...rest}>
       {Icon && <Icon />}
@@ -22,7 +29,14 @@ export function Button({ tone, small, icon: Icon, className, children, ...rest }
   )
 }
 
-export function LinkButton({ tone, small, icon: Icon, className, children, ...rest }: Look & ComponentProps<'a'>) {
+export function LinkButton({
+  tone,
+  small,
+  icon: Icon,
+  className,
+  children,
+  ...rest
+}: Look & ComponentProps<'a'>) {
   return (
     <a className={look(tone, small, className)} {...rest}>
       {Icon && <Icon />}
@@ -32,8 +46,18 @@ export function LinkButton({ tone, small, icon: Icon, className, children, ...re
 }
 
 /** Give it `aria-pressed` to make it a toggle. */
-export function IconButton({ label, className, ...rest }: Look & { label: string } & ComponentProps<'button'>) {
+export function IconButton({
+  label,
+  className,
+  ...rest
+}: Look & { label: string } & ComponentProps<'button'>) {
   return (
-    <Button tone="quiet" aria-label={label} title={label} className={classes(styles.square, className)} {...rest} />
+    <Button
+      tone="quiet"
+      aria-label={label}
+      title={label}
+      className={classes(styles.square, className)}
+      {...rest}
+    />
   )
 }

@@ -1,1 +1,2 @@
-export const classes = (...names: (string | false | null | undefined)[]) => names.filter(Boolean).join(' ')
+export const classes = (...names: (string | false | null | undefined)[]) =>
+  names.filter(Boolean).join(' ')

@@ -56,7 +56,8 @@ export function Dialog({ title, onClose, onSubmit, side, footer, children }: Dia
           onSubmit?.()
         }}
         onKeyDown={event => {
-          if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit()
+          if (event.key === 'Enter' && (event.ctrlKey || event.metaKey))
+            event.currentTarget.requestSubmit()
         }}
       >
         <header>
@@ -75,7 +76,9 @@ export function Dialog({ title, onClose, onSubmit, side, footer, children }: Dia
 }
 
 /** A dialog with Cancel and one action. */
-export function FormDialog(props: Omit<DialogProps, 'footer'> & { action?: string; danger?: boolean; disabled?: boolean }) {
+export function FormDialog(
+  props: Omit<DialogProps, 'footer'> & { action?: string; danger?: boolean; disabled?: boolean },
+) {
   const t = useWords(common)
   const { action = t.save, danger, disabled, onSubmit, ...rest } = props
   const footer = (
@@ -102,7 +105,9 @@ const asked = cell<(Question & { answer: (yes: boolean) => void }) | null>(null)
 
 /** Only for what cannot be undone. */
 export const confirm = (question: Question) =>
-  new Promise<boolean>(resolve => asked.set({ ...question, answer: resolve })).finally(() => asked.set(null))
+  new Promise<boolean>(resolve => asked.set({ ...question, answer: resolve })).finally(() =>
+    asked.set(null),
+  )
 
 export function Questions() {
   const question = useCell(asked)

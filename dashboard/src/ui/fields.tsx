@@ -20,7 +20,13 @@ export type Option<Value extends string = string> = readonly [value: Value, labe
 
 type Control = (link: { id: string; 'aria-describedby'?: string }) => ReactNode
 
-function Field(props: { label: string; hideLabel?: boolean; hint?: ReactNode; className?: string; children: Control }) {
+function Field(props: {
+  label: string
+  hideLabel?: boolean
+  hint?: ReactNode
+  className?: string
+  children: Control
+}) {
   const id = useId()
   return (
     <div className={classes(styles.field, props.className)}>
@@ -37,19 +43,46 @@ function Field(props: { label: string; hideLabel?: boolean; hint?: ReactNode; cl
   )
 }
 
-export function TextField({ label, hideLabel, hint, className, onChange, ...rest }: Props<'input', string>) {
+export function TextField({
+  label,
+  hideLabel,
+  hint,
+  className,
+  onChange,
+  ...rest
+}: Props<'input', string>) {
   return (
     <Field {...{ label, hideLabel, hint, className }}>
-      {link => <input className={styles.input} onChange={event => onChange(event.target.value)} {...link} {...rest} />}
+      {link => (
+        <input
+          className={styles.input}
+          onChange={event => onChange(event.target.value)}
+          {...link}
+          {...rest}
+        />
+      )}
     </Field>
   )
 }
 
-export function TextArea({ label, hideLabel, hint, className, onChange, ...rest }: Props<'textarea', string>) {
+export function TextArea({
+  label,
+  hideLabel,
+  hint,
+  className,
+  onChange,
+  ...rest
+}: Props<'textarea', string>) {
   return (
     <Field {...{ label, hideLabel, hint, className }}>
       {link => (
-        <textarea rows={4} className={styles.input} onChange={event => onChange(event.target.value)} {...link} {...rest} />
+        <textarea
+          rows={4}
+          className={styles.input}
+          onChange={event => onChange(event.target.value)}
+          {...link}
+          {...rest}
+        />
       )}
     </Field>
   )
@@ -57,12 +90,25 @@ export function TextArea({ label, hideLabel, hint, className, onChange, ...rest 
 
 type SelectProps = Props<'select', string> & { options: readonly Option[] }
 
-export function Select({ label, hideLabel, hint, className, onChange, options, ...rest }: SelectProps) {
+export function Select({
+  label,
+  hideLabel,
+  hint,
+  className,
+  onChange,
+  options,
+  ...rest
+}: SelectProps) {
   return (
     <Field {...{ label, hideLabel, hint, className }}>
       {link => (
         <span className={styles.select}>
-          <select className={styles.input} onChange={event => onChange(event.target.value)} {...link} {...rest}>
+          <select
+            className={styles.input}
+            onChange={event => onChange(event.target.value)}
+            {...link}
+            {...rest}
+          >
             {options.map(([value, name]) => (
               <option key={value} value={value}>
                 {name}
@@ -95,8 +141,18 @@ export function SearchBox({ label, className, onChange, ...rest }: Props<'input'
 type SliderProps = Props<'input', number> & { min: number; max: number; shown?: string }
 
 /** `shown` is the value as people read it. */
-export function Slider({ label, hideLabel, hint, className, onChange, shown, ...rest }: SliderProps) {
-  const filled = { '--filled': `${((rest.value - rest.min) / (rest.max - rest.min)) * 100}%` } as CSSProperties
+export function Slider({
+  label,
+  hideLabel,
+  hint,
+  className,
+  onChange,
+  shown,
+  ...rest
+}: SliderProps) {
+  const filled = {
+    '--filled': `${((rest.value - rest.min) / (rest.max - rest.min)) * 100}%`,
+  } as CSSProperties
   return (
     <Field {...{ label, hideLabel, hint }} className={classes(styles.slider, className)}>
       {link => (
@@ -118,7 +174,15 @@ export function Slider({ label, hideLabel, hint, className, onChange, shown, ...
   )
 }
 
-export function Checkbox({ label, hideLabel, hint, className, value, onChange, ...rest }: Props<'input', boolean>) {
+export function Checkbox({
+  label,
+  hideLabel,
+  hint,
+  className,
+  value,
+  onChange,
+  ...rest
+}: Props<'input', boolean>) {
   const id = useId()
   return (
     <div className={classes(styles.tick, className)}>
@@ -146,14 +210,26 @@ export const Switch = (props: Props<'input', boolean>) => <Checkbox role="switch
 
 /** A few choices side by side. They are radio buttons, so the arrow keys work. */
 export function Segmented<Value extends string>(
-  props: Pick<Labelled<Value>, 'label' | 'value' | 'onChange'> & { options: readonly Option<Value>[]; className?: string },
+  props: Pick<Labelled<Value>, 'label' | 'value' | 'onChange'> & {
+    options: readonly Option<Value>[]
+    className?: string
+  },
 ) {
   const name = useId()
   return (
-    <div role="radiogroup" aria-label={props.label} className={classes(styles.segmented, props.className)}>
+    <div
+      role="radiogroup"
+      aria-label={props.label}
+      className={classes(styles.segmented, props.className)}
+    >
       {props.options.map(([value, label]) => (
         <label key={value}>
-          <input type="radio" name={name} checked={value === props.value} onChange={() => props.onChange(value)} />
+          <input
+            type="radio"
+            name={name}
+            checked={value === props.value}
+            onChange={() => props.onChange(value)}
+          />
           {label}
         </label>
       ))}

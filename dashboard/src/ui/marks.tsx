@@ -10,14 +10,32 @@ import styles from './marks.module.css'
 export const layerColour = (layer: string) => `var(--layer-${layer}, var(--text-faint))`
 
 /** A memory's sign everywhere: its layer's colour, its weight as size, and a ring if pinned. */
-export function Star({ layer, weight = 0.5, pinned }: { layer: string; weight?: number; pinned?: boolean }) {
+export function Star({
+  layer,
+  weight = 0.5,
+  pinned,
+}: {
+  layer: string
+  weight?: number
+  pinned?: boolean
+}) {
   const style = { color: layerColour(layer), '--weight': weight } as CSSProperties
-  return <span aria-hidden className={classes(styles.star, pinned && styles.pinned)} style={style} />
+  return (
+    <span aria-hidden className={classes(styles.star, pinned && styles.pinned)} style={style} />
+  )
 }
 
 type Tone = 'plain' | 'accent' | 'good' | 'warn' | 'danger'
 
-export function Badge({ tone = 'plain', icon: Icon, children }: { tone?: Tone; icon?: LucideIcon; children: ReactNode }) {
+export function Badge({
+  tone = 'plain',
+  icon: Icon,
+  children,
+}: {
+  tone?: Tone
+  icon?: LucideIcon
+  children: ReactNode
+}) {
   return (
     <span className={classes(styles.badge, styles[tone])}>
       {Icon && <Icon />}
@@ -57,7 +75,10 @@ export function Highlight({ text, words }: { text: string; words: readonly strin
   const choices = words
     .filter(Boolean)
     .sort((one, other) => other.length - one.length)
-    .map(word => (/^[a-z]/i.test(word) ? '(?<![a-z])' : '') + word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+    .map(
+      word =>
+        (/^[a-z]/i.test(word) ? '(?<![a-z])' : '') + word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'),
+    )
   if (!choices.length) return text
   const parts = text.split(new RegExp(`((?:${choices.join('|')})+)`, 'i'))
   return parts.map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part))

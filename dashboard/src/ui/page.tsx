@@ -47,14 +47,32 @@ export function Section({ title, lead, actions, children }: Headed) {
 }
 
 /** `page` counts from 1. */
-export function Pager({ page, pages, onChange }: { page: number; pages: number; onChange: (page: number) => void }) {
+export function Pager({
+  page,
+  pages,
+  onChange,
+}: {
+  page: number
+  pages: number
+  onChange: (page: number) => void
+}) {
   const t = useWords(common)
   if (pages <= 1) return null
   return (
     <nav aria-label={t.pages} className={styles.pager}>
-      <IconButton icon={ChevronLeft} label={t.previous} disabled={page <= 1} onClick={() => onChange(page - 1)} />
+      <IconButton
+        icon={ChevronLeft}
+        label={t.previous}
+        disabled={page <= 1}
+        onClick={() => onChange(page - 1)}
+      />
       <span>{t.pageOf(page, pages)}</span>
-      <IconButton icon={ChevronRight} label={t.next} disabled={page >= pages} onClick={() => onChange(page + 1)} />
+      <IconButton
+        icon={ChevronRight}
+        label={t.next}
+        disabled={page >= pages}
+        onClick={() => onChange(page + 1)}
+      />
     </nav>
   )
 }

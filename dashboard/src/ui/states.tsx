@@ -9,10 +9,24 @@ import { describeError } from '../words/errors'
 import { Button } from './buttons'
 import styles from './states.module.css'
 
-const STARS = [[34, 74, 2], [52, 48, 3], [76, 58, 2], [92, 34, 2.4], [86, 86, 1.8]] as const
+const STARS = [
+  [34, 74, 2],
+  [52, 48, 3],
+  [76, 58, 2],
+  [92, 34, 2.4],
+  [86, 86, 1.8],
+] as const
 
 /** Say what would be here, and how it gets here. */
-export function Empty({ title, action, children }: { title: string; action?: ReactNode; children?: ReactNode }) {
+export function Empty({
+  title,
+  action,
+  children,
+}: {
+  title: string
+  action?: ReactNode
+  children?: ReactNode
+}) {
   return (
     <div className={styles.empty}>
       <svg viewBox="0 0 120 120" aria-hidden>
@@ -46,13 +60,30 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => void }
 }
 
 export function Loading() {
-  return <div role="progressbar" aria-label={useWords(common).loading} data-loading className={styles.loading} />
+  return (
+    <div
+      role="progressbar"
+      aria-label={useWords(common).loading}
+      data-loading
+      className={styles.loading}
+    />
+  )
 }
 
 /** An answer that has been shown stays when a later reading fails, and so does a form built on it. */
-export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>; children: (data: Data) => ReactNode }) {
+export function Loaded<Data>({
+  query,
+  children,
+}: {
+  query: UseQueryResult<Data>
+  children: (data: Data) => ReactNode
+}) {
   if (query.data !== undefined) return children(query.data)
-  return query.error ? <Failure error={query.error} retry={() => void query.refetch()} /> : <Loading />
+  return query.error ? (
+    <Failure error={query.error} retry={() => void query.refetch()} />
+  ) : (
+    <Loading />
+  )
 }
 
 /** Keeps one view's fault from taking the frame with it. */

@@ -28,7 +28,10 @@ export const common = defineWords({
   pages: ['Pages', '分页'],
   previous: ['Previous page', '上一页'],
   next: ['Next page', '下一页'],
-  pageOf: [(page: number, pages: number) => `Page ${page} of ${pages}`, (page: number, pages: number) => `第 ${page} / ${pages} 页`],
+  pageOf: [
+    (page: number, pages: number) => `Page ${page} of ${pages}`,
+    (page: number, pages: number) => `第 ${page} / ${pages} 页`,
+  ],
   workspace: ['Workspace', '工作区'],
   allWorkspaces: ['All workspaces', '全部工作区'],
   chooseWorkspace: ['Choose a workspace', '选择一个工作区'],

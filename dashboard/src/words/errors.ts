@@ -4,7 +4,10 @@ import { language } from '../app/preferences'
 
 /** These say all that there is to say. */
 const whole = defineWords({
-  unreachable: ['Starkeep is not answering. Is it still running?', 'Starkeep 没有响应。它还在运行吗？'],
+  unreachable: [
+    'Starkeep is not answering. Is it still running?',
+    'Starkeep 没有响应。它还在运行吗？',
+  ],
   identity_required: ['Run “starkeep ui” for a new link.', '请运行“starkeep ui”获取新链接。'],
 })
 

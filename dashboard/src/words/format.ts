@@ -22,7 +22,8 @@ const clocks = perLanguage(locale => new Intl.DateTimeFormat(locale, { timeStyle
 const distances = perLanguage(locale => new Intl.RelativeTimeFormat(locale, { numeric: 'auto' }))
 
 export const number = (value: number) => numbers().format(value)
-export const shortNumber = (value: number) => (value < 10_000 ? number(value) : shortNumbers().format(value))
+export const shortNumber = (value: number) =>
+  value < 10_000 ? number(value) : shortNumbers().format(value)
 export const percent = (share: number) => `${number(Math.round(share * 1000) / 10)}%`
 export const day = (time: Time) => days().format(new Date(time))
 export const clock = (time: Time) => clocks().format(new Date(time))

@@ -17,6 +17,9 @@ from starkeep.domain.workspaces import Reader
 from starkeep.memory.browsing import first_request
 from starkeep.memory.exposure import reader_of
 from starkeep.memory.lookup import find
+from starkeep.recall.asking import MAX_LIMIT, ask
+from starkeep.recall.library import Library
+from starkeep.recall.survey import Filters
 from starkeep.recall.withheld import as_shown
 from starkeep.store import memories, messages, overview, receipts, sessions, states
 from starkeep.store.database import Database
@@ -163,8 +166,18 @@ def _quoted_spans(db: Database, reader: Reader, keys: list[int]) -> dict[int, li
     return spans
 
 
-def said_behind(db: Database, hits: list[Hit], homes: list[str]) -> list[Finding]:
-    """The messages among some hits. A memory outranks the words that it quotes, so it gives them."""
+def search(
+    library: Library, readers: list[Reader], query: str, limit: int, now: datetime
+) -> Findings:
+    hits = (
+        ask(library, readers, query, limit, now, Filters(only_said=True)) if query.strip() else []
+    )
+    homes = [reader.workspace_id for reader in readers]
+    return Findings(_said_behind(library.db, hits, homes), len(hits) == limit < MAX_LIMIT)
+
+
+def _said_behind(db: Database, hits: list[Hit], homes: list[str]) -> list[Finding]:
+    """A memory takes the place of the words that it quotes, so here it gives them back."""
     found: dict[str, Finding] = {}
     quoting = memories.by_ids(db, [hit.id for hit in hits if hit.type == "memory"])
     for hit in hits:

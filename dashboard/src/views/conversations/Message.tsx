@@ -35,22 +35,30 @@ export const Message = memo(function Message({ message, quoted, aim, remember }:
   const row = useRef<HTMLLIElement>(null)
   const aimedAt = aim && `${aim.start}:${aim.stop}`
   useEffect(() => {
-    if (aimedAt) (row.current?.querySelector('mark') ?? row.current)?.scrollIntoView({ block: 'center' })
+    if (aimedAt)
+      (row.current?.querySelector('mark') ?? row.current)?.scrollIntoView({ block: 'center' })
   }, [aimedAt])
 
   const letters = [...message.text]
-  const shown = unfolded || aim ? letters : letters.slice(0, FOLDED_CHARS[speaker === 'tool' ? 'tool' : 'said'])
+  const shown =
+    unfolded || aim ? letters : letters.slice(0, FOLDED_CHARS[speaker === 'tool' ? 'tool' : 'said'])
   const isActive = status === 'active'
   const memories = new Map(quoted.filter(span => span.current).map(span => [span.memory_id, span]))
 
   async function revoke() {
-    if (await confirm({ title: t.revokeTitle, body: t.revokeWhy, action: t.revoke, danger: true })) {
+    if (
+      await confirm({ title: t.revokeTitle, body: t.revokeWhy, action: t.revoke, danger: true })
+    ) {
       await act(() => call('revoke', { workspace, id }), { done: t.revoked })
     }
   }
 
   return (
-    <li ref={row} data-speaker={speaker} className={classes(styles.message, aim && styles.aimed, !isActive && styles.gone)}>
+    <li
+      ref={row}
+      data-speaker={speaker}
+      className={classes(styles.message, aim && styles.aimed, !isActive && styles.gone)}
+    >
       <div className={styles.speaker}>
         <span className="eyebrow clip">{message.tool || named(speakerNames, speaker)}</span>
         <time className="quiet" dateTime={message.time} title={dayAndClock(message.time)}>
@@ -76,7 +84,11 @@ export const Message = memo(function Message({ message, quoted, aim, remember }:
             </Button>
           )}
           {[...memories.values()].map(span => (
-            <a key={span.memory_id} className={styles.memory} href={address.memory(span.memory_id, workspace)}>
+            <a
+              key={span.memory_id}
+              className={styles.memory}
+              href={address.memory(span.memory_id, workspace)}
+            >
               <Star layer={span.layer} />
               <span className="clip">{span.heading}</span>
             </a>
@@ -85,7 +97,12 @@ export const Message = memo(function Message({ message, quoted, aim, remember }:
       </div>
       {isActive && (
         <div className={styles.actions}>
-          <IconButton small icon={Sparkle} label={t.remember} onClick={() => remember({ id, start: 0, stop: letters.length, text: message.text })} />
+          <IconButton
+            small
+            icon={Sparkle}
+            label={t.remember}
+            onClick={() => remember({ id, start: 0, stop: letters.length, text: message.text })}
+          />
           <IconButton small icon={EyeOff} label={t.forget} onClick={() => forget(workspace, id)} />
           <IconButton small icon={Ban} label={t.revoke} onClick={revoke} />
         </div>
@@ -95,20 +112,39 @@ export const Message = memo(function Message({ message, quoted, aim, remember }:
 })
 
 /** The text and no other, so that a selection's offsets are the store's. Quoted words are underlined. */
-function Marked({ letters, quoted, aim }: { letters: string[]; quoted: Schemas['QuotedSpan'][]; aim: Span | null }) {
+function Marked({
+  letters,
+  quoted,
+  aim,
+}: {
+  letters: string[]
+  quoted: Schemas['QuotedSpan'][]
+  aim: Span | null
+}) {
   const t = useWords(words)
   const sought = useRoute().params.q?.split(/\s+/) ?? []
   const spans = aim ? [aim, ...quoted] : quoted
-  const edges = [...new Set([0, letters.length, ...spans.flatMap(span => [span.start, span.stop])])].sort((a, b) => a - b)
+  const edges = [
+    ...new Set([0, letters.length, ...spans.flatMap(span => [span.start, span.stop])]),
+  ].sort((a, b) => a - b)
   return edges.map((start, index) => {
     const text = letters.slice(start, edges[index + 1] ?? start).join('')
     if (!text) return null
     const covers = (span: Span) => span.start <= start && start < span.stop
     const quote = quoted.find(span => covers(span) && span.current) ?? quoted.find(covers)
     const part = aim && covers(aim) ? <mark>{text}</mark> : <Highlight text={text} words={sought} />
-    if (quote && !quote.current) return <s key={start} title={t.outOfRecall}>{part}</s>
+    if (quote && !quote.current)
+      return (
+        <s key={start} title={t.outOfRecall}>
+          {part}
+        </s>
+      )
     return (
-      <span key={start} className={classes(quote && styles.quoted)} style={quote && { textDecorationColor: layerColour(quote.layer) }}>
+      <span
+        key={start}
+        className={classes(quote && styles.quoted)}
+        style={quote && { textDecorationColor: layerColour(quote.layer) }}
+      >
         {part}
       </span>
     )

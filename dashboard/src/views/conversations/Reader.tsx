@@ -23,23 +23,42 @@ export function Reader({ workspace, session }: { workspace: string; session?: st
   const [passage, remember] = useState<Passage | null>(null)
   const top = useRef<HTMLElement>(null)
   useEffect(() => {
-    if (!params.message && (top.current?.getBoundingClientRect().top ?? 0) < 0) top.current?.scrollIntoView()
+    if (!params.message && (top.current?.getBoundingClientRect().top ?? 0) < 0)
+      top.current?.scrollIntoView()
   }, [session, params.part, params.message])
   const aim = { start: Number(params.start) || 0, stop: Number(params.stop) || 0 }
   return (
     <article ref={top} className={classes('card', styles.reader)}>
-      <LinkButton small tone="quiet" icon={ArrowLeft} className={styles.back} href={address.view('conversations', { q: params.q, page: params.page })}>
+      <LinkButton
+        small
+        tone="quiet"
+        icon={ArrowLeft}
+        className={styles.back}
+        href={address.view('conversations', { q: params.q, page: params.page })}
+      >
         {t.back}
       </LinkButton>
       <Loaded query={query}>
-        {({ conversation: { name, title, host, branch, ended, messages, state }, files, page, pages, said }) => {
-          const turnTo = (part: number) => setParams({ session: name, in: workspace, part, message: null, start: null, stop: null }, { push: true })
+        {({
+          conversation: { name, title, host, branch, ended, messages, state },
+          files,
+          page,
+          pages,
+          said,
+        }) => {
+          const turnTo = (part: number) =>
+            setParams(
+              { session: name, in: workspace, part, message: null, start: null, stop: null },
+              { push: true },
+            )
           return (
             <>
               <header className="stack tight">
                 <h2 className="clamp">{title || name}</h2>
                 <div className="row apart">
-                  <Dotted items={[ended && day(ended), named(HOSTS, host), branch, t.messages(messages)]} />
+                  <Dotted
+                    items={[ended && day(ended), named(HOSTS, host), branch, t.messages(messages)]}
+                  />
                   {state.told && (
                     <LinkButton small icon={Telescope} href={address.turns(name, workspace)}>
                       {t.turns}
@@ -56,7 +75,12 @@ export function Reader({ workspace, session }: { workspace: string; session?: st
               </header>
               <ol>
                 {said.map(one => (
-                  <Message key={one.message.id} {...one} remember={remember} aim={one.message.id === params.message ? aim : null} />
+                  <Message
+                    key={one.message.id}
+                    {...one}
+                    remember={remember}
+                    aim={one.message.id === params.message ? aim : null}
+                  />
                 ))}
               </ol>
               <Pager page={page} pages={pages} onChange={turnTo} />
@@ -67,12 +91,19 @@ export function Reader({ workspace, session }: { workspace: string; session?: st
       {selection && !passage && (
         <div className={styles.offer}>
           {/* Pressing it must not clear the selection first. */}
-          <Button tone="primary" icon={Sparkle} onPointerDown={event => event.preventDefault()} onClick={() => remember(selection)}>
+          <Button
+            tone="primary"
+            icon={Sparkle}
+            onPointerDown={event => event.preventDefault()}
+            onClick={() => remember(selection)}
+          >
             {t.rememberSelection}
           </Button>
         </div>
       )}
-      {passage && <Remember workspace={workspace} passage={passage} onClose={() => remember(null)} />}
+      {passage && (
+        <Remember workspace={workspace} passage={passage} onClose={() => remember(null)} />
+      )}
     </article>
   )
 }

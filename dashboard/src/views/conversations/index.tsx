@@ -18,8 +18,15 @@ export default function Conversations() {
   const { params } = useRoute()
   const sought = useDebounced(params.q ?? '').trim()
   const page = Number(params.page) || 1
-  const body = { workspace: current?.id, limit: SESSIONS_A_PAGE, offset: (page - 1) * SESSIONS_A_PAGE }
-  const listing = useApi('conversations/list', body, { on: ['session', 'message', 'memory'], keep: true })
+  const body = {
+    workspace: current?.id,
+    limit: SESSIONS_A_PAGE,
+    offset: (page - 1) * SESSIONS_A_PAGE,
+  }
+  const listing = useApi('conversations/list', body, {
+    on: ['session', 'message', 'memory'],
+    keep: true,
+  })
   const isChosen = !!(params.session ?? params.message)
   return (
     <Page title={names.conversations} lead={t.lead}>
@@ -27,7 +34,10 @@ export default function Conversations() {
         {({ total, conversations }) => {
           if (!total && !isChosen) {
             return (
-              <Empty title={t.none} action={<LinkButton href={address.view('welcome')}>{names.welcome}</LinkButton>}>
+              <Empty
+                title={t.none}
+                action={<LinkButton href={address.view('welcome')}>{names.welcome}</LinkButton>}
+              >
                 {t.noneWhy}
               </Empty>
             )
@@ -37,13 +47,21 @@ export default function Conversations() {
           return (
             <div className={classes(styles.layout, isChosen && styles.reading)}>
               <section aria-label={t.list} className={styles.index}>
-                <SearchBox label={t.search} value={params.q ?? ''} onChange={q => setParams({ q })} />
+                <SearchBox
+                  label={t.search}
+                  value={params.q ?? ''}
+                  onChange={q => setParams({ q })}
+                />
                 {sought ? (
                   <Hits query={sought} />
                 ) : (
                   <>
                     <Sessions conversations={conversations} open={{ session, workspace }} />
-                    <Pager page={page} pages={Math.ceil(total / SESSIONS_A_PAGE)} onChange={page => setParams({ page })} />
+                    <Pager
+                      page={page}
+                      pages={Math.ceil(total / SESSIONS_A_PAGE)}
+                      onChange={page => setParams({ page })}
+                    />
                   </>
                 )}
               </section>

@@ -1,5 +1,6 @@
 import { useState } from 'react'
 
+import { doubled } from '../../api/limits'
 import { useApi } from '../../api/queries'
 import { address, useRoute } from '../../app/routing'
 import type { Conversation } from '../../app/session'
@@ -14,7 +15,13 @@ import { words } from './words'
 const HITS_A_STEP = 30
 const LEAD_IN_CHARS = 40
 
-export function Sessions({ conversations, open }: { conversations: Conversation[]; open: { session?: string; workspace: string } }) {
+export function Sessions({
+  conversations,
+  open,
+}: {
+  conversations: Conversation[]
+  open: { session?: string; workspace: string }
+}) {
   const t = useWords(words)
   const { current, nameOf } = useWorkspace()
   const { page } = useRoute().params
@@ -22,9 +29,19 @@ export function Sessions({ conversations, open }: { conversations: Conversation[
     <ul className={styles.list}>
       {conversations.map(({ name, workspace_id: home, title, host, ended, messages }) => (
         <li key={home + name}>
-          <a href={address.view('conversations', { session: name, in: home, page })} aria-current={name === open.session && home === open.workspace}>
+          <a
+            href={address.view('conversations', { session: name, in: home, page })}
+            aria-current={name === open.session && home === open.workspace}
+          >
             <span className="clamp">{title || name}</span>
-            <Dotted items={[ended && <When time={ended} />, !current && nameOf(home), named(HOSTS, host), t.messages(messages)]} />
+            <Dotted
+              items={[
+                ended && <When time={ended} />,
+                !current && nameOf(home),
+                named(HOSTS, host),
+                t.messages(messages),
+              ]}
+            />
           </a>
         </li>
       ))}
@@ -34,7 +51,9 @@ export function Sessions({ conversations, open }: { conversations: Conversation[
 
 /** From a little before the first matched word, so that it shows in a few lines. */
 function around(text: string, matched: string[]) {
-  const places = matched.map(word => text.toLowerCase().indexOf(word.toLowerCase())).filter(at => at >= 0)
+  const places = matched
+    .map(word => text.toLowerCase().indexOf(word.toLowerCase()))
+    .filter(at => at >= 0)
   const start = places.length ? Math.min(...places) - LEAD_IN_CHARS : 0
   return start > LEAD_IN_CHARS ? `…${text.slice(start)}` : text
 }
@@ -42,11 +61,14 @@ function around(text: string, matched: string[]) {
 export function Hits({ query }: { query: string }) {
   const t = { ...useWords(common), ...useWords(words) }
   const speakerNames = useWords(speakers)
-  const { current, usual, homeOf } = useWorkspace()
+  const { current } = useWorkspace()
   const [limit, setLimit] = useState(HITS_A_STEP)
   const { message } = useRoute().params
-  const body = { workspace: usual.id, query, limit, everywhere: !current }
-  const found = useApi('conversations/search', body, { on: ['session', 'message', 'memory'], keep: true })
+  const body = { workspace: current?.id, query, limit }
+  const found = useApi('conversations/search', body, {
+    on: ['session', 'message', 'memory'],
+    keep: true,
+  })
   return (
     <Loaded query={found}>
       {({ hits, more }) => (
@@ -54,7 +76,11 @@ export function Hits({ query }: { query: string }) {
           {!hits.length && <p className="quiet">{t.noHits}</p>}
           <ul className={styles.list}>
             {hits.map(hit => {
-              const href = address.view('conversations', { message: hit.id, in: homeOf(hit), q: query })
+              const href = address.view('conversations', {
+                message: hit.id,
+                in: hit.workspace_id,
+                q: query,
+              })
               return (
                 <li key={hit.id}>
                   <a href={href} aria-current={hit.id === message}>
@@ -67,7 +93,7 @@ export function Hits({ query }: { query: string }) {
               )
             })}
           </ul>
-          {more && <Button onClick={() => setLimit(limit * 2)}>{t.more}</Button>}
+          {more && <Button onClick={() => setLimit(doubled(limit))}>{t.more}</Button>}
         </>
       )}
     </Loaded>

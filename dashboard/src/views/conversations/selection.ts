@@ -16,7 +16,9 @@ function selected(): Passage | null {
   if (!selection?.rangeCount || selection.isCollapsed) return null
   const range = selection.getRangeAt(0).cloneRange()
   const { startContainer: first } = range
-  const holder = (first instanceof Element ? first : first.parentElement)?.closest<HTMLElement>('[data-message]')
+  const holder = (first instanceof Element ? first : first.parentElement)?.closest<HTMLElement>(
+    '[data-message]',
+  )
   if (!holder?.dataset.message) return null
   if (!holder.contains(range.endContainer)) range.setEnd(holder, holder.childNodes.length)
   const before = new Range()

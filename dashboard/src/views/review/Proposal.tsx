@@ -7,31 +7,51 @@ import { NamedMemory, NamedTask, Row, type Waits } from './items'
 import styles from './review.module.css'
 import { wishes, words } from './words'
 
-export function Proposal({ workspace, item: { id, tool, time, arguments: json } }: Waits<Schemas['Proposal']>) {
+export function Proposal({
+  workspace,
+  item: { id, tool, time, arguments: json },
+}: Waits<Schemas['Proposal']>) {
   const t = useWords(words)
   const [run, busy] = useAct()
   const { id: target, ids, task, ...changes } = JSON.parse(json) as Record<string, unknown>
-  const wish = tool === 'pin' && !changes.pinned ? 'unpin' : tool === 'save' && target ? 'edit' : tool
-  const answer = (verb: 'approve' | 'reject', done: string) => run(() => call(`review/${verb}`, { workspace, id }), { done })
+  const wish =
+    tool === 'pin' && !changes.pinned ? 'unpin' : tool === 'save' && target ? 'edit' : tool
+  const answer = (verb: 'approve' | 'reject', done: string) =>
+    run(() => call(`review/${verb}`, { workspace, id }), { done })
   const actions = (
     <>
-      <Button small disabled={busy} onClick={() => answer('approve', t.approved)}>{t.approve}</Button>
-      <Button small tone="quiet" disabled={busy} onClick={() => answer('reject', t.rejected)}>{t.reject}</Button>
+      <Button small disabled={busy} onClick={() => answer('approve', t.approved)}>
+        {t.approve}
+      </Button>
+      <Button small tone="quiet" disabled={busy} onClick={() => answer('reject', t.rejected)}>
+        {t.reject}
+      </Button>
     </>
   )
   return (
     <Row actions={actions}>
       <p className={styles.wish}>
-        {named(useWords(wishes), wish)} <span className="quiet">· <When time={time} /></span>
+        {named(useWords(wishes), wish)}{' '}
+        <span className="quiet">
+          · <When time={time} />
+        </span>
       </p>
-      {[target, ids, task].flat().map(one => typeof one === 'string' && <Subject key={one} workspace={workspace} id={one} />)}
+      {[target, ids, task]
+        .flat()
+        .map(
+          one => typeof one === 'string' && <Subject key={one} workspace={workspace} id={one} />,
+        )}
       {/* Every argument is shown, since approving carries out all of them. */}
       <dl className={styles.changes}>
         {Object.entries(tool === 'pin' ? {} : changes).map(([name, value]) => (
           <div key={name}>
             <dt className="eyebrow">{name.replaceAll('_', ' ')}</dt>
             <dd className="prose">
-              {name === 'replaces' ? <Subject workspace={workspace} id={String(value)} /> : [value].flat().join('\n')}
+              {name === 'replaces' ? (
+                <Subject workspace={workspace} id={String(value)} />
+              ) : (
+                [value].flat().join('\n')
+              )}
             </dd>
           </div>
         ))}
@@ -45,5 +65,9 @@ function Subject({ workspace, id }: { workspace: string; id: string }) {
   const task = useApi('tasks/get', isTask ? { workspace, id } : null, { on: ['task'] }).data
   const shown = useApi('show', isTask ? null : { workspace, id }, { on: ['memory'] }).data
   if (task) return <NamedTask task={task} workspace={workspace} />
-  return shown && 'memory' in shown ? <NamedMemory memory={shown.memory} workspace={workspace} /> : <code>{id}</code>
+  return shown && 'memory' in shown ? (
+    <NamedMemory memory={shown.memory} workspace={workspace} />
+  ) : (
+    <code>{id}</code>
+  )
 }

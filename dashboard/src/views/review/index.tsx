@@ -22,12 +22,48 @@ export default function Review() {
           const { proposals, conflicts, held, tasks, todos, expired } = piles(places)
           return (
             <>
-              <Pile title={t.proposals} lead={t.proposalsWhy} items={proposals.map(one => <Proposal key={one.item.id} {...one} />)} />
-              <Pile title={t.conflicts} lead={t.conflictsWhy} items={conflicts.map(one => <Conflict key={one.item.older.id + one.item.newer.id} {...one} />)} />
-              <Pile title={t.held} lead={t.heldWhy} items={held.map(one => <Held key={one.item.session + one.item.message_id} {...one} />)} />
-              <Pile title={t.tasks} lead={t.idleWhy} items={tasks.map(one => <IdleTask key={one.item.id} {...one} />)} />
-              <Pile title={t.todos} lead={t.idleWhy} items={todos.map(one => <IdleTodo key={one.item.id} {...one} />)} />
-              <Pile title={t.expired} lead={t.expiredWhy} items={expired.map(one => <Expired key={one.item.id} {...one} />)} />
+              <Pile
+                title={t.proposals}
+                lead={t.proposalsWhy}
+                items={proposals.map(one => (
+                  <Proposal key={one.item.id} {...one} />
+                ))}
+              />
+              <Pile
+                title={t.conflicts}
+                lead={t.conflictsWhy}
+                items={conflicts.map(one => (
+                  <Conflict key={one.item.older.id + one.item.newer.id} {...one} />
+                ))}
+              />
+              <Pile
+                title={t.held}
+                lead={t.heldWhy}
+                items={held.map(one => (
+                  <Held key={one.item.session + one.item.message_id} {...one} />
+                ))}
+              />
+              <Pile
+                title={t.tasks}
+                lead={t.idleWhy}
+                items={tasks.map(one => (
+                  <IdleTask key={one.item.id} {...one} />
+                ))}
+              />
+              <Pile
+                title={t.todos}
+                lead={t.idleWhy}
+                items={todos.map(one => (
+                  <IdleTodo key={one.item.id} {...one} />
+                ))}
+              />
+              <Pile
+                title={t.expired}
+                lead={t.expiredWhy}
+                items={expired.map(one => (
+                  <Expired key={one.item.id} {...one} />
+                ))}
+              />
             </>
           )
         }}
@@ -41,7 +77,11 @@ function Pile({ title, lead, items }: { title: string; lead: string; items: Reac
   const [limit, setLimit] = useState(FIRST_SHOWN)
   if (!items.length) return null
   return (
-    <Section title={title} lead={lead} actions={<span className="figure">{number(items.length)}</span>}>
+    <Section
+      title={title}
+      lead={lead}
+      actions={<span className="figure">{number(items.length)}</span>}
+    >
       <ul className="stack tight">{items.slice(0, limit)}</ul>
       {items.length > limit && <Button onClick={() => setLimit(limit * 4)}>{more}</Button>}
     </Section>

@@ -28,7 +28,13 @@ export function Row({ actions, children }: { actions: ReactNode; children: React
 }
 
 /** A record's text as a link to it, with where and when beneath. */
-export function Named(props: { sign: ReactNode; href: string; text: string; workspace: string; facts: ReactNode[] }) {
+export function Named(props: {
+  sign: ReactNode
+  href: string
+  text: string
+  workspace: string
+  facts: ReactNode[]
+}) {
   const { current, nameOf } = useWorkspace()
   return (
     <div className={styles.named}>
@@ -41,7 +47,15 @@ export function Named(props: { sign: ReactNode; href: string; text: string; work
   )
 }
 
-export function NamedMemory({ memory, workspace, note }: { memory: Memory; workspace: string; note?: string }) {
+export function NamedMemory({
+  memory,
+  workspace,
+  note,
+}: {
+  memory: Memory
+  workspace: string
+  note?: string
+}) {
   const t = useWords(common)
   return (
     <Named
@@ -49,20 +63,36 @@ export function NamedMemory({ memory, workspace, note }: { memory: Memory; works
       href={address.memory(memory.id, workspace)}
       text={[memory.title, memory.text].filter(Boolean).join('\n')}
       workspace={memory.workspace_id}
-      facts={[note, <When time={memory.updated_at} />, memory.pinned && t.pinned, memory.unverified && t.unverified]}
+      facts={[
+        note,
+        <When time={memory.updated_at} />,
+        memory.pinned && t.pinned,
+        memory.unverified && t.unverified,
+      ]}
     />
   )
 }
 
 export function NamedTask({ task, workspace }: { task: Schemas['Task']; workspace: string }) {
   const facts = [<When time={task.updated_at} />, task.next_action]
-  return <Named sign={<Flag />} href={address.task(task.id, workspace)} text={task.title} workspace={workspace} facts={facts} />
+  return (
+    <Named
+      sign={<Flag />}
+      href={address.task(task.id, workspace)}
+      text={task.title}
+      workspace={workspace}
+      facts={facts}
+    />
+  )
 }
 
 export function Conflict({ workspace, item: { older, newer } }: Waits<Schemas['Conflict']>) {
   const t = useWords(words)
   const keep = (kept: Memory, other: Memory, keep_both = false) =>
-    act(() => call('review/resolve', { workspace, kept_id: kept.id, other_id: other.id, keep_both }), { done: t.settled })
+    act(
+      () => call('review/resolve', { workspace, kept_id: kept.id, other_id: other.id, keep_both }),
+      { done: t.settled },
+    )
   const side = (memory: Memory, other: Memory, note: string) => (
     <div className={styles.side}>
       <NamedMemory memory={memory} workspace={workspace} note={note} />
@@ -84,22 +114,44 @@ export function Conflict({ workspace, item: { older, newer } }: Waits<Schemas['C
   )
 }
 
-export function Held({ workspace, item: { session, message_id, text, time } }: Waits<Schemas['HeldInput']>) {
+export function Held({
+  workspace,
+  item: { session, message_id, text, time },
+}: Waits<Schemas['HeldInput']>) {
   const t = { ...useWords(common), ...useWords(words) }
   async function discard() {
-    if (await confirm({ title: t.discardTitle, body: <p className="prose clamp">{text}</p>, action: t.discard, danger: true })) {
-      await act(() => call('sessions/release', { workspace, session, message_id }), { done: t.discarded })
+    if (
+      await confirm({
+        title: t.discardTitle,
+        body: <p className="prose clamp">{text}</p>,
+        action: t.discard,
+        danger: true,
+      })
+    ) {
+      await act(() => call('sessions/release', { workspace, session, message_id }), {
+        done: t.discarded,
+      })
     }
   }
   const actions = (
     <>
-      <Button small onClick={() => copy(text)}>{t.copy}</Button>
-      <Button small tone="quiet" onClick={discard}>{t.discard}</Button>
+      <Button small onClick={() => copy(text)}>
+        {t.copy}
+      </Button>
+      <Button small tone="quiet" onClick={discard}>
+        {t.discard}
+      </Button>
     </>
   )
   return (
     <Row actions={actions}>
-      <Named sign={<span />} href={address.turns(session, workspace)} text={text} workspace={workspace} facts={[<When time={time} />]} />
+      <Named
+        sign={<span />}
+        href={address.turns(session, workspace)}
+        text={text}
+        workspace={workspace}
+        facts={[<When time={time} />]}
+      />
     </Row>
   )
 }
@@ -110,12 +162,17 @@ export function IdleTask({ workspace, item: task }: Waits<Schemas['Task']>) {
   const cancel = () =>
     act(() => call('tasks/update', { ...at, status: 'cancelled' }), {
       done: t.saved,
-      undo: ({ revision }) => call('tasks/update', { ...at, status: task.status, expected_revision: revision }),
+      undo: ({ revision }) =>
+        call('tasks/update', { ...at, status: task.status, expected_revision: revision }),
     })
   const actions = (
     <>
-      <Button small onClick={() => act(() => call('tasks/checkpoint', at), { done: t.saved })}>{t.stillOn}</Button>
-      <Button small tone="quiet" onClick={cancel}>{t.cancelTask}</Button>
+      <Button small onClick={() => act(() => call('tasks/checkpoint', at), { done: t.saved })}>
+        {t.stillOn}
+      </Button>
+      <Button small tone="quiet" onClick={cancel}>
+        {t.cancelTask}
+      </Button>
     </>
   )
   return (
@@ -131,8 +188,12 @@ export function IdleTodo({ workspace, item: memory }: Waits<Memory>) {
   const close = (todo: string) => act(() => set(todo), { done: t.saved, undo: () => set('open') })
   const actions = (
     <>
-      <Button small onClick={() => close('done')}>{t.done}</Button>
-      <Button small tone="quiet" onClick={() => close('parked')}>{t.park}</Button>
+      <Button small onClick={() => close('done')}>
+        {t.done}
+      </Button>
+      <Button small tone="quiet" onClick={() => close('parked')}>
+        {t.park}
+      </Button>
     </>
   )
   return (
@@ -146,16 +207,32 @@ export function Expired({ workspace, item: memory }: Waits<Memory>) {
   const t = { ...useWords(common), ...useWords(words) }
   const { id, claims, valid_to } = memory
   const renew = () =>
-    act(() => call('memories/edit', { workspace, id, valid_to: '', claims: claims.map(claim => ({ ...claim, valid_to: null })) }), {
-      done: t.saved,
-      undo: () => call('memories/edit', { workspace, id, valid_to, claims }),
-    })
+    act(
+      () =>
+        call('memories/edit', {
+          workspace,
+          id,
+          valid_to: '',
+          claims: claims.map(claim => ({ ...claim, valid_to: null })),
+        }),
+      {
+        done: t.saved,
+        undo: () => call('memories/edit', { workspace, id, valid_to, claims }),
+      },
+    )
   const archive = () =>
-    act(() => call('archive', { workspace, ids: [id] }), { done: t.archived, undo: ids => call('unforget', { workspace, ids }) })
+    act(() => call('archive', { workspace, ids: [id] }), {
+      done: t.archived,
+      undo: ids => call('unforget', { workspace, ids }),
+    })
   const actions = (
     <>
-      <Button small onClick={archive}>{t.archive}</Button>
-      <Button small tone="quiet" onClick={renew}>{t.stillTrue}</Button>
+      <Button small onClick={archive}>
+        {t.archive}
+      </Button>
+      <Button small tone="quiet" onClick={renew}>
+        {t.stillTrue}
+      </Button>
     </>
   )
   return (

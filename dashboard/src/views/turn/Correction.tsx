@@ -17,7 +17,8 @@ type Props = Correcting & { onClose: () => void }
 export function Correction(props: Props) {
   const t = useWords(words)
   const query = useApi('show', { workspace: props.workspace, id: props.id })
-  if (query.data) return <Form {...props} record={'memory' in query.data ? query.data.memory : query.data} />
+  if (query.data)
+    return <Form {...props} record={'memory' in query.data ? query.data.memory : query.data} />
   return (
     <Dialog title={t.correct} onClose={props.onClose}>
       <Loaded query={query}>{() => null}</Loaded>
@@ -25,7 +26,12 @@ export function Correction(props: Props) {
   )
 }
 
-function Form({ id, workspace, onClose, record }: Props & { record: Schemas['Memory'] | Schemas['StoredMessage'] }) {
+function Form({
+  id,
+  workspace,
+  onClose,
+  record,
+}: Props & { record: Schemas['Memory'] | Schemas['StoredMessage'] }) {
   const t = useWords(words)
   const [run, busy] = useAct()
   const [seen] = useState(record)
@@ -36,8 +42,17 @@ function Form({ id, workspace, onClose, record }: Props & { record: Schemas['Mem
   const reviseMemory = (expected_revision: number) =>
     run(() => call('memories/edit', { workspace, id, text, expected_revision }), {
       done: t.corrected,
-      undo: saved => call('memories/edit', { workspace, id, text: base.text, expected_revision: saved.revision }),
-      onError: error => (hasCode(error, 'revision_conflict') ? setWarned(true) : toast(describeError(error), { failed: true })),
+      undo: saved =>
+        call('memories/edit', {
+          workspace,
+          id,
+          text: base.text,
+          expected_revision: saved.revision,
+        }),
+      onError: error =>
+        hasCode(error, 'revision_conflict')
+          ? setWarned(true)
+          : toast(describeError(error), { failed: true }),
     })
 
   const replaceMessage = () =>
@@ -60,14 +75,25 @@ function Form({ id, workspace, onClose, record }: Props & { record: Schemas['Mem
   }
 
   return (
-    <FormDialog title={t.correct} disabled={busy || !text.trim() || text === base.text} onClose={onClose} onSubmit={save}>
+    <FormDialog
+      title={t.correct}
+      disabled={busy || !text.trim() || text === base.text}
+      onClose={onClose}
+      onSubmit={save}
+    >
       {warned && (
         <Notice tone="warn">
           <p>{t.changedMeanwhile}</p>
           <p className="prose">{record.text}</p>
         </Notice>
       )}
-      <TextArea label={t.rightText} hint={'speaker' in record && t.correctMessage} rows={6} value={text} onChange={setText} />
+      <TextArea
+        label={t.rightText}
+        hint={'speaker' in record && t.correctMessage}
+        rows={6}
+        value={text}
+        onChange={setText}
+      />
     </FormDialog>
   )
 }

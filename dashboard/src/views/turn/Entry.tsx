@@ -16,39 +16,67 @@ import { CHINESE_REASONS, words } from './words'
 
 type Logged = Schemas['Entry']
 
-export const colourOf = (entry: Logged) => (entry.layer ? layerColour(entry.layer) : 'var(--text-faint)')
+export const colourOf = (entry: Logged) =>
+  entry.layer ? layerColour(entry.layer) : 'var(--text-faint)'
 
 /** The server blanks what is withheld with NULs. */
 export const readable = (text: string) => text.replaceAll(/\0+/g, '…')
 
-const inChinese = (reason: string) => CHINESE_REASONS.reduce((text, [english, chinese]) => text.replace(english, chinese), reason)
+const inChinese = (reason: string) =>
+  CHINESE_REASONS.reduce((text, [english, chinese]) => text.replace(english, chinese), reason)
 
 /** One record that a turn was given, or that was saved from it. */
-export function Entry({ entry, workspace, correct }: { entry: Logged; workspace: string; correct: (what: Correcting) => void }) {
+export function Entry({
+  entry,
+  workspace,
+  correct,
+}: {
+  entry: Logged
+  workspace: string
+  correct: (what: Correcting) => void
+}) {
   const t = { ...useWords(common), ...useWords(words) }
   const statusNames = useWords(statuses)
   const weightNames = useWords(weights)
   const { id, status } = entry
   const [isTask, isMemory] = [id.startsWith('t_'), id.startsWith('m_')]
   const task = useApi('tasks/get', isTask ? { workspace, id } : null, { on: ['task'] }).data
-  const href = isTask ? address.task(id, workspace) : isMemory ? address.memory(id, workspace) : address.quote({ message: id }, workspace)
+  const href = isTask
+    ? address.task(id, workspace)
+    : isMemory
+      ? address.memory(id, workspace)
+      : address.quote({ message: id }, workspace)
   const reasons = entry.why.split('; ')
   const why = useLanguage() === 'zh' ? reasons.map(inChinese).join('；') : reasons.join('; ')
   const score = Object.values(entry.shares).reduce((sum, share) => sum + share, 0)
-  const shares = Object.entries(entry.shares).map(([name, share]) => `${named(weightNames, name)} ${percent(share / score)}`)
+  const shares = Object.entries(entry.shares).map(
+    ([name, share]) => `${named(weightNames, name)} ${percent(share / score)}`,
+  )
   return (
     <li className={styles.entry}>
-      <span className={styles.sign}>{isTask ? <Flag /> : isMemory ? <Star layer={entry.layer} weight={0.9} /> : <Quote />}</span>
+      <span className={styles.sign}>
+        {isTask ? <Flag /> : isMemory ? <Star layer={entry.layer} weight={0.9} /> : <Quote />}
+      </span>
       <div>
         {status === 'active' ? (
           <a href={href} className={classes('prose', styles.text)}>
-            {isTask ? (task?.title ?? t.task) : <Highlight text={readable(entry.text)} words={entry.words} />}
+            {isTask ? (
+              (task?.title ?? t.task)
+            ) : (
+              <Highlight text={readable(entry.text)} words={entry.words} />
+            )}
           </a>
         ) : (
           <Badge>{named(statusNames, status)}</Badge>
         )}
         <div className="row apart">
-          <Dotted items={[why && <span title={shares.join(' · ')}>{why}</span>, entry.unverified && t.unverified, entry.size_bytes && bytes(entry.size_bytes)]} />
+          <Dotted
+            items={[
+              why && <span title={shares.join(' · ')}>{why}</span>,
+              entry.unverified && t.unverified,
+              entry.size_bytes && bytes(entry.size_bytes),
+            ]}
+          />
           <span className={styles.actions}>
             {status === 'active' && !isTask && (
               <>

@@ -11,10 +11,20 @@ import { HOSTS } from '../../words/terms'
 import styles from './turn.module.css'
 import { words } from './words'
 
-export function Summary({ session, turns }: { session: Conversation; turns: Schemas['LoggedTurn'][] }) {
+export function Summary({
+  session,
+  turns,
+}: {
+  session: Conversation
+  turns: Schemas['LoggedTurn'][]
+}) {
   const t = useWords(words)
   const workspace = session.workspace_id
-  const task = useApi('sessions/task', { workspace, session: session.name }, { on: ['task', 'session'] }).data
+  const task = useApi(
+    'sessions/task',
+    { workspace, session: session.name },
+    { on: ['task', 'session'] },
+  ).data
   const sizes = turns.map(turn => turn.size_bytes ?? 0)
   const most = Math.max(1, ...sizes)
   const used = (sizes[0] ?? 0) / session.budget.automatic
@@ -23,13 +33,19 @@ export function Summary({ session, turns }: { session: Conversation; turns: Sche
       <div>
         <h2 className="eyebrow">{t.session}</h2>
         <p>
-          <span className={classes('figure', styles.total)}>{bytes(sizes.reduce((sum, size) => sum + size))}</span>{' '}
+          <span className={classes('figure', styles.total)}>
+            {bytes(sizes.reduce((sum, size) => sum + size))}
+          </span>{' '}
           <span className="quiet">{t.cost(turns.length)}</span>
         </p>
       </div>
       <div role="img" aria-label={t.chart} className={styles.chart}>
         {turns.map((turn, index) => (
-          <i key={index} title={`${clock(turn.time)} · ${bytes(turn.size_bytes ?? 0)}`} style={{ height: `${((turn.size_bytes ?? 0) / most) * 100}%` }} />
+          <i
+            key={index}
+            title={`${clock(turn.time)} · ${bytes(turn.size_bytes ?? 0)}`}
+            style={{ height: `${((turn.size_bytes ?? 0) / most) * 100}%` }}
+          />
         ))}
       </div>
       <div className="stack tight">

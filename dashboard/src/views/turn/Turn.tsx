@@ -33,22 +33,39 @@ export function Turn({ turn, session, isLatest, correct }: Props) {
   ] as const
   return (
     <li className={classes(styles.turn, isLatest && styles.latest)}>
-      <button type="button" aria-expanded={open} className={styles.asked} onClick={() => setOpen(!open)}>
+      <button
+        type="button"
+        aria-expanded={open}
+        className={styles.asked}
+        onClick={() => setOpen(!open)}
+      >
         <Dotted
           className={styles.when}
-          items={[isLatest && t.latest, !isToday && day(turn.time), clock(turn.time), turn.given.length && t.records(turn.given.length)]}
+          items={[
+            isLatest && t.latest,
+            !isToday && day(turn.time),
+            clock(turn.time),
+            turn.given.length && t.records(turn.given.length),
+          ]}
         />
         <span className={classes('clamp', styles.prompt, !turn.prompt && styles.silent)}>
-          {readable(turn.prompt) || (turn.given.some(entry => entry.by === 'standing') ? t.opening : t.unshown)}
+          {readable(turn.prompt) ||
+            (turn.given.some(entry => entry.by === 'standing') ? t.opening : t.unshown)}
         </span>
         <span className={styles.cost}>
-          {turn.size_bytes === null ? <span className="quiet">{t.recordedOnly}</span> : <span className="figure">{bytes(turn.size_bytes)}</span>}
+          {turn.size_bytes === null ? (
+            <span className="quiet">{t.recordedOnly}</span>
+          ) : (
+            <span className="figure">{bytes(turn.size_bytes)}</span>
+          )}
           <Spectrum turn={turn} />
         </span>
       </button>
       {open && (
         <div className="stack" onFocus={() => setOpen(true)}>
-          {!turn.size_bytes && <p className="quiet">{turn.size_bytes === null ? t.recordedOnlyWhy : t.nothing}</p>}
+          {!turn.size_bytes && (
+            <p className="quiet">{turn.size_bytes === null ? t.recordedOnlyWhy : t.nothing}</p>
+          )}
           {groups.map(
             ([title, entries]) =>
               entries.length > 0 && (
@@ -56,7 +73,12 @@ export function Turn({ turn, session, isLatest, correct }: Props) {
                   <h2 className="eyebrow">{title}</h2>
                   <ul className={styles.entries}>
                     {entries.map(entry => (
-                      <Entry key={entry.id} entry={entry} workspace={session.workspace_id} correct={correct} />
+                      <Entry
+                        key={entry.id}
+                        entry={entry}
+                        workspace={session.workspace_id}
+                        correct={correct}
+                      />
                     ))}
                   </ul>
                 </section>
@@ -67,7 +89,13 @@ export function Turn({ turn, session, isLatest, correct }: Props) {
               <h2 className="eyebrow">{t.calls}</h2>
               {turn.calls.map((made, index) => (
                 <p key={index}>
-                  <Dotted items={[<code>starkeep_{made.tool}</code>, made.shown.length && t.records(made.shown.length), bytes(made.size_bytes)]} />
+                  <Dotted
+                    items={[
+                      <code>starkeep_{made.tool}</code>,
+                      made.shown.length && t.records(made.shown.length),
+                      bytes(made.size_bytes),
+                    ]}
+                  />
                 </p>
               ))}
             </section>
@@ -86,7 +114,10 @@ function Spectrum({ turn }: { turn: LoggedTurn }) {
   return (
     <span aria-hidden className={styles.spectrum}>
       {turn.given.map(entry => (
-        <i key={entry.id} style={{ width: `${(entry.size_bytes / total) * 100}%`, background: colourOf(entry) }} />
+        <i
+          key={entry.id}
+          style={{ width: `${(entry.size_bytes / total) * 100}%`, background: colourOf(entry) }}
+        />
       ))}
     </span>
   )
@@ -100,7 +131,11 @@ function ExactText({ turn, session }: { turn: LoggedTurn; session: Conversation 
   return (
     <details className={styles.exact} onToggle={event => setOpen(event.currentTarget.open)}>
       <summary className="quiet">{t.exact}</summary>
-      {open && <Loaded query={query}>{text => (text ? <pre>{text}</pre> : <p className="quiet">{t.exactGone}</p>)}</Loaded>}
+      {open && (
+        <Loaded query={query}>
+          {text => (text ? <pre>{text}</pre> : <p className="quiet">{t.exactGone}</p>)}
+        </Loaded>
+      )}
     </details>
   )
 }

@@ -1,5 +1,6 @@
 import { useState } from 'react'
 
+import { doubled } from '../../api/limits'
 import { useApi } from '../../api/queries'
 import { useSessions, type Conversation } from '../../app/session'
 import { viewNames } from '../../app/views'
@@ -25,7 +26,9 @@ export default function ThisTurn() {
   return (
     <Page title={useWords(viewNames).turn} lead={t.lead}>
       <div className={styles.layout}>
-        {watched && <Turns key={watched.workspace_id + watched.name} session={watched} correct={correct} />}
+        {watched && (
+          <Turns key={watched.workspace_id + watched.name} session={watched} correct={correct} />
+        )}
         {watched === null && <NoTurns />}
         {watched === undefined && <Loading />}
         <TryPrompt workspace={watched?.workspace_id ?? usual.id} />
@@ -44,7 +47,13 @@ function NoTurns() {
   )
 }
 
-function Turns({ session, correct }: { session: Conversation; correct: (what: Correcting) => void }) {
+function Turns({
+  session,
+  correct,
+}: {
+  session: Conversation
+  correct: (what: Correcting) => void
+}) {
   const { more } = useWords(common)
   const [limit, setLimit] = useState(TURNS_A_STEP)
   const body = { workspace: session.workspace_id, session: session.name, limit }
@@ -57,10 +66,16 @@ function Turns({ session, correct }: { session: Conversation; correct: (what: Co
             <div className={styles.turns}>
               <ol>
                 {turns.map((turn, index) => (
-                  <Turn key={turn.receipts[0] ?? turn.time + turn.prompt} {...{ turn, session, correct }} isLatest={!index} />
+                  <Turn
+                    key={turn.receipts[0] ?? turn.time + turn.prompt}
+                    {...{ turn, session, correct }}
+                    isLatest={!index}
+                  />
                 ))}
               </ol>
-              {turns.length === limit && <Button onClick={() => setLimit(limit * 2)}>{more}</Button>}
+              {turns.length === limit && doubled(limit) > limit && (
+                <Button onClick={() => setLimit(doubled(limit))}>{more}</Button>
+              )}
             </div>
             <Summary session={session} turns={turns} />
           </>

@@ -2,7 +2,10 @@ import { defineWords } from '../../words'
 import { counted, number } from '../../words/format'
 
 export const words = defineWords({
-  lead: ['What your agent was told on each turn, why, and what it cost.', '每一轮智能体被告知了什么、为什么、花了多少字节。'],
+  lead: [
+    'What your agent was told on each turn, why, and what it cost.',
+    '每一轮智能体被告知了什么、为什么、花了多少字节。',
+  ],
   noTurns: ['No turn yet', '还没有任何一轮'],
   noTurnsWhy: [
     'Say something to your agent, and what it is told appears here as it happens. To connect an agent, run “starkeep setup”.',
@@ -12,7 +15,10 @@ export const words = defineWords({
   opening: ['The session opened', '会话开始'],
   unshown: ['The prompt is not shown', '提问未显示'],
   recordedOnly: ['Only recorded', '仅作记录'],
-  recordedOnlyWhy: ['This turn was recorded afterwards, so it was given nothing.', '这一轮是事后记录的，没有提供任何内容。'],
+  recordedOnlyWhy: [
+    'This turn was recorded afterwards, so it was given nothing.',
+    '这一轮是事后记录的，没有提供任何内容。',
+  ],
   nothing: ['Nothing was recalled, so it cost nothing.', '没有想起任何内容，也就没有任何开销。'],
   nothingRecalled: ['Nothing would be recalled.', '不会想起任何内容。'],
   standing: ['Always given', '始终提供'],
@@ -20,23 +26,44 @@ export const words = defineWords({
   given: ['Given', '已提供'],
   saved: ['Saved from this turn', '从这一轮记下'],
   calls: ['The model’s own calls', '模型自己的调用'],
-  records: [(count: number) => counted(count, 'record'), (count: number) => `${number(count)} 条记录`],
+  records: [
+    (count: number) => counted(count, 'record'),
+    (count: number) => `${number(count)} 条记录`,
+  ],
   exact: ['The exact text', '原文'],
-  exactGone: ['Some of it has been taken back since, so it is not shown.', '其中有内容已被撤回，因此不再显示。'],
+  exactGone: [
+    'Some of it has been taken back since, so it is not shown.',
+    '其中有内容已被撤回，因此不再显示。',
+  ],
   task: ['The task’s contract and progress', '任务的约定与进展'],
   correct: ['Correct', '更正'],
-  corrected: ['Corrected. Sessions that saw it are told on their next turn.', '已更正。见过它的会话会在下一轮得知。'],
+  corrected: [
+    'Corrected. Sessions that saw it are told on their next turn.',
+    '已更正。见过它的会话会在下一轮得知。',
+  ],
   rightText: ['What is right', '正确的内容'],
-  correctMessage: ['The message is forgotten, and this becomes a memory.', '原消息将被忘记，这段话会成为一条记忆。'],
-  changedMeanwhile: ['It was changed meanwhile, to this. Save again to replace it with yours.', '它刚被改成了下面的内容。再次保存将以你的为准。'],
+  correctMessage: [
+    'The message is forgotten, and this becomes a memory.',
+    '原消息将被忘记，这段话会成为一条记忆。',
+  ],
+  changedMeanwhile: [
+    'It was changed meanwhile, to this. Save again to replace it with yours.',
+    '它刚被改成了下面的内容。再次保存将以你的为准。',
+  ],
 
   session: ['This session', '本会话'],
-  cost: [(turns: number) => `over ${counted(turns, 'turn')}`, (turns: number) => `最近 ${turns} 轮合计`],
+  cost: [
+    (turns: number) => `over ${counted(turns, 'turn')}`,
+    (turns: number) => `最近 ${turns} 轮合计`,
+  ],
   chart: ['Bytes on each turn', '每轮的字节数'],
   ofQuota: ['Latest turn, of its quota', '最新一轮占配额'],
   read: ['Read the conversation', '阅读对话'],
   tryPrompt: ['Try a prompt', '试一句提问'],
-  tryWhy: ['See what a new session would be told. Nothing is recorded.', '看看新会话会被告知什么，不会留下记录。'],
+  tryWhy: [
+    'See what a new session would be told. Nothing is recorded.',
+    '看看新会话会被告知什么，不会留下记录。',
+  ],
 })
 
 /** The server gives its reasons in English. */

@@ -38,19 +38,38 @@ function Report({ report }: { report: Schemas['ImportReport'] }) {
   return (
     <>
       <div className="row apart">
-        <h3>{[t.added(report.messages, report.memories), report.updated && t.updated(report.updated)].filter(Boolean).join(' · ')}</h3>
+        <h3>
+          {[t.added(report.messages, report.memories), report.updated && t.updated(report.updated)]
+            .filter(Boolean)
+            .join(' · ')}
+        </h3>
         {report.id && (
-          <Button small disabled={busy} onClick={async () => setUndone(await run(() => call('undo-import', { id: report.id })))}>
+          <Button
+            small
+            disabled={busy}
+            onClick={async () => setUndone(await run(() => call('undo-import', { id: report.id })))}
+          >
             {t.undo}
           </Button>
         )}
       </div>
-      <Details summary={t.skipped(skipped.reduce((sum, [, count]) => sum + count, 0))} lines={skipped.map(([why, count]) => `${number(count)}  ${why}`)} />
+      <Details
+        summary={t.skipped(skipped.reduce((sum, [, count]) => sum + count, 0))}
+        lines={skipped.map(([why, count]) => `${number(count)}  ${why}`)}
+      />
       <Details summary={t.unread(report.problems.length)} lines={report.problems} />
       {report.automatic_notes > 0 && !converted && (
         <div className="row">
           <p>{t.notes(report.automatic_notes)}</p>
-          <Button small disabled={busy} onClick={async () => setConverted(await run(() => call('history/notes-to-messages', {}), { done: t.saved }))}>
+          <Button
+            small
+            disabled={busy}
+            onClick={async () =>
+              setConverted(
+                await run(() => call('history/notes-to-messages', {}), { done: t.saved }),
+              )
+            }
+          >
             {t.toMessages}
           </Button>
         </div>

@@ -10,11 +10,23 @@ import { welcomed } from '../../app/firstRun'
 import { address } from '../../app/routing'
 import { viewNames } from '../../app/views'
 import { useWorkspace } from '../../app/workspace'
-import { Button, Checkbox, classes, Dotted, IconButton, LinkButton, Loaded, Page, Section, TextField } from '../../ui'
+import {
+  Button,
+  Checkbox,
+  classes,
+  Dotted,
+  IconButton,
+  LinkButton,
+  Loaded,
+  Page,
+  Section,
+  TextField,
+} from '../../ui'
 import { useWords } from '../../words'
 import { common } from '../../words/common'
 import { bytes } from '../../words/format'
 import { Outcome, type Import } from './Outcome'
+import { Planisphere } from './Planisphere'
 import styles from './welcome.module.css'
 import { words } from './words'
 
@@ -51,9 +63,17 @@ export default function Welcome() {
   return (
     <Page title={isEmpty ? t.greeting : title} lead={isEmpty ? t.greetingWhy : t.lead}>
       <div className={styles.layout}>
-        <div className={styles.column}>
+        <div className={styles.steps}>
           <Section title={t.found} lead={t.foundWhy}>
-            <Loaded query={found}>{sources => (sources.length ? <Sources sources={sources} busy={busy} /> : <p className="card">{t.nothingFound}</p>)}</Loaded>
+            <Loaded query={found}>
+              {sources =>
+                sources.length ? (
+                  <Sources sources={sources} busy={busy} />
+                ) : (
+                  <p className="card">{t.nothingFound}</p>
+                )
+              }
+            </Loaded>
           </Section>
           {made.length > 0 && (
             <ul className="stack tight" aria-live="polite">
@@ -64,13 +84,15 @@ export default function Welcome() {
           )}
           <div className="row">
             {isEmpty ? (
-              <LinkButton href={address.view('nebula')} onClick={() => welcomed.set('yes')}>{t.later}</LinkButton>
+              <LinkButton href={address.view('nebula')} onClick={() => welcomed.set('yes')}>
+                {t.later}
+              </LinkButton>
             ) : (
-              <LinkButton href={address.view('nebula')} onClick={() => made.length && choose(null)}>{t.explore}</LinkButton>
+              <LinkButton href={address.view('nebula')} onClick={() => made.length && choose(null)}>
+                {t.explore}
+              </LinkButton>
             )}
           </div>
-        </div>
-        <div className={styles.column}>
           <Section title={t.connect} lead={t.connectWhy}>
             <div className={classes('card row apart', styles.command)}>
               <code>{SETUP}</code>
@@ -86,13 +108,22 @@ export default function Welcome() {
                 void importEach([path.trim().replace(/^"(.*)"$/, '$1')])
               }}
             >
-              <TextField label={t.path} hint={t.pathHint} spellCheck={false} value={path} onChange={setPath} />
+              <TextField
+                label={t.path}
+                hint={t.pathHint}
+                spellCheck={false}
+                value={path}
+                onChange={setPath}
+              />
               <div>
-                <Button type="submit" disabled={busy || !path.trim()}>{t.importPath}</Button>
+                <Button type="submit" disabled={busy || !path.trim()}>
+                  {t.importPath}
+                </Button>
               </div>
             </form>
           </Section>
         </div>
+        <Planisphere lit={!!counts && !isEmpty} />
       </div>
     </Page>
   )
@@ -110,7 +141,9 @@ function Sources({ sources, busy }: { sources: Schemas['History'][]; busy: boole
           label={name.replace(/^(.*) sessions$/, (_, host: string) => t.sessionsOf(host))}
           hint={<Dotted items={[t.files(files), bytes(size_bytes), path]} />}
           value={chosen.includes(path)}
-          onChange={wanted => setLeft(wanted ? left.filter(other => other !== path) : [...left, path])}
+          onChange={wanted =>
+            setLeft(wanted ? left.filter(other => other !== path) : [...left, path])
+          }
         />
       ))}
       <div>

@@ -39,7 +39,12 @@ export function Rename({ workspace, onClose }: Props) {
   const t = useWords(words)
   const [name, setName] = useState(workspace.name)
   return (
-    <Change title={t.rename} ready={!!name.trim()} work={() => call('workspaces/rename', { workspace: workspace.id, name })} onClose={onClose}>
+    <Change
+      title={t.rename}
+      ready={!!name.trim()}
+      work={() => call('workspaces/rename', { workspace: workspace.id, name })}
+      onClose={onClose}
+    >
       <TextField label={t.name} value={name} onChange={setName} />
     </Change>
   )
@@ -49,8 +54,19 @@ export function Attach({ workspace, onClose }: Props) {
   const t = useWords(words)
   const [path, setPath] = useState('')
   return (
-    <Change title={t.attach} ready={!!path.trim()} work={() => call('workspaces/attach', { workspace: workspace.id, path })} onClose={onClose}>
-      <TextField label={t.folder} hint={t.folderWhy} spellCheck={false} value={path} onChange={setPath} />
+    <Change
+      title={t.attach}
+      ready={!!path.trim()}
+      work={() => call('workspaces/attach', { workspace: workspace.id, path })}
+      onClose={onClose}
+    >
+      <TextField
+        label={t.folder}
+        hint={t.folderWhy}
+        spellCheck={false}
+        value={path}
+        onChange={setPath}
+      />
     </Change>
   )
 }
@@ -62,15 +78,37 @@ export function Merge({ workspace, onClose }: Props) {
   const options = others.map(({ id, name, path }): Option => [id, `${name} (${path})`])
   const work = () => call('workspaces/absorb', { workspace: into, other: workspace.id })
   return (
-    <Change danger title={workspace.name} action={t.merge} ready={!!into} work={work} onClose={onClose}>
-      <Select label={t.mergeInto} hint={t.mergeWhy} value={into} options={[['', ''], ...options]} onChange={setInto} />
+    <Change
+      danger
+      title={workspace.name}
+      action={t.merge}
+      ready={!!into}
+      work={work}
+      onClose={onClose}
+    >
+      <Select
+        label={t.mergeInto}
+        hint={t.mergeWhy}
+        value={into}
+        options={[['', ''], ...options]}
+        onChange={setInto}
+      />
     </Change>
   )
 }
 
-function Erasure(props: Pick<ChangeProps<Erased>, 'title' | 'ready' | 'work' | 'onClose' | 'children'>) {
+function Erasure(
+  props: Pick<ChangeProps<Erased>, 'title' | 'ready' | 'work' | 'onClose' | 'children'>,
+) {
   const t = useWords(words)
-  return <Change danger action={t.erase} done={({ pending }) => (pending ? t.pending : t.erased)} {...props} />
+  return (
+    <Change
+      danger
+      action={t.erase}
+      done={({ pending }) => (pending ? t.pending : t.erased)}
+      {...props}
+    />
+  )
 }
 
 export function EraseWorkspace({ workspace: { id, name }, onClose }: Props) {
@@ -79,7 +117,12 @@ export function EraseWorkspace({ workspace: { id, name }, onClose }: Props) {
   const preview = usePreview(() => call('erase/workspace', { workspace: id, preview: true }), id)
   const work = () => call('erase/workspace', { workspace: id, preview: false })
   return (
-    <Erasure title={t.eraseTitle(name)} ready={typed === name && preview.isSuccess} work={work} onClose={onClose}>
+    <Erasure
+      title={t.eraseTitle(name)}
+      ready={typed === name && preview.isSuccess}
+      work={work}
+      onClose={onClose}
+    >
       <Reach preview={preview} />
       <TextField label={t.typeName(name)} value={typed} onChange={setTyped} />
     </Erasure>
@@ -92,19 +135,40 @@ export function EraseText({ onClose }: { onClose: () => void }) {
   // A preview holds the store's lock, so it is made when asked for and not on each key.
   const [previewed, setPreviewed] = useState('')
   const isSeen = !!text && text === previewed
-  const preview = usePreview(isSeen ? () => call('erase/text', { text, preview: true }) : null, text)
+  const preview = usePreview(
+    isSeen ? () => call('erase/text', { text, preview: true }) : null,
+    text,
+  )
   const fields = (
     <>
-      <TextField label={t.text} hint={t.textWhy} autoComplete="off" spellCheck={false} value={text} onChange={setText} />
+      <TextField
+        label={t.text}
+        hint={t.textWhy}
+        autoComplete="off"
+        spellCheck={false}
+        value={text}
+        onChange={setText}
+      />
       {isSeen && <Reach preview={preview} />}
     </>
   )
   return isSeen ? (
-    <Erasure title={t.eraseText} ready={!!preview.data?.records.length} work={() => call('erase/text', { text, preview: false })} onClose={onClose}>
+    <Erasure
+      title={t.eraseText}
+      ready={!!preview.data?.records.length}
+      work={() => call('erase/text', { text, preview: false })}
+      onClose={onClose}
+    >
       {fields}
     </Erasure>
   ) : (
-    <FormDialog title={t.eraseText} action={t.preview} disabled={!text.trim()} onClose={onClose} onSubmit={() => setPreviewed(text)}>
+    <FormDialog
+      title={t.eraseText}
+      action={t.preview}
+      disabled={!text.trim()}
+      onClose={onClose}
+      onSubmit={() => setPreviewed(text)}
+    >
       {fields}
     </FormDialog>
   )
@@ -112,7 +176,12 @@ export function EraseText({ onClose }: { onClose: () => void }) {
 
 /** Kept no longer than its dialog, and out of the refreshes, as it holds what is about to go. */
 const usePreview = (load: (() => Promise<Erased>) | null, of: string) =>
-  useQuery({ queryKey: ['erasure', of], queryFn: load ?? skipToken, staleTime: 'static', gcTime: 0 })
+  useQuery({
+    queryKey: ['erasure', of],
+    queryFn: load ?? skipToken,
+    staleTime: 'static',
+    gcTime: 0,
+  })
 
 function Reach({ preview }: { preview: UseQueryResult<Erased> }) {
   const t = useWords(words)
@@ -125,7 +194,9 @@ function Reach({ preview }: { preview: UseQueryResult<Erased> }) {
             <p>{t.reach(records.length, fenced.length)}</p>
             <ul className="quiet">
               {shown.map(({ type, id, excerpt }) => (
-                <li key={type + id} className="clip">{excerpt}</li>
+                <li key={type + id} className="clip">
+                  {excerpt}
+                </li>
               ))}
               {records.length > shown.length && <li>{t.andMore(records.length - shown.length)}</li>}
             </ul>

@@ -27,18 +27,26 @@ export default function Workspaces() {
   const [dialog, show] = useState<ReactNode>(null)
   const [sought, setSought] = useState('')
   const [asked, setPage] = useState(1)
-  const found = all.filter(({ name, path }) => `${name} ${path}`.toLowerCase().includes(sought.toLowerCase()))
+  const found = all.filter(({ name, path }) =>
+    `${name} ${path}`.toLowerCase().includes(sought.toLowerCase()),
+  )
   const pages = Math.ceil(found.length / CARDS_A_PAGE)
   const page = Math.min(asked, pages)
   const actions = (
     <>
-      <Button icon={Download} onClick={() => act(download)}>{t.exportAll}</Button>
-      <Button icon={Eraser} onClick={() => show(<EraseText onClose={() => show(null)} />)}>{t.eraseText}</Button>
+      <Button icon={Download} onClick={() => act(download)}>
+        {t.exportAll}
+      </Button>
+      <Button icon={Eraser} onClick={() => show(<EraseText onClose={() => show(null)} />)}>
+        {t.eraseText}
+      </Button>
     </>
   )
   return (
     <Page title={useWords(viewNames).workspaces} lead={t.lead} actions={actions}>
-      {all.length > CARDS_A_PAGE && <SearchBox label={t.filter} value={sought} onChange={setSought} />}
+      {all.length > CARDS_A_PAGE && (
+        <SearchBox label={t.filter} value={sought} onChange={setSought} />
+      )}
       <ul className="stack">
         {found.slice((page - 1) * CARDS_A_PAGE, page * CARDS_A_PAGE).map(workspace => (
           <Card key={workspace.id} workspace={workspace} show={show} />
@@ -55,7 +63,8 @@ function Card({ workspace, show }: { workspace: Workspace; show: (dialog: ReactN
   const { all } = useWorkspace()
   const { id, name, path, on, sealed, stored } = workspace
   const counts = useCounts(id).data
-  const opener = (Form: typeof Rename) => () => show(<Form workspace={workspace} onClose={() => show(null)} />)
+  const opener = (Form: typeof Rename) => () =>
+    show(<Form workspace={workspace} onClose={() => show(null)} />)
 
   async function seal(sealed: boolean) {
     if (sealed && !(await confirm({ title: t.sealTitle, body: t.sealBody, action: t.seal }))) return
@@ -70,16 +79,33 @@ function Card({ workspace, show }: { workspace: Workspace; show: (dialog: ReactN
           <p className="quiet">{path}</p>
           <p className="quiet">{counts && t.holds(counts.memories, counts.messages)}</p>
         </div>
-        <Switch label={t.on} hint={t.onWhy} value={on} onChange={on => act(() => call('switch', { workspace: id, on }))} />
+        <Switch
+          label={t.on}
+          hint={t.onWhy}
+          value={on}
+          onChange={on => act(() => call('switch', { workspace: id, on }))}
+        />
         <Switch label={t.sealed} hint={t.sealedWhy} value={sealed} onChange={seal} />
       </div>
       {stored && (
         <div className="row">
-          <Button small onClick={opener(Rename)}>{t.rename}</Button>
-          <Button small onClick={opener(Attach)}>{t.attach}</Button>
-          {all.length > 1 && <Button small onClick={opener(Merge)}>{t.merge}</Button>}
-          <Button small onClick={() => act(() => download(id))}>{t.export}</Button>
-          <Button small tone="danger" onClick={opener(EraseWorkspace)}>{t.erase}</Button>
+          <Button small onClick={opener(Rename)}>
+            {t.rename}
+          </Button>
+          <Button small onClick={opener(Attach)}>
+            {t.attach}
+          </Button>
+          {all.length > 1 && (
+            <Button small onClick={opener(Merge)}>
+              {t.merge}
+            </Button>
+          )}
+          <Button small onClick={() => act(() => download(id))}>
+            {t.export}
+          </Button>
+          <Button small tone="danger" onClick={opener(EraseWorkspace)}>
+            {t.erase}
+          </Button>
         </div>
       )}
     </li>

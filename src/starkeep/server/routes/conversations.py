@@ -13,11 +13,12 @@ from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.memories import Saved
 from starkeep.domain.messages import check_name
 from starkeep.memory import promotion, saving
+from starkeep.recall.asking import MAX_LIMIT
 from starkeep.server.bodies import Anywhere, Count, InSession, InWorkspace, OneRecord
 from starkeep.server.channels import ADMIN, operation
 from starkeep.store import states
 
-PageSize = Annotated[int, Field(ge=1, le=1000)]
+PageSize = Annotated[int, Field(ge=1, le=MAX_LIMIT)]
 
 
 class FirstConversations(Anywhere):
@@ -35,20 +36,15 @@ class TranscriptPage(InWorkspace):
 
 
 class LatestTurns(InSession):
-    limit: Count = 10
+    limit: PageSize = 10
 
 
 class Sent(InSession):
     receipts: list[str]
 
 
-class MessageSearch(InWorkspace):
+class MessageSearch(FirstConversations):
     query: str
-    limit: Count = 30
-    everywhere: bool = False
-
-    def homes(self, keep: Keep) -> list[str]:
-        return [one.id for one in (keep.workspaces() if self.everywhere else [self.place(keep)])]
 
 
 class Selection(OneRecord):
@@ -107,10 +103,8 @@ def sent(keep: Keep, body: Sent) -> str:
 
 @operation("/conversations/search", ADMIN)
 def search(keep: Keep, body: MessageSearch) -> Findings:
-    hits = body.place(keep).search(body.query, body.limit, everywhere=body.everywhere)
-    return Findings(
-        conversations.said_behind(keep.library.db, hits, body.homes(keep)), len(hits) == body.limit
-    )
+    readers = [keep.workspace_by_id(home).reader() for home in body.ids(keep)]
+    return conversations.search(keep.library, readers, body.query, body.limit, moment())
 
 
 @operation("/conversations/remember", ADMIN)

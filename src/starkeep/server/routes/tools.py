@@ -24,7 +24,7 @@ class Toolbox:
     tools: list[ToolDefinition]
 
 
-class ToolCall(InSession):
+class ModelCall(InSession):
     tool: str
     # The core checks them, so that the model is told what to do next.
     arguments: Any = None
@@ -36,6 +36,6 @@ async def tools() -> Toolbox:
 
 
 @operation("/call", MODEL)
-def call(keep: Keep, body: ToolCall) -> dict[str, Any]:
+def call(keep: Keep, body: ModelCall) -> dict[str, Any]:
     """A refusal is a result too, with `ok` false."""
     return body.chat(keep).call(body.tool, body.arguments)
