@@ -161,7 +161,8 @@ class Workspace:
                 now, create=True, tail=LONG_TAIL if is_last else BULK_TAIL
             ) as writing:
                 recording.record(writing, batch, tally)
-        if tally.messages and self.library.indexing:
+        # After the person's words, a chat is waiting for its context.
+        if tally.messages and self.library.indexing and said[-1].speaker != "user":
             from starkeep.forgetting.tidying import tidy_if_due
 
             tidy_if_due(self.library.db, now)
