@@ -54,6 +54,10 @@ class Entry:
     """What each weight added to its score."""
     size_bytes: int = 0
     """Of its own lines in the context, where that is known."""
+    speaker: str = ""
+    """Like the next two, only for what was recalled."""
+    time: datetime | None = None
+    earlier: bool = False
 
 
 @value_type
@@ -174,10 +178,17 @@ class _Log:
             why = _why_recalled(hit, text)
         start = excerpt(text, (0, _SHOWN_CHARS)) if text else ""
         memory = memories.get(self._db, record_id) if text else None
-        words = tuple(_matched_words(hit, text)) if hit else ()
-        shares = hit.why.shares if hit else {}
-        layer = memory.layer if memory else ""
-        return Entry(record_id, start, status, by, why, unverified, layer, words, shares)
+        entry = Entry(record_id, start, status, by, why, unverified, memory.layer if memory else "")
+        if not (hit and text):
+            return entry
+        return replace(
+            entry,
+            words=tuple(_matched_words(hit, text)),
+            shares=hit.why.shares,
+            speaker=hit.speaker,
+            time=hit.time,
+            earlier=hit.earlier,
+        )
 
     def _readable(self, record_id: str) -> tuple[str, str, bool]:
         """What may be shown of it, its status, and whether a model said it."""
