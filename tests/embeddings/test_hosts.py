@@ -127,7 +127,7 @@ def test_while_they_are_off_a_prompt_loads_only_the_switch(shop):
         [sys.executable, "-c", program, shop.path], capture_output=True, check=True, text=True
     )
     ours = [
-        name for name in ran.stdout.split() if re.search("embed|meaning|vector|onnx|usearch", name)
+        name for name in ran.stdout.split() if re.search("embed|meaning|vector|onnx|faiss", name)
     ]
     assert sorted(ours) == ["starkeep.embeddings", "starkeep.embeddings.switch"]
 

@@ -182,3 +182,8 @@ def test_the_default_model_matches_across_languages(keep, shop, small):
     for _ in range(60):
         text = "".join(rng.choices(parts, k=rng.randint(1, 25)))
         assert trimmed.encode([text]) == [whole.encode(text, encode_special_tokens=True).ids]
+
+
+def test_the_index_and_the_model_can_share_a_process():
+    program = "from starkeep.embeddings.extra import load; load('faiss'); load('onnxruntime')"
+    subprocess.run([sys.executable, "-W", "error", "-c", program], check=True)

@@ -97,7 +97,6 @@ def test_hits_are_the_same_before_indexing_after_it_and_after_damage(keep, fille
 
 def test_an_index_grows_and_an_open_store_follows_it(keep, filled, monkeypatch):
     monkeypatch.setattr("starkeep.embeddings.index.LONG_TAIL", 2)
-    monkeypatch.setattr("starkeep.embeddings.index.EXACT_UP_TO", 0)
     with Keep.open(keep.home) as other:
         for count in (1, 2, 3, 4):
             filled.record(chat(f"new{count}", f"hideout {count}"))

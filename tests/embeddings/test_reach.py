@@ -43,6 +43,7 @@ def test_a_sealed_workspace_sends_nothing(keep, shop, blog, endpoint):
     blog.remember(FACT, scope="global")
     keep.embeddings.catch_up()
     assert [hit.degraded for hit in shop.search("walrus talk")][:1] == [False]
+    shop.search("walrus everywhere", everywhere=True)
     shop.session("s").context("walrus prompt")
     shop.session("s").call("search", {"query": "walrus"})
     assert endpoint.sent == [FACT]

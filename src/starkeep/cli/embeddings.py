@@ -1,7 +1,7 @@
 """The commands that turn embeddings on and off, and keep them up with the store."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Option, Typer
 
@@ -9,7 +9,9 @@ from starkeep.cli.invocation import Invocation
 from starkeep.cli.screen import Line, progress_bar
 from starkeep.cli.wording import counted, field, minute
 from starkeep.embeddings.sources import BATCH, DEFAULT_MODEL
-from starkeep.recall.meaning_status import EmbeddingStatus
+
+if TYPE_CHECKING:
+    from starkeep.recall.meaning_status import EmbeddingStatus
 
 app = Typer(help="Find things by meaning too, with a local model or an endpoint.")
 
@@ -90,7 +92,7 @@ def prune(ctx: Context) -> None:
     run.answer({"deleted": count}, [Line(f"Deleted {counted(count, 'vector')}.")])
 
 
-def _status_lines(found: EmbeddingStatus) -> Iterator[Line]:
+def _status_lines(found: "EmbeddingStatus") -> Iterator[Line]:
     yield Line(found.summary)
     if found.model:
         size = f", {found.dimensions:,} dimensions" * bool(found.dimensions)

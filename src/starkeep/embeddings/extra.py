@@ -1,6 +1,7 @@
-"""Loading the libraries that a local model needs, with their telemetry off."""
+"""Loading the libraries of the `embeddings` extra, with their telemetry off."""
 
 import os
+import warnings
 from importlib import import_module
 from typing import Any
 
@@ -11,9 +12,12 @@ def load(module: str) -> Any:
     # Each reads its switch as it is imported.
     os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
     try:
-        return import_module(module)
+        with warnings.catch_warnings():
+            # FAISS warns as it loads, and crashes the process if warnings are errors.
+            warnings.simplefilter("ignore", DeprecationWarning)
+            return import_module(module)
     except ImportError as error:
         raise EmbeddingError(
-            f"A local model needs {error.name or module}. "
+            f"Embeddings need {error.name or module} here. "
             'Install it with: pip install "starkeep[embeddings]"'
         ) from error

@@ -1,10 +1,9 @@
-"""One model's vectors on one shelf: a USearch index of the first n, and the rest from the store.
+"""One model's vectors on one shelf: a FAISS index of the first n, and the rest from the store.
 
 The index only gathers, and the caller scores what it finds from the store. Its file lies in the
 shelf's index folder, so rebuilding and erasing remove it with the word index.
 """
 
-import threading
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -13,21 +12,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from starkeep.domain.ids import new_id
+from starkeep.embeddings import extra
 from starkeep.embeddings.calibration import Model
-from starkeep.embeddings.vectors import Array, as_stored, from_bytes, to_bytes
+from starkeep.embeddings.errors import EmbeddingError
+from starkeep.embeddings.vectors import Array, from_bytes
 from starkeep.store import passages, vectors
 from starkeep.store.database import Database
 from starkeep.store.passages import ShelfRow
 
-# Below this, a hook reads the tail sooner than it could load USearch.
-LONG_TAIL = 8192
+# Below this, a hook reads the tail sooner than it could load FAISS.
+LONG_TAIL = 16_384
 # Of a tail that no one has indexed, only the newest part is read.
 LONGEST_TAIL = 50_000
-# Up to here comparing with every vector takes about as long as the search by words.
-EXACT_UP_TO = 50_000
-_EXPANSION = 256
 _BATCH = 20_000
 _CHUNK_BYTES = 1 << 20
+_NOTHING_FOUND = -1
 
 
 class _File(NamedTuple):
@@ -51,7 +50,6 @@ class VectorShelf:
         self._folder = _folder_of(home, row)
         self._nothing = _View(0, None, None, None, np.empty(0, np.int64), self._decoded([]))
         self._view = self._nothing
-        self._searching = threading.Lock()
 
     def nearest(self, queries: Array, count: int) -> Array:
         """Keys, among which are the `count` nearest to each query, whoever may read them."""
@@ -60,11 +58,10 @@ class VectorShelf:
         found = [view.keys]
         if len(view.keys) > count:
             found = [view.keys[np.argpartition(-row, count)[:count]] for row in scores]
-        for query in to_bytes(queries) if view.index is not None else ():
-            # Twice as many, as the query was rounded.
-            with self._searching:
-                near = view.index.search(query, 2 * count, exact=len(view.index) <= EXACT_UP_TO)
-            found.append(near.keys.astype(np.int64))
+        if view.index is not None:
+            # Twice as many, as the index holds the vectors rounded once more.
+            keys = view.index.search(queries, 2 * count)[1]
+            found.append(keys[keys != _NOTHING_FOUND])
         return np.concatenate(found)
 
     def sample(self, numbers: range) -> Array:
@@ -76,19 +73,25 @@ class VectorShelf:
 
     def catch_up(self) -> None:
         """Write a new file with the tail in it. A failure only leaves searches slower."""
-        size, (old, index) = self.size(), self._open(view=False)
-        index = self._new_index() if index is None else index
+        faiss, size, (old, index) = extra.load("faiss"), self.size(), self._open(view=False)
+        if index is None:
+            # A plain scan: at 100,000 vectors a graph (HNSW) missed a third of the ten nearest.
+            kind, metric = faiss.ScalarQuantizer.QT_8bit_uniform, faiss.METRIC_INNER_PRODUCT
+            index = faiss.IndexIDMap(
+                faiss.IndexScalarQuantizer(self.model.dimensions, kind, metric)
+            )
         for after in range(old.last if old else 0, size, _BATCH):
             if rows := self._rows(after, min(after + _BATCH, size)):
-                keys = np.array([key for key, _ in rows], np.int64).astype(np.uint64)
-                stored = as_stored((vector for _, vector in rows), self.model.dimensions)
-                index.add(keys, stored, threads=1)
+                added = self._decoded([vector for _, vector in rows])
+                if not index.is_trained:
+                    index.train(added)
+                index.add_with_ids(added, np.array([key for key, _ in rows], np.int64))
         draft = self._folder / f"{new_id('d')}.draft"
-        with suppress(OSError, RuntimeError):
+        with suppress(OSError):
             self._folder.parent.parent.mkdir(mode=0o700, exist_ok=True)
             self._folder.mkdir(parents=True, exist_ok=True)
-            # USearch opens files by narrow names, which on Windows cannot spell every home.
-            draft.write_bytes(index.save())
+            # FAISS opens files by narrow names, which on Windows cannot spell every home.
+            draft.write_bytes(faiss.serialize_index(index))
             draft.replace(
                 self._folder / f"{self.model.fingerprint}-{size}-{_checksum(draft)}.index"
             )
@@ -124,38 +127,21 @@ class VectorShelf:
         return view
 
     def _open(self, *, view: bool) -> tuple[_File | None, Any]:
-        """The newest sound file. USearch trusts what it maps, so damage would end the process."""
-        import mmap
-
+        """The newest sound file. FAISS trusts what it maps, so damage would end the process."""
         for file in reversed(self._files()):
-            with suppress(OSError, RuntimeError, ValueError):
+            with suppress(OSError, RuntimeError, ValueError, EmbeddingError):
                 if file.last > self.size() or _checksum(file.path) != file.checksum:
                     _delete(file.path)
                     continue
-                index = self._new_index()
-                with file.path.open("rb") as opened:
-                    mapped = mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
-                if view:
-                    index.view(mapped)
-                    index.mapped = mapped
-                else:
-                    with mapped:
-                        index.load(mapped)
+                faiss, mapped = extra.load("faiss"), np.memmap(file.path, np.uint8, "r")
+                if not view:
+                    return file, faiss.deserialize_index(mapped)
+                index = faiss.read_index(
+                    faiss.ZeroCopyIOReader(faiss.swig_ptr(mapped), len(mapped))
+                )
+                index.referenced_objects = [mapped]
                 return file, index
         return None, None
-
-    def _new_index(self) -> Any:
-        from usearch.index import Index
-
-        # A passage that was rewritten comes again under its old key.
-        return Index(
-            ndim=self.model.dimensions,
-            metric="cos",
-            dtype="i8",
-            expansion_search=_EXPANSION,
-            multi=True,
-            enable_key_lookups=False,
-        )
 
     def _files(self) -> list[_File]:
         """Oldest first."""

@@ -7,10 +7,9 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from starkeep.store.database import Database
-
 if TYPE_CHECKING:
     from starkeep.embeddings.embedder import Embedder
+    from starkeep.store.database import Database
 
 SETTINGS_FILE = "embeddings.json"
 VARIABLES = "STARKEEP_EMBEDDING"
@@ -18,7 +17,7 @@ URL = f"{VARIABLES}_URL"
 
 
 class Switch:
-    def __init__(self, db: Database, home: Path) -> None:
+    def __init__(self, db: "Database", home: Path) -> None:
         self._db, self._home, self._file = db, home, home / SETTINGS_FILE
         self._embedder: Embedder | None = None
         self.deadline: float | None = None

@@ -30,9 +30,5 @@ def to_bytes(vectors: Array) -> Array:
     return np.asarray(np.rint(vectors * (127 / largest)), np.int8)
 
 
-def as_stored(stored: Iterable[bytes], dimensions: int) -> Array:
-    return np.frombuffer(b"".join(stored), np.int8).reshape(-1, dimensions)
-
-
 def from_bytes(stored: Iterable[bytes], dimensions: int) -> Array:
-    return unit(as_stored(stored, dimensions).astype(np.float32))
+    return unit(np.frombuffer(b"".join(stored), np.int8).reshape(-1, dimensions).astype(np.float32))

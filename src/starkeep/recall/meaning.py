@@ -1,5 +1,6 @@
 """What meaning adds to one search: candidates that share no word, and a say in every order."""
 
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -42,8 +43,9 @@ def begin(
 ) -> "Meaning | None":
     """None if the search is to go by words alone. A failure marks it as degraded."""
     library.embeddings.problem = ""
+    asker = replace(survey.reader, sealed=True) if survey.filters.sealed else survey.reader
     try:
-        query = embed_query(library, survey.reader, text) if shelves and weights.meaning else None
+        query = embed_query(library, asker, text) if shelves and weights.meaning else None
     except EmbeddingError as error:
         survey.degraded, library.embeddings.problem = True, str(error)
         return None
