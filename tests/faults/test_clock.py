@@ -73,7 +73,7 @@ def test_a_jump_ahead_ages_nothing_out(shop, jump):
     say(shop, "ok, 12 passed", "tool")
     for step, days in enumerate((3650, 3651, 0, 3650)):
         jump(days=days)
-        say(shop, f"hello {step}")
+        say(shop, f"hello {step}", "assistant")
     assert texts(shop.tool_outputs()) == ["ok, 12 passed"]
 
 

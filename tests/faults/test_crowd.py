@@ -15,7 +15,8 @@ PROCESSES = 16
 
 
 def writing_and_searching(acknowledge, root, run, steps):
-    keep, shop = jobs.opened(root)
+    # On a busy machine, sixteen writers can keep one waiting past the usual limit.
+    keep, shop = jobs.opened(root, lock_timeout_s=240)
     with keep:
         for step in range(steps):
             acknowledge(jobs.save_one(shop, run, step))

@@ -53,11 +53,12 @@ def test_recording_tidies_once_a_day_in_short_steps(keep, shop, monkeypatch):
     shop.record(
         chat("monday", *[("tool", f"line {n}") for n in range(3)], start=moment() - 95 * DAY)
     )
-    shop.record(chat("today", "hello"))
+    shop.record(chat("today", ("assistant", "hello")))
     assert AGED_OUT not in outputs(shop)
     monkeypatch.setattr("starkeep.api.workspace.moment", lambda when=None: moment(when) + 2 * DAY)
     for step, aged in enumerate((2, 3)):
-        shop.record(chat(f"s{step}", "hello"))
+        shop.record(chat(f"prompt{step}", "hello"))
+        shop.record(chat(f"s{step}", ("assistant", "hello")))
         assert outputs(shop).count(AGED_OUT) == aged
 
 

@@ -227,3 +227,16 @@ def test_an_erasure_from_before_the_first_sync_reaches_a_machine_with_the_same_l
     assert holders(tmp_path, "plumwhistle") == []
     assert [each.current() for each in pair] == [["invoices go out Friday."]] * 2
     assert pair[0].shop.stats().messages == pair[1].shop.stats().messages == 2
+
+
+@pytest.mark.parametrize("how", ["stop", "seal"])
+def test_a_workspace_that_was_taken_out_is_erased_on_this_machine_alone(
+    desk, laptop, codename, how
+):
+    settle(desk, laptop)
+    desk.shared.remove(desk.shop) if how == "stop" else desk.shop.seal()
+    assert desk.shop.erase_workspace().sync_folders == []
+    files = desk.own_files()
+    desk.sync(), laptop.sync()
+    assert [path for path in files if path.exists()] == holders(desk.root, "plumwhistle") == []
+    assert found(laptop)

@@ -8,7 +8,7 @@ from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.memories import Memory
 from starkeep.domain.messages import OWNER_SESSION, StoredMessage
 from starkeep.domain.workspaces import Reader
-from starkeep.forgetting import erase_files, erase_reach
+from starkeep.forgetting import erase_files, erase_notices, erase_reach
 from starkeep.forgetting.erase_rows import ErasedRecord, Eraser
 from starkeep.memory import exposure, lookup, tombstones
 from starkeep.memory.writing import Writing, every_memory
@@ -111,7 +111,6 @@ def of_workspace(writing: Writing) -> Eraser:
     reach.memories.clear()
     # A file that names the workspace holds some of it.
     reach.glimpses.add(home)
-    reach.named = {home}
     eraser = Eraser(writing, reach)
     eraser.note("workspace", home, home, workspace.name)
     for memory in own:
@@ -127,6 +126,7 @@ def of_workspace(writing: Writing) -> Eraser:
     tombstones.bury(db, prints, writing.now)
     passages.drop(db, [layout.message_shelf(home), layout.memory_shelf(home)])
     erasing.delete_workspace(db, home)
+    erase_notices.announce_workspace(db, workspace)
     return eraser
 
 

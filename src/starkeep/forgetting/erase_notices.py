@@ -11,7 +11,8 @@ from contextlib import suppress
 from hashlib import shake_256
 
 from starkeep.domain.ids import new_id
-from starkeep.store import syncing, workspaces
+from starkeep.domain.workspaces import WorkspaceRecord
+from starkeep.store import syncing
 from starkeep.store.database import Database
 from starkeep.store.syncing import Entry, Notice, Seal
 
@@ -42,11 +43,7 @@ def announce(
     for share in syncing.shares(db):
         home = share.workspace_id
         own = sorted((e for e in touched if e.workspace_id == home), key=lambda e: e.place)
-        if home and not workspaces.get(db, home) and home in named:
-            share.erased = True
-            syncing.put_share(db, share)
-            syncing.forget_records(db, home)
-        elif not share.erased and (own or (home in homes and prints)):
+        if not share.erased and (own or (home in homes and prints)):
             notice_id, payload = new_id("x"), json.dumps(phrases).encode()
             seals = tuple(
                 Seal(entry.key, _masked(payload, notice_id, salt).hex())
@@ -57,6 +54,15 @@ def announce(
             after = syncing.latest(syncing.notices(db, home))
             notice = Notice(notice_id, tag, after, keys, seals, tuple(sorted(prints)))
             syncing.add_notice(db, home, notice)
+
+
+def announce_workspace(db: Database, workspace: WorkspaceRecord) -> None:
+    """One that is sealed or no longer synced is erased on this machine alone."""
+    for share in (share for share in syncing.shares(db) if share.workspace_id == workspace.id):
+        share.erased = not (share.stopped or workspace.sealed)
+        share.stopped = not share.erased
+        syncing.put_share(db, share)
+        syncing.forget_records(db, workspace.id)
 
 
 def opened(db: Database, notice: Notice) -> list[str]:
