@@ -24,6 +24,7 @@ from starkeep.store.passages import ShelfRow
 LONG_TAIL = 16_384
 # Of a tail that no one has indexed, only the newest part is read.
 LONGEST_TAIL = 50_000
+_HEADROOM = 1.5
 _BATCH = 20_000
 _CHUNK_BYTES = 1 << 20
 _NOTHING_FOUND = -1
@@ -80,11 +81,11 @@ class VectorShelf:
             index = faiss.IndexIDMap(
                 faiss.IndexScalarQuantizer(self.model.dimensions, kind, metric)
             )
+            # It learns only the range of the numbers.
+            index.train(self.model.notes * _HEADROOM)
         for after in range(old.last if old else 0, size, _BATCH):
             if rows := self._rows(after, min(after + _BATCH, size)):
                 added = self._decoded([vector for _, vector in rows])
-                if not index.is_trained:
-                    index.train(added)
                 index.add_with_ids(added, np.array([key for key, _ in rows], np.int64))
         draft = self._folder / f"{new_id('d')}.draft"
         with suppress(OSError):
