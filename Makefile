@@ -10,7 +10,7 @@ ON_POSTGRES := $(addprefix tests/,postgres store tasks context memory/test_scope
 	memory/test_workspaces.py tools/test_scopes.py forgetting/test_erasing.py \
 	formats/test_undo.py embeddings/test_reach.py server/test_graph.py)
 
-.PHONY: fit-meaning bench-meaning test soak test-postgres lint dashboard chromium demo bench bench-peers fit lock
+.PHONY: fit-meaning bench-meaning test soak test-postgres lint dashboard chromium demo bench bench-peers charts dist fit lock
 
 test: lint dashboard chromium
 	$(BIN)/python -m pytest -q -n 2
@@ -49,6 +49,12 @@ bench: $(READY) dashboard chromium
 
 bench-peers: $(READY)
 	$(BIN)/python -m benchmarks.peers.run "$(DATA)" "$(PEERS)" $(if $(EVERY),--every $(EVERY))
+
+charts: $(READY)
+	$(BIN)/python -m benchmarks.charts
+
+dist: $(READY) dashboard
+	$(BIN)/python scripts/build_dist.py dist
 
 fit: $(READY)
 	$(BIN)/python -m benchmarks.fit "$(DATA)"
