@@ -104,8 +104,7 @@ def test_stdin_that_is_never_closed_does_not_hold_it(home, event, is_whole):
         ("print('noise'); raise ImportError('no BLAS')", "ImportError"),
         ("raise SystemExit(2)", "SystemExit"),
         ("import time; time.sleep(600)", "timeout"),
-        ("import re; re.match('(a+)+b', 'a' * 99)", "timeout"),
-    ][: 3 if os.name == "nt" else 4],
+    ],
 )
 def test_a_library_that_fails_or_hangs_is_survived(tmp_path, home, event, numpy, code):
     (tmp_path / "numpy.py").write_text(numpy)
@@ -113,6 +112,14 @@ def test_a_library_that_fails_or_hangs_is_survived(tmp_path, home, event, numpy,
 
     assert "systemMessage" in run_hook(event(), PYTHONPATH=str(tmp_path), **limit)
     assert failures(home) == [code]
+
+
+def test_a_library_that_holds_the_interpreter_is_survived(tmp_path, home, event):
+    (tmp_path / "numpy.py").write_text("import re; re.match('(a+)+b', 'a' * 99)")
+    run_hook(event(), PYTHONPATH=str(tmp_path), **{LIMIT_VARIABLE: SHORT_LIMIT})
+
+    # Windows can end it, but not interrupt it.
+    assert os.name == "nt" or failures(home) == ["timeout"]
 
 
 @pytest.mark.parametrize("module", ["starkeep.api.keep", "starkeep.hosts.hook"])

@@ -16,6 +16,7 @@ from starkeep.hosts.setup_hosts import known_hosts
 from tests.hosts.setup_machine import Machine
 
 HOOK_FILES = {"claude-code": ".claude/settings.json", "codex": ".codex/hooks.json"}
+POWERSHELL = shutil.which("powershell")
 THEIRS = [
     {"matcher": "startup", "hooks": [{"type": "command", "command": "greet --loud"}]},
     {"hooks": [{"type": "command", "command": "echo 'starkeep hook codex"}]},
@@ -25,6 +26,13 @@ THEIRS = [
 @pytest.fixture
 def machine(tmp_path, monkeypatch, capsys):
     return Machine(tmp_path, monkeypatch, capsys)
+
+
+def as_the_host_runs(handler):
+    if "args" in handler:
+        return words_of(handler)
+    shell = [POWERSHELL, "-NoProfile", "-Command"] if os.name == "nt" else ["/bin/sh", "-c"]
+    return [*shell, handler["command"]]
 
 
 @pytest.mark.parametrize("host", HOOK_FILES)
@@ -44,8 +52,7 @@ def test_hooks_join_other_tools_once_run_in_a_shell_and_leave_no_trace(machine, 
         keep.workspace(machine.project).remember("退款以分存储", pin=True)
     event = {"session_id": "s", "cwd": str(machine.project), "hook_event_name": "SessionStart"}
     ran = subprocess.run(
-        ours["hooks"][0]["command"],
-        shell=True,
+        as_the_host_runs(ours["hooks"][0]),
         input=json.dumps(event | {"source": "startup"}).encode(),
         env=os.environ | {"STARKEEP_HOME": "", "STARKEEP_HOOK_SECONDS": "50"},
         capture_output=True,

@@ -1,7 +1,7 @@
 """Notes on how each host's hooks are faring, in small files beside the store.
 
 They must be writable when the store, or the rest of this package, is what failed. So this module
-uses the standard library alone. A note never holds anything that a person or a tool said.
+uses only `system` and the standard library. A note never holds what a person or a tool said.
 """
 
 import json
@@ -12,6 +12,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
+
+from starkeep.system.files import FOLDER_MODE
+from starkeep.system.paths import real_path
 
 FOLDER = "health"
 # For a host or an event that a failing hook could not make out.
@@ -133,7 +136,7 @@ def live_session(home: Path, host: str, folder: str | Path) -> str:
 
 
 def _session_note(host: str, folder: str | Path) -> str:
-    place = os.fsencode(os.path.normcase(os.path.realpath(folder)))
+    place = os.fsencode(os.path.normcase(real_path(folder)))
     return f"{host}-{zlib.crc32(place):08x}.session"
 
 
@@ -165,8 +168,8 @@ def _failures(home: Path, host: str) -> list[Failure]:
 
 def write_note(home: Path, name: str, content: bytes, mode: int = os.O_TRUNC) -> int:
     """Return the size of the note afterwards."""
-    home.mkdir(0o700, parents=True, exist_ok=True)
-    (home / FOLDER).mkdir(0o700, exist_ok=True)
+    home.mkdir(FOLDER_MODE, parents=True, exist_ok=True)
+    (home / FOLDER).mkdir(FOLDER_MODE, exist_ok=True)
     flags = os.O_WRONLY | os.O_CREAT | mode | _PLAIN_FILE
     with os.fdopen(os.open(home / FOLDER / name, flags, 0o600), "wb", buffering=0) as note:
         note.write(content)

@@ -1,7 +1,7 @@
 """The hook as a process: whatever happens, it ends in time, with status 0 and valid output.
 
 A host takes status 2 as an order to drop the prompt, and waits for a hook that hangs. So this
-module uses the standard library alone, and loads the rest where a failure can be caught.
+module starts on the standard library, and loads the rest where a failure can be caught.
 """
 
 import gc
@@ -112,7 +112,9 @@ class _Process:
 
         # A thread gets past a wait in native code, and a signal past a regular expression.
         threading.Timer(limit_s, give_up).start()
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            _exit_natively_after(limit_s + 2 * self._failing_s)
+        else:
             signal.signal(signal.SIGALRM, give_up)
             signal.setitimer(signal.ITIMER_REAL, limit_s + 0.1)
 
@@ -141,6 +143,18 @@ class _Process:
             # As ASCII, it passes through any shell's code page.
             with os.fdopen(self._stdout, "wb") as stdout:
                 stdout.write(json.dumps(answer).encode())
+
+
+if sys.platform == "win32":
+
+    def _exit_natively_after(delay_s: float) -> None:
+        """Windows has no alarm. Its own timer calls ExitProcess(0), and needs no interpreter."""
+        import ctypes
+
+        kernel, timer = ctypes.WinDLL("kernel32"), ctypes.byref(ctypes.c_void_p())
+        kernel.CreateTimerQueueTimer(
+            timer, None, kernel.ExitProcess, None, int(delay_s * 1e3), 0, 0
+        )
 
 
 def _read_payload() -> dict[str, Any]:

@@ -42,11 +42,11 @@ def hook_handler(host: str, words: list[str], platform: str = sys.platform) -> d
         # Its shell may be Git Bash or PowerShell, and with `args` it uses none.
         return {"type": "command", "command": words[0], "args": words[1:]}
     # Codex ignores `args`, and uses PowerShell, where a quoted program without & is only a string.
-    quoted = [w if _PLAIN_ON_WINDOWS.fullmatch(w) else _for_powershell(w) for w in words]
+    quoted = [w if _PLAIN_ON_WINDOWS.fullmatch(w) else for_powershell(w) for w in words]
     return {"type": "command", "command": "& " * (quoted[0] != words[0]) + " ".join(quoted)}
 
 
-def _for_powershell(word: str) -> str:
+def for_powershell(word: str) -> str:
     return "'" + _QUOTE.sub(r"\g<0>\g<0>", word) + "'"
 
 

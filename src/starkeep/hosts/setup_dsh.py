@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,6 +12,7 @@ from typing import Any
 
 from starkeep.domain.errors import BadFileError, NotFoundError
 from starkeep.domain.plain import from_json, to_json
+from starkeep.hosts.setup_files import write_all
 
 NAME = "starkeep"
 
@@ -197,12 +197,7 @@ def _format(manifest: dict[str, Any]) -> str:
 
 
 def _write(file: Path, text: str) -> None:
-    target = file.resolve()
-    draft = target.with_name(f"{target.name}.{os.getpid()}.tmp")
-    draft.write_bytes(text.encode())
-    if target.exists():
-        shutil.copymode(target, draft)
-    draft.replace(target)
+    write_all({file: text.encode()})
 
 
 def _link(link: Path, target: Path) -> None:

@@ -14,6 +14,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from starkeep.domain.errors import BadFileError
 from starkeep.hosts import setup_toml
+from starkeep.system import files
 
 _BOM = "\ufeff"
 _STRING = r'("(?:[^"\\]|\\.)*")'
@@ -95,9 +96,9 @@ def write_all(contents: Mapping[Path, bytes | None]) -> None:
         for path, content in contents.items():
             if content is not None:
                 target = Path(os.path.realpath(path))
-                target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                target.parent.mkdir(mode=files.FOLDER_MODE, parents=True, exist_ok=True)
                 handle, name = tempfile.mkstemp(".tmp", ".starkeep-", target.parent)
-                leftovers.callback(Path(name).unlink, missing_ok=True)
+                leftovers.callback(files.remove, Path(name))
                 with os.fdopen(handle, "wb") as stream:
                     stream.write(content)
                     stream.flush()
@@ -106,7 +107,7 @@ def write_all(contents: Mapping[Path, bytes | None]) -> None:
                     shutil.copymode(target, name)
                 staged[target] = Path(name)
         for target, temporary in staged.items():
-            temporary.replace(target)
+            files.replace(temporary, target)
     for path, content in contents.items():
         if content is None:
-            path.unlink(missing_ok=True)
+            files.remove(path)

@@ -1,12 +1,12 @@
 """The hosts whose settings are files, and where each keeps them."""
 
 import os
-import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from starkeep.hosts.hook_events import CLAUDE_CODE, CODEX
+from starkeep.system import paths
 
 DSH = "dsh"
 
@@ -30,7 +30,7 @@ class Host:
     @property
     def is_installed(self) -> bool:
         has_settings = any(place.exists() for place in (self.folder, *self.files))
-        return has_settings or bool(self.program and shutil.which(self.program))
+        return has_settings or bool(self.program and paths.program(self.program))
 
 
 def known_hosts(platform: str = sys.platform) -> dict[str, Host]:

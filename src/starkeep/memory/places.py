@@ -8,6 +8,7 @@ from pathlib import Path, PureWindowsPath
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.ids import digest
 from starkeep.domain.startup import late_pattern, value_type
+from starkeep.system.paths import real_path, without_prefix
 
 REMOTE, CHECKOUT, FOLDER = "remote:", "checkout:", "folder:"
 
@@ -22,6 +23,7 @@ _URL = late_pattern(
     r"(?P<path>[^?#]*)",
     re.IGNORECASE,
 )
+_SHARE = late_pattern(r"(?:file:(?://)?)?[\\/]{2}(?!localhost/)(?P<place>[\w-][\w.@-]*[\\/].*)")
 _CLONE_DEPTH = 4
 
 
@@ -66,8 +68,7 @@ def is_copy(checkout: str, other: str) -> bool:
 def locate(folder: str | os.PathLike[str], depth: int = 0) -> Place:
     if "\0" in os.fspath(folder):
         raise InvalidInputError(f"{folder!r:.80} cannot be the name of a folder.")
-    path = Path(os.path.realpath(os.path.expanduser(folder)))  # noqa: PTH111 (Path's can raise)
-    home = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111
+    path, home = real_path(folder), real_path("~")
     for root in (path, *path.parents):
         # Dotfiles kept in git must not make one project of everything under the home folder.
         if root == home != path:
@@ -79,7 +80,7 @@ def locate(folder: str | os.PathLike[str], depth: int = 0) -> Place:
 
 def locate_logged(folder: str, remote: str) -> Place:
     """For a folder named in a host's log, which may be gone or on another machine."""
-    folder = folder.replace("\0", "")
+    folder = without_prefix(folder.replace("\0", ""))
     place = locate(folder) if Path(folder).is_absolute() else Place(folder.rstrip("\\/") or folder)
     return place if place.checkout else Place(place.path, _remote_key(remote))
 
@@ -108,19 +109,20 @@ def _own_git_folder(root: Path) -> Path:
 def _git_folder(root: Path) -> Path | None:
     """The one that all of a repository's worktrees share."""
     git = _own_git_folder(root)
-    return Path(os.path.realpath(git / _read(git / "commondir"))) if _read(git / "HEAD") else None
+    return real_path(git / _read(git / "commondir")) if _read(git / "HEAD") else None
 
 
 def _repository(git: Path, root: Path, depth: int) -> Place:
     urls = {
         found["name"]: found["url"].strip() for found in _REMOTE_URL.finditer(_read(git / "config"))
     }
-    url = urls.get("origin") or next(iter(urls.values()), "")
+    # Git doubles the backslashes of a Windows path.
+    url = (urls.get("origin") or next(iter(urls.values()), "")).replace("\\\\", "\\")
     # A linked worktree goes by its main checkout's path.
     root = git.parent if git.name == ".git" else root
     remote, checkout = _remote_key(url), _checkout_key(git)
     if url and not remote:
-        source = Path(os.path.realpath(root / _local_path(url)))
+        source = real_path(root / _local_path(url))
         if _git_folder(source) and depth < _CLONE_DEPTH:
             place = locate(source, depth + 1)
             return replace(place, clones=(*place.clones, checkout))
@@ -150,6 +152,9 @@ def _local_path(url: str) -> str:
 
 def _remote_key(url: str) -> str:
     """The same for HTTPS and SSH, and without credentials."""
+    if url.startswith(("//", "\\\\", "file:")) and (share := _SHARE.match(url)):
+        # Never looked into: one that is out of reach would hold up every prompt.
+        url = "smb://" + share["place"].replace("\\", "/")
     if url.startswith("file:") or not (found := _URL.match(url)):
         return ""
     path = found["path"].strip("/").removesuffix(".git")
