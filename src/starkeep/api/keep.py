@@ -200,7 +200,9 @@ class Keep:
             self.finish_erasing()
             return import_files(self.library, files, where, moment(), progress, spelling)
         # On a copy the counts are exact, and nobody waits for the lock.
-        with tempfile.TemporaryDirectory(prefix=DRY_RUN_PREFIX, dir=self.home) as folder:
+        with tempfile.TemporaryDirectory(
+            prefix=DRY_RUN_PREFIX, dir=self.home, ignore_cleanup_errors=True
+        ) as folder:
             self.library.db.copy_to(Path(folder, STORE_FILE))
             with Keep.open(folder, database="") as copy:
                 report = import_files(copy.library, files, where, moment(), progress, spelling)

@@ -1,6 +1,5 @@
 """The export command."""
 
-import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,7 +12,10 @@ from starkeep.cli.options import Kind, Layer, Scope
 from starkeep.cli.screen import GOOD, Line
 from starkeep.cli.wording import counted
 from starkeep.domain.errors import BadFileError
+from starkeep.domain.ids import new_id
 from starkeep.domain.memories import STATUSES
+from starkeep.system import files
+from starkeep.system.paths import real_path
 
 _STATUSES = ", ".join(STATUSES)
 
@@ -71,10 +73,10 @@ def export(
 def _export_target(named: str, home: Path) -> Path:
     from starkeep.store.schema import STORE_FILE
 
-    file = Path(os.path.realpath(os.path.expanduser(named)))  # noqa: PTH111 (Path's can raise)
+    file = real_path(named)
     # By name, which also spares its journals and the stores of other homes.
     is_store = file.name.casefold().startswith(STORE_FILE)
-    if is_store or file.is_relative_to((home / "index").resolve()):
+    if is_store or file.is_relative_to(real_path(home / "index")):
         raise BadFileError(f"{named} is the place of a store's own files. Choose another name.")
     if file.exists() and not file.is_file():
         raise BadFileError(f"{named!r} is not a regular file. Name a file to write.")
@@ -83,17 +85,14 @@ def _export_target(named: str, home: Path) -> Path:
 
 def _write_privately(file: Path, lines: Iterable[str]) -> None:
     """For its owner alone, and whole or not at all."""
-    from tempfile import mkstemp
-
+    draft = file.with_name(f".starkeep-{new_id('d')}.tmp")
     try:
-        handle, temporary = mkstemp(prefix=".starkeep-", suffix=".tmp", dir=file.parent)
         try:
-            with os.fdopen(handle, "w", encoding="utf-8", newline="\n") as stream:
+            files.create_private(draft)
+            with draft.open("w", encoding="utf-8", newline="\n") as stream:
                 stream.writelines(lines)
-                stream.flush()
-                os.fsync(handle)
-            Path(temporary).replace(file)
+            files.put_in_place(draft, file)
         finally:
-            Path(temporary).unlink(missing_ok=True)
+            files.remove(draft)
     except OSError as error:
         raise BadFileError(f"Cannot write {file}: {error.strerror}.") from error

@@ -1,12 +1,13 @@
 """The pieces that several commands print alike."""
 
-import os
 import re
 import shlex
+import sys
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from starkeep.cli.screen import BOLD, DIM, GOOD, ID, WARNING, Line, Part, one_line
+from starkeep.domain.clock import local
 from starkeep.domain.memories import Memory
 from starkeep.domain.messages import ASSISTANT, TOOL, StoredMessage
 from starkeep.domain.sessions import HeldInput
@@ -34,19 +35,22 @@ def day(time: datetime) -> str:
 
 
 def minute(time: datetime) -> str:
-    try:
-        time = time.astimezone()
-    except OSError:
-        # Windows has no local time before 1970.
-        return f"{time:%Y-%m-%d %H:%M} UTC"
-    return f"{time:%Y-%m-%d %H:%M}"
+    return f"{local(time):%Y-%m-%d %H:%M}"
 
 
-def shell_word(text: str) -> str:
+def shell_word(text: str, platform: str = sys.platform) -> str:
     """As it must be typed to be one argument."""
-    if os.name == "nt":
-        return text if re.fullmatch(r"[\w:\\/.-]+", text) else f'"{text}"'
-    return shlex.quote(text)
+    if platform != "win32":
+        return shlex.quote(text)
+    # For cmd, PowerShell and Git Bash alike. The last drops a backslash that is not quoted.
+    if re.fullmatch(r"[\w:/.-]+", text):
+        return text
+    if not re.search(r'[$`"“”„%!]|\\$|^$', text):
+        return f'"{text}"'
+    # No one spelling suits all three, and PowerShell is the usual one.
+    from starkeep.hosts.setup_commands import for_powershell
+
+    return for_powershell(text)
 
 
 def dotted(*parts: Part) -> list[Part]:

@@ -2,6 +2,7 @@
 
 from datetime import datetime, tzinfo
 
+from starkeep.domain.clock import local
 from starkeep.domain.escaping import escaped
 from starkeep.domain.hits import Hit
 from starkeep.domain.memories import Memory
@@ -50,7 +51,7 @@ def memory_item(
 
 
 def day(time: datetime, zone: tzinfo | None) -> str:
-    return time.astimezone(zone).date().isoformat()
+    return (time.astimezone(zone) if zone else local(time)).date().isoformat()
 
 
 def dated(time: datetime, now: datetime) -> str:

@@ -32,6 +32,7 @@ from starkeep.formats.readers import (
 from starkeep.formats.reading import Item
 from starkeep.formats.source import JSON_SUFFIXES, Source, Spelling, is_inside
 from starkeep.memory.cleaning import clean_memory
+from starkeep.system.paths import openable
 
 _UNKNOWN_FILE = "file in no known format"
 _LOOSE_FILE = "other file in a repository, or beside logs or an export (name it to import it)"
@@ -103,7 +104,7 @@ class _Search:
         if path.is_dir():
             listed = _files_in(path)
             # A cloned repository can hold a link to any of the owner's files.
-            own = [file for file in listed if not file.is_symlink() or is_inside(file, path)]
+            own = [f for f in listed if not openable(f).is_symlink() or is_inside(f, path)]
             self._skipped.update([_LINK_OUT] * (len(listed) - len(own)))
             files = {file: partial(self._source, file, path) for file in own}
             self._take_all(self._among(files), is_named=False)
@@ -176,13 +177,14 @@ class _Search:
 def _files_in(folder: Path) -> list[Path]:
     if folder.name == ".git":
         return [commits.marker(folder)]
-    found = []
-    for parent, folders, names in os.walk(folder):
+    found, top = [], openable(folder, to_any_depth=True)
+    for walked, folders, names in os.walk(top):
+        parent = folder / Path(walked).relative_to(top)
         found += [commits.marker(Path(parent, ".git"))] * (".git" in (*folders, *names))
         folders[:] = [name for name in folders if name != ".git" and name not in _NOT_SEARCHED]
         files = (Path(parent, name) for name in names if name.lower().endswith(_SUFFIXES))
-        found += [f for f in files if f.is_file() and not dsh.is_outdated(f)]
-    return sorted(file for file in found if file.exists() and file.stat().st_size)
+        found += [f for f in files if openable(f).is_file() and not dsh.is_outdated(openable(f))]
+    return sorted(f for f in found if openable(f).exists() and openable(f).stat().st_size)
 
 
 def _meant(found: list[Found]) -> list[Found]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 
+from starkeep.domain.clock import local
 from starkeep.domain.memories import KINDS, Memory
 from starkeep.domain.messages import ASSISTANT, TOOL, SessionDetails
 from starkeep.domain.tasks import Task
@@ -53,7 +54,7 @@ def _facts(*facts: str) -> str:
 
 
 def _minute(time: datetime) -> str:
-    return f"{time.astimezone():%Y-%m-%d %H:%M}"
+    return f"{local(time):%Y-%m-%d %H:%M}"
 
 
 def lines(db: Database, reader: Reader | None, wanted: Selection, now: datetime) -> Iterator[str]:

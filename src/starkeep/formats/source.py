@@ -3,7 +3,6 @@
 import codecs
 import io
 import json
-import os
 import stat
 from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -15,6 +14,7 @@ from typing import IO, Any
 
 from starkeep.domain.errors import BadFileError, InvalidInputError
 from starkeep.domain.memories import check_choice
+from starkeep.system.paths import openable, real_path
 
 Record = dict[str, Any]
 
@@ -51,7 +51,7 @@ class Spelling:
 
 def is_inside(file: Path, folder: Path) -> bool:
     """Wherever links may lead."""
-    return Path(os.path.realpath(file)).is_relative_to(os.path.realpath(folder))
+    return real_path(openable(file).absolute()).is_relative_to(real_path(folder.absolute()))
 
 
 def is_bomb(packed_bytes: int, unpacked_bytes: int) -> bool:
@@ -84,7 +84,7 @@ class Source:
         self.modified = datetime.fromtimestamp(max(modified, 0), UTC)
 
     def _measure(self) -> tuple[int, float]:
-        status = self.path.stat()
+        status = openable(self.path).stat()
         if stat.S_ISDIR(status.st_mode):
             raise self.error("is a folder, not a file.")
         if not stat.S_ISREG(status.st_mode):
@@ -92,7 +92,7 @@ class Source:
         return status.st_size, status.st_mtime
 
     def _file(self) -> AbstractContextManager[IO[bytes]]:
-        return self.path.open("rb")
+        return openable(self.path).open("rb")
 
     def error(self, problem: str) -> BadFileError:
         """Return an error that reads as the file's name followed by `problem`."""

@@ -22,6 +22,8 @@ def start(home: Path, *command: str) -> None:
         # Without -P, a module in the current folder could stand in for one of ours.
         [sys.executable, "-P", "-m", "starkeep", *command],
         env=os.environ | {"STARKEEP_HOME": str(Path(home).absolute())},
+        # Windows can neither rename nor delete a project while a process is in it.
+        cwd=Path(sys.executable).parent,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

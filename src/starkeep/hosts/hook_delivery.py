@@ -10,6 +10,7 @@ from starkeep.api.session import Session
 from starkeep.domain.ids import digest
 from starkeep.hosts import health
 from starkeep.store import receipts, states
+from starkeep.system import files
 
 
 @contextmanager
@@ -26,7 +27,7 @@ def delivering(home: Path, session: Session) -> Iterator[None]:
     latest = "".join(receipt.id for receipt in session.receipts(1))
     health.write_note(home, name, latest.encode())
     yield
-    note.unlink(missing_ok=True)
+    files.remove(note)
 
 
 def _take_back(session: Session, last_delivered: str) -> None:

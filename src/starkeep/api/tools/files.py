@@ -11,6 +11,7 @@ from starkeep.domain.memories import CONFLICTS, Link, Memory, chosen
 from starkeep.memory.browsing import listed
 from starkeep.memory.workspaces import own_workspace
 from starkeep.store import exclusions, links, memories
+from starkeep.system.files import FOLDER_MODE
 
 EXPORTS = "exports"
 # The call holds the write lock. The owner's `starkeep import` has no such limit.
@@ -28,7 +29,7 @@ def export(call: Call) -> Result:
     home = own_workspace(call.writing)
     path = call.home / EXPORTS / f"{new_id('memories')}.jsonl"
     try:
-        path.parent.mkdir(mode=0o700, exist_ok=True)
+        path.parent.mkdir(mode=FOLDER_MODE, exist_ok=True)
         path.touch(mode=0o600)
         with path.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(memory_lines(home, found.values(), joined, call.writing.now))

@@ -11,6 +11,7 @@ from starkeep.domain.messages import ASSISTANT, MAX_NAME_CHARS, TOOL, USER, Sess
 from starkeep.formats.fields import as_time
 from starkeep.formats.reading import Item, Remark, Skipped
 from starkeep.formats.source import Source
+from starkeep.system import paths
 
 NAME = "git history"
 HOST = "git"
@@ -75,10 +76,12 @@ def _log(source: Source, folder: Path) -> Iterator[str]:
     others = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR")
     environment = {name: value for name, value in os.environ.items() if name not in others}
     environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+    # With none found, starting it fails as for any missing program.
+    program = paths.program("git")
     with tempfile.TemporaryFile() as errors:
         try:
             git = subprocess.Popen(
-                ["git", "-C", str(folder), *_LOG],
+                [program, "-C", str(folder), *_LOG],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=errors,
