@@ -1,5 +1,6 @@
 """Listening on loopback, and stopping."""
 
+import asyncio
 import os
 import socket
 import sys
@@ -37,7 +38,6 @@ class Server(uvicorn.Server):
         self._on_ready: Callable[[], object] = lambda: None
         config = uvicorn.Config(
             Guard(app, self.tokens, self._logins, self.port),
-            loop="asyncio",
             http="httptools",
             ws="none",
             lifespan="off",
@@ -59,8 +59,10 @@ class Server(uvicorn.Server):
     def serve_until_stopped(self, on_ready: Callable[[], object]) -> None:
         self._on_ready = on_ready
         try:
-            with self._service.keep.embeddings.following():
-                self.run([self._socket])
+            # Windows' own loop stops listening if a client gives up before it is accepted.
+            runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+            with self._service.keep.embeddings.following(), runner:
+                runner.run(self.serve([self._socket]))
         finally:
             self._socket.close()
             self._service.close()

@@ -10,13 +10,14 @@ from fastapi import Request
 
 from starkeep.api.keep import Keep
 from starkeep.domain.errors import StoreError
-from starkeep.store import changes
+from starkeep.store import changes, erasing
 
 Result = TypeVar("Result")
 
 # SQLite cannot tell of another process's commit, so one reader asks on behalf of all streams.
 POLL_S = 0.2
 _THREADS = 32
+ERASE_POLL_S = 2.0
 
 
 class Service:
@@ -27,6 +28,7 @@ class Service:
         self._threads = ThreadPoolExecutor(_THREADS, "starkeep")
         self._waiting: dict[asyncio.Event, int] = {}
         self._watcher: asyncio.Task[None] | None = None
+        self._helper: asyncio.Task[None] | None = None
 
     async def run(self, work: Callable[..., Result], *arguments: object) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
@@ -34,6 +36,18 @@ class Service:
     def finish_erasing(self) -> None:
         """In the background: opening leaves a large store's to whoever has the time."""
         self._threads.submit(self.keep.finish_erasing)
+        self._helper = asyncio.create_task(self._help_erasures())
+
+    async def _help_erasures(self) -> None:
+        """Once for each. On Windows no one can delete an index while this process maps it."""
+        helped: set[str] = set()
+        while True:
+            await asyncio.sleep(ERASE_POLL_S)
+            with suppress(StoreError):
+                pending = await self.run(erasing.pending, self.keep.library.db)
+                if waiting := {erasure.id for erasure in pending if erasure.vacuumed} - helped:
+                    helped |= waiting
+                    await self.run(self.keep.finish_erasing)
 
     async def head(self) -> int:
         return await self.run(changes.head, self.keep.library.db)

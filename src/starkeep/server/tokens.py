@@ -8,6 +8,7 @@ from pathlib import Path
 
 from starkeep.api.keep import Keep
 from starkeep.domain.plain import from_json
+from starkeep.system import files
 
 CHANNELS = ("model", "host", "admin")
 _RANDOM_BYTES = 32
@@ -34,8 +35,7 @@ def token_file(home: Path) -> Path:
 def load(keep: Keep) -> Tokens:
     """The home's tokens, made anew if they are missing, damaged or another home's."""
     file, home = token_file(keep.home), keep.home.resolve().as_uri()
-    # Windows ignores a file's mode, but gives a new folder with this one an owner-only ACL.
-    file.parent.mkdir(mode=0o700, exist_ok=True)
+    file.parent.mkdir(mode=files.FOLDER_MODE, exist_ok=True)
     file.parent.chmod(0o700)
     if tokens := _read(file, home):
         return tokens
@@ -58,5 +58,5 @@ def _create(file: Path, home: str) -> Tokens:
     tokens = Tokens(home, *(secrets.token_urlsafe(_RANDOM_BYTES) for _ in CHANNELS))
     with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False) as draft:
         json.dump(asdict(tokens), draft, indent=2)
-    Path(draft.name).replace(file)
+    files.replace(Path(draft.name), file)
     return tokens
