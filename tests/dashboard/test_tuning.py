@@ -88,7 +88,7 @@ def test_a_slider_rescales_the_rest_a_trial_saves_nothing_and_versions_roll_back
     visit(page, "#/activity")
     visit(page, "#/weights")
     page.get_by_label("Half-life of recency").press("ArrowRight")
-    press(page, "Save as a new version")
+    press(page, "Save version")
     told(page, "Saved")
     assert shop.settings.weights() == Weights(task=65, half_life_days=90, revision=1).balanced(
         {"task"}
@@ -153,7 +153,7 @@ def test_the_form_sets_every_part_of_the_policy_and_loses_no_typing(open_app, sh
     press(page.get_by_role("alert").filter(has_text="Writes a turn"), "Keep mine")
     check_access(page)
     press(page, "Save")
-    expect(page.get_by_text("Changes not saved yet")).to_have_count(0)
+    expect(page.get_by_text("Not saved yet")).to_have_count(0)
     saved, usual = asdict(shop.settings.policy()), asdict(Policy())
     assert [name for name in usual if saved[name] == usual[name]] == []
     assert (saved["max_writes"], saved["tool_allowlist"]) == (4, ("Bash", HOSTILE))

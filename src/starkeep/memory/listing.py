@@ -102,13 +102,18 @@ def _filtered(wanted: Wanted) -> Condition:
     return listing.having({**chosen(**choices), **given}, wanted.tag)
 
 
-def _managed_by(db: Database, readers: list[Reader], now: datetime) -> Condition:
-    def is_managed(home: str, scope: str, targets: str) -> bool:
-        blank = Memory(id="", text="", created_at=now, updated_at=now, workspace_id=home)
-        placed = replace(blank, scope=scope, targets=tuple(json.loads(targets)))
-        return any(reader.may_manage(placed) for reader in readers)
+def placed(home: str, scope: str, targets: str, now: datetime) -> Memory:
+    """A blank memory with these columns, so that a reader can be asked about all such at once."""
+    blank = Memory(id="", text="", created_at=now, updated_at=now, workspace_id=home)
+    return replace(blank, scope=scope, targets=tuple(json.loads(targets)))
 
-    shared = [place for place in listing.shared_places(db) if is_managed(*place)]
+
+def _managed_by(db: Database, readers: list[Reader], now: datetime) -> Condition:
+    shared = [
+        (home, scope, targets)
+        for home, scope, targets in listing.shared_places(db)
+        if any(reader.may_manage(placed(home, scope, targets, now)) for reader in readers)
+    ]
     return listing.within([reader.workspace_id for reader in readers], shared)
 
 

@@ -12,7 +12,7 @@ import { Button, confirm, Dotted, Loaded, Notice, Page, Pager, Section, When } f
 import { named, useWords } from '../../words'
 import { number } from '../../words/format'
 import { Gauge, Gauges, Moment, Some, Timeline } from '../parts/layout'
-import { Nothing, SessionList, useSessionPage } from '../parts/sessions'
+import { Nothing, SessionId, SessionList, useSessionPage } from '../parts/sessions'
 import { deeds, recordTypes, useText } from '../parts/words'
 import styles from './activity.module.css'
 import { reasons, words } from './words'
@@ -60,16 +60,26 @@ function Waiting({ workspace }: Props) {
           <SessionList
             workspace={workspace}
             only={FENCED}
-            below={({ state }) => <p className={styles.reason}>{`${state.goes_on ? t.goesOn : t.stopped} ${named(why, state.fence)}`}</p>}
+            below={({ state }) => (
+              <p
+                className={styles.reason}
+              >{`${state.goes_on ? t.goesOn : t.stopped} ${named(why, state.fence)}`}</p>
+            )}
           >
-            {({ name, state }) => <FenceActions session={name} workspace={workspace} stopped={!state.goes_on} />}
+            {({ name, state }) => (
+              <FenceActions session={name} workspace={workspace} stopped={!state.goes_on} />
+            )}
           </SessionList>
         </Section>
       )}
       {!!held?.length && (
         <Section title={t.held} lead={t.heldWhy}>
           <Some items={held.toReversed()}>
-            {shown => shown.map(input => <Held key={`${input.session} ${input.message_id}`} {...{ input, workspace }} />)}
+            {shown =>
+              shown.map(input => (
+                <Held key={`${input.session} ${input.message_id}`} {...{ input, workspace }} />
+              ))
+            }
           </Some>
         </Section>
       )}
@@ -77,11 +87,16 @@ function Waiting({ workspace }: Props) {
   )
 }
 
-function Held({ input: { session, message_id, text, time }, workspace }: Props & { input: Schemas['HeldInput'] }) {
+function Held({
+  input: { session, message_id, text, time },
+  workspace,
+}: Props & { input: Schemas['HeldInput'] }) {
   const t = useText(words)
   async function release() {
     if (await confirm({ title: t.release, body: t.releaseWhy, action: t.discard, danger: true })) {
-      await act(() => call('sessions/release', { workspace, session, message_id }), { done: t.released })
+      await act(() => call('sessions/release', { workspace, session, message_id }), {
+        done: t.released,
+      })
     }
   }
   return (
@@ -90,8 +105,12 @@ function Held({ input: { session, message_id, text, time }, workspace }: Props &
         {text}
       </blockquote>
       <figcaption className="row">
-        <Dotted className="grow" items={[session, <When time={time} />]} />
-        <Button small icon={Copy} onClick={() => void act(() => navigator.clipboard.writeText(text), { done: t.copied })}>
+        <Dotted className="grow" items={[<SessionId name={session} />, <When time={time} />]} />
+        <Button
+          small
+          icon={Copy}
+          onClick={() => void act(() => navigator.clipboard.writeText(text), { done: t.copied })}
+        >
           {t.copy}
         </Button>
         <Button small tone="quiet" onClick={() => void release()}>
@@ -109,14 +128,21 @@ function Cursors({ workspace }: Props) {
       <SessionList
         workspace={workspace}
         below={({ state: { epoch, parent } }) =>
-          (epoch > 0 || parent) && <Dotted items={[epoch > 0 && t.compacted(epoch), parent && t.forkOf(parent)]} />
+          (epoch > 0 || parent) && (
+            <Dotted items={[epoch > 0 && t.compacted(epoch), parent && t.forkOf(parent)]} />
+          )
         }
       >
         {({ messages, state: { turn_number: turns, told } }, { head }) => (
           <Gauges>
             <Gauge label={t.messages} value={number(messages)} />
             <Gauge label={t.turns} value={number(turns)} />
-            <Gauge label={t.told} value={told ? number(told.sequence) : '–'} of={number(head)} share={(told?.sequence ?? 0) / head} />
+            <Gauge
+              label={t.told}
+              value={told ? number(told.sequence) : '–'}
+              of={number(head)}
+              share={(told?.sequence ?? 0) / head}
+            />
           </Gauges>
         )}
       </SessionList>
@@ -135,15 +161,25 @@ function Changes({ workspace }: Props) {
           changes.length ? (
             <>
               <Timeline>
-                {changes.map(({ sequence, time, type, object_id: id, action, session, heading }) => (
-                  <Moment key={sequence} title={named(done, action)} time={time} notes={[named(types, type), session]}>
-                    {heading && (
-                      <a className={`clip ${styles.record}`} href={(type === 'task' ? address.task : address.memory)(id, workspace)}>
-                        {heading}
-                      </a>
-                    )}
-                  </Moment>
-                ))}
+                {changes.map(
+                  ({ sequence, time, type, object_id: id, action, session, heading }) => (
+                    <Moment
+                      key={sequence}
+                      title={named(done, action)}
+                      time={time}
+                      notes={[named(types, type), session && <SessionId name={session} />]}
+                    >
+                      {heading && (
+                        <a
+                          className={`clip ${styles.record}`}
+                          href={(type === 'task' ? address.task : address.memory)(id, workspace)}
+                        >
+                          {heading}
+                        </a>
+                      )}
+                    </Moment>
+                  ),
+                )}
               </Timeline>
               <Pager page={page} pages={pages} onChange={setPage} />
             </>

@@ -18,7 +18,8 @@ export function Disk() {
   // It reads the whole store, so not on every change.
   const query = useApi('disk/use', {}, { on: [] })
   async function tidy() {
-    if (await confirm({ title: t.tidy, body: t.tidyWhy, action: t.tidy })) await run(() => call('disk/tidy', {}), { done: t.tidied })
+    if (await confirm({ title: t.tidy, body: t.tidyWhy, action: t.tidy }))
+      await run(() => call('disk/tidy', {}), { done: t.tidied })
   }
   return (
     <>

@@ -14,14 +14,24 @@ import { useText } from '../parts/words'
 import { Group } from './policy'
 import { embeddingStates, words } from './words'
 
-const TONES = { ready: 'good', working: 'accent', paused: 'warn', quota_spent: 'warn', failing: 'danger' } as const
+const TONES = {
+  ready: 'good',
+  working: 'accent',
+  paused: 'warn',
+  quota_spent: 'warn',
+  failing: 'danger',
+} as const
 const WATCH_MS = 5000
 
 export function Models({ workspace }: { workspace: string }) {
   const t = useText(words)
   return (
     <>
-      <Group title={t.embeddings} why={t.embeddingsWhy} names={['embedding_enabled', 'indexing_paused', 'embedding_daily_chars']}>
+      <Group
+        title={t.embeddings}
+        why={t.embeddingsWhy}
+        names={['embedding_enabled', 'indexing_paused', 'embedding_daily_chars']}
+      >
         <Embeddings workspace={workspace} />
       </Group>
       <Group title={t.distilling} why={t.distillingWhy} names={['distil', 'distil_daily_calls']}>
@@ -29,7 +39,12 @@ export function Models({ workspace }: { workspace: string }) {
           {({ calls, failed, daily_calls: most }) => (
             <div className="card">
               <Gauges>
-                <Gauge label={t.callsToday} value={number(calls)} of={number(most)} share={calls / most} />
+                <Gauge
+                  label={t.callsToday}
+                  value={number(calls)}
+                  of={number(most)}
+                  share={calls / most}
+                />
                 <Gauge label={t.failedToday} value={number(failed)} />
               </Gauges>
             </div>
@@ -54,20 +69,44 @@ function Embeddings({ workspace }: { workspace: string }) {
   }, [watching, refetch])
   return (
     <Loaded query={query}>
-      {({ on, state, provider, model, host, dimensions, embedded, pending, stale, problem, ...status }) => (
+      {({
+        on,
+        state,
+        provider,
+        model,
+        host,
+        dimensions,
+        embedded,
+        pending,
+        stale,
+        problem,
+        ...status
+      }) => (
         <div className="card stack">
           <div className="row">
             <Badge tone={TONES[state as keyof typeof TONES]}>{named(stateNames, state)}</Badge>
-            <Dotted className="grow" items={[model, host, dimensions > 0 && t.dimensions(dimensions)]} />
+            <Dotted
+              className="grow"
+              items={[model, host, dimensions > 0 && t.dimensions(dimensions)]}
+            />
             {(state === 'working' || state === 'failing') && (
-              <Button small disabled={busy} onClick={() => void run(() => call('embeddings/catch-up', { workspace }))}>
+              <Button
+                small
+                disabled={busy}
+                onClick={() => void run(() => call('embeddings/catch-up', { workspace }))}
+              >
                 {t.catchUp}
               </Button>
             )}
           </div>
           {on ? (
             <Gauges>
-              <Gauge label={t.embedded} value={number(embedded)} of={number(embedded + pending)} share={embedded / (embedded + pending)} />
+              <Gauge
+                label={t.embedded}
+                value={number(embedded)}
+                of={number(embedded + pending)}
+                share={embedded / (embedded + pending)}
+              />
               {provider === 'endpoint' && (
                 <Gauge
                   label={t.sentToday}

@@ -26,14 +26,25 @@ export function Quotas({ workspace, policy }: { workspace: string; policy: Schem
         {session => (
           <div className={styles.quota}>
             <Gauges>
-              <Gauge label={t.window} value={session.state.window_tokens ? shortNumber(session.state.window_tokens) : '–'} />
+              <Gauge
+                label={t.window}
+                value={session.state.window_tokens ? shortNumber(session.state.window_tokens) : '–'}
+              />
               <Gauge label={t.quota} value={bytes(session.budget.automatic)} />
-              <Gauge label={t.cap} value={session.state.cap_bytes ? bytes(session.state.cap_bytes) : '–'} />
+              <Gauge
+                label={t.cap}
+                value={session.state.cap_bytes ? bytes(session.state.cap_bytes) : '–'}
+              />
               {used(t.spent, session.state.spent_bytes, session.budget.total)}
               {used(t.calls, session.state.calls, policy.max_tool_calls)}
               {used(t.writes, session.state.writes, policy.max_writes)}
             </Gauges>
-            <IconButton small icon={Pencil} label={t.editWindow(session.name)} onClick={() => setEditing(session)} />
+            <IconButton
+              small
+              icon={Pencil}
+              label={t.editWindow(session.name)}
+              onClick={() => setEditing(session)}
+            />
           </div>
         )}
       </SessionList>
@@ -42,7 +53,13 @@ export function Quotas({ workspace, policy }: { workspace: string; policy: Schem
   )
 }
 
-function WindowDialog({ session: { name, workspace_id: workspace, state }, onClose }: { session: Session; onClose: () => void }) {
+function WindowDialog({
+  session: { name, workspace_id: workspace, state },
+  onClose,
+}: {
+  session: Session
+  onClose: () => void
+}) {
   const t = useText(words)
   const draft = useDraft(Object.fromEntries(SIZES.map(size => [size, String(state[size])])))
   const put = (from: Record<string, string | undefined>) =>
@@ -56,10 +73,19 @@ function WindowDialog({ session: { name, workspace_id: workspace, state }, onClo
       title={t.editWindow(name)}
       {...{ draft, onClose }}
       labels={t}
-      onSave={() => draft.save(() => put(draft.values), { done: t.saved, undo: () => put(draft.stored) })}
+      onSave={() =>
+        draft.save(() => put(draft.values), { done: t.saved, undo: () => put(draft.stored) })
+      }
     >
       {SIZES.map(size => (
-        <TextField key={size} type="number" required min={0} label={t[size]} {...draft.field(size)} />
+        <TextField
+          key={size}
+          type="number"
+          required
+          min={0}
+          label={t[size]}
+          {...draft.field(size)}
+        />
       ))}
       <p className="quiet">{t.windowWhy}</p>
     </DraftDialog>

@@ -22,15 +22,22 @@ export function ToolOutputs({ workspace }: { workspace: string }) {
   const t = useText(words)
   const query = useApi('messages/tool-outputs', { workspace }, { on: ['message'] })
   const [filter, setFilter] = useState('')
-  const found = (query.data ?? []).filter(({ tool, text }) => `${tool} ${text}`.toLowerCase().includes(filter.toLowerCase()))
+  const found = (query.data ?? []).filter(({ tool, text }) =>
+    `${tool} ${text}`.toLowerCase().includes(filter.toLowerCase()),
+  )
   const selection = useSelection(found)
 
   function promote(outputs: Output[]) {
     async function work() {
-      const saved = await Promise.all(outputs.map(({ id }) => call('messages/promote', { workspace, id })))
+      const saved = await Promise.all(
+        outputs.map(({ id }) => call('messages/promote', { workspace, id })),
+      )
       return idsOf(saved.filter(({ created }) => created))
     }
-    return act(work, { done: ids => t.promoted(ids.length), undo: async ids => ids.length && call('archive', { workspace, ids }) })
+    return act(work, {
+      done: ids => t.promoted(ids.length),
+      undo: async ids => ids.length && call('archive', { workspace, ids }),
+    })
   }
   const row = (output: Output) => (
     <li key={output.id} className="stack tight">
@@ -38,21 +45,25 @@ export function ToolOutputs({ workspace }: { workspace: string }) {
         <Tick item={output} name={`${output.tool} ${output.text}`} selection={selection} />
         {output.tool && <Badge>{output.tool}</Badge>}
         {output.failed && <Badge tone="danger">{t.toolFailed}</Badge>}
-        <Dotted
-          className={styles.about}
-          items={[
-            <When time={output.time} />,
-            t.characters(output.length),
-            <a href={address.quote({ message: output.id }, workspace)}>{t.read}</a>,
-          ]}
-        />
-        <Button small icon={Sparkle} onClick={() => void promote([output])}>
+        <Button
+          small
+          icon={Sparkle}
+          className={styles.promote}
+          onClick={() => void promote([output])}
+        >
           {t.promote}
         </Button>
       </div>
       <pre>
         <span className="clamp">{output.text.slice(0, SHOWN_CHARS)}</span>
       </pre>
+      <Dotted
+        items={[
+          <When time={output.time} />,
+          t.characters(output.length),
+          <a href={address.quote({ message: output.id }, workspace)}>{t.read}</a>,
+        ]}
+      />
     </li>
   )
   return (
@@ -70,7 +81,11 @@ export function ToolOutputs({ workspace }: { workspace: string }) {
         }
       </Loaded>
       <SelectionBar selection={selection}>
-        <Button small icon={Sparkle} onClick={() => void promote(selection.items).then(done => done && selection.clear())}>
+        <Button
+          small
+          icon={Sparkle}
+          onClick={() => void promote(selection.items).then(done => done && selection.clear())}
+        >
           {t.promote}
         </Button>
       </SelectionBar>

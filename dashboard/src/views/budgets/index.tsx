@@ -22,7 +22,14 @@ export default function Budgets() {
   const t = useText(words)
   const { part: asked = '' } = useRoute().params
   const part = Object.hasOwn(parts.en, asked) ? (asked as Part) : 'budgets'
-  const tabs = <Segmented label={t.part} options={Object.entries(useWords(parts))} value={part} onChange={part => setParams({ part })} />
+  const tabs = (
+    <Segmented
+      label={t.part}
+      options={Object.entries(useWords(parts))}
+      value={part}
+      onChange={part => setParams({ part })}
+    />
+  )
   return (
     <Page title={useWords(viewNames).budgets} lead={t.lead} actions={tabs}>
       <InOneWorkspace>{place => <Contents {...{ place, part }} />}</InOneWorkspace>
@@ -62,7 +69,10 @@ function Form({ place: { id: workspace, path }, part, policy, limits }: FormProp
     const put = (fields: typeof draft.changes, revision: number) =>
       call('policy/set', { workspace, expected_revision: revision, ...bodyOf(fields, policy) })
     const before = fieldsOf(policy, Object.keys(draft.changes) as Name[])
-    return draft.save(() => put(draft.changes, policy.revision), { done: t.saved, undo: saved => put(before, saved.revision) })
+    return draft.save(() => put(draft.changes, policy.revision), {
+      done: t.saved,
+      undo: saved => put(before, saved.revision),
+    })
   }
   return (
     <form
@@ -75,14 +85,31 @@ function Form({ place: { id: workspace, path }, part, policy, limits }: FormProp
       <PolicyForm value={{ draft, limits }}>
         {part === 'budgets' && (
           <>
-            <Group title={t.context} why={t.contextWhy} names={['context_mode', 'context_share', 'recall_bytes', 'automatic_bytes']} />
-            <Group title={t.tools} why={t.toolsWhy} names={['max_tool_calls', 'max_writes', 'evidence_bytes', 'source_chars']} />
+            <Group
+              title={t.context}
+              why={t.contextWhy}
+              names={['context_mode', 'context_share', 'recall_bytes', 'automatic_bytes']}
+            />
+            <Group
+              title={t.tools}
+              why={t.toolsWhy}
+              names={['max_tool_calls', 'max_writes', 'evidence_bytes', 'source_chars']}
+            />
           </>
         )}
         {part === 'capture' && (
           <>
             <Group title={t.said} why={t.saidWhy} names={['user_memory_mode', 'fence_on_forget']} />
-            <Group title={t.output} why={t.outputWhy} names={['tool_memory_mode', 'tool_max_chars', 'tool_allowlist', 'tool_include_errors']} />
+            <Group
+              title={t.output}
+              why={t.outputWhy}
+              names={[
+                'tool_memory_mode',
+                'tool_max_chars',
+                'tool_allowlist',
+                'tool_include_errors',
+              ]}
+            />
           </>
         )}
         {part === 'models' && <Models workspace={workspace} />}

@@ -19,7 +19,10 @@ const NAMES = Object.keys(settings.en) as Name[]
 
 export const fieldsOf = (policy: Policy, names = NAMES) =>
   Object.fromEntries(
-    names.map(name => [name, typeof policy[name] === 'boolean' ? policy[name] : [policy[name]].flat().join('\n')]),
+    names.map(name => [
+      name,
+      typeof policy[name] === 'boolean' ? policy[name] : [policy[name]].flat().join('\n'),
+    ]),
   ) as Fields
 
 export function bodyOf(fields: Partial<Fields>, like: Policy) {
@@ -28,29 +31,49 @@ export function bodyOf(fields: Partial<Fields>, like: Policy) {
     // An empty field is no zero. As text, the store refuses it by name.
     return typeof like[name] === 'number' && value !== '' ? Number(value) : value
   }
-  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, read(name as Name, value)]))
+  return Object.fromEntries(
+    Object.entries(fields).map(([name, value]) => [name, read(name as Name, value)]),
+  )
 }
 
-export const PolicyForm = createContext<{ draft: Draft<Fields>; limits: Schemas['PolicyLimits'] } | null>(null)
+export const PolicyForm = createContext<{
+  draft: Draft<Fields>
+  limits: Schemas['PolicyLimits']
+} | null>(null)
 const useForm = () => use(PolicyForm) as NonNullable<ContextType<typeof PolicyForm>>
 
 function Setting({ name }: { name: Name }) {
   const t = useWords(words)
   const { draft, limits } = useForm()
   const label = useWords(settings)[name]
-  const options = useWords<Record<string, string>>(choices[name as keyof typeof choices] ?? { en: {}, zh: {} })
+  const options = useWords<Record<string, string>>(
+    choices[name as keyof typeof choices] ?? { en: {}, zh: {} },
+  )
   const { value, onChange } = draft.field(name)
   const usual = limits.defaults[name]
-  if (typeof value === 'boolean') return <Switch className={styles.wide} {...{ label, value, onChange }} />
-  if (Array.isArray(usual)) return <TextArea rows={2} className={styles.wide} {...{ label, value, onChange }} />
-  if (typeof usual !== 'number') return <Select options={Object.entries(options)} {...{ label, value, onChange }} />
+  if (typeof value === 'boolean')
+    return <Switch className={styles.wide} {...{ label, value, onChange }} />
+  if (Array.isArray(usual))
+    return <TextArea rows={2} className={styles.wide} {...{ label, value, onChange }} />
+  if (typeof usual !== 'number')
+    return <Select options={Object.entries(options)} {...{ label, value, onChange }} />
   const [min, max] = limits.ranges[name] as [number, number]
   const hint = t.range(number(min), number(max), number(usual))
   return <TextField type="number" required {...{ label, hint, min, max, value, onChange }} />
 }
 
 /** Some settings beside what they are for. `children` tell how things stand. */
-export function Group({ title, why, names, children }: { title: string; why: string; names: Name[]; children?: ReactNode }) {
+export function Group({
+  title,
+  why,
+  names,
+  children,
+}: {
+  title: string
+  why: string
+  names: Name[]
+  children?: ReactNode
+}) {
   const t = useWords(words)
   const { draft, limits } = useForm()
   const defaults = fieldsOf(limits.defaults, names)

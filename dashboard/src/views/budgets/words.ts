@@ -2,7 +2,10 @@ import { defineWords } from '../../words'
 import { counted, number } from '../../words/format'
 
 export const words = defineWords({
-  lead: ['How much memory may say, what it keeps, and what that costs.', '记忆可以说多少、收录什么，以及为此花费多少。'],
+  lead: [
+    'How much memory may say, what it keeps, and what that costs.',
+    '记忆可以说多少、收录什么，以及为此花费多少。',
+  ],
   part: ['Part', '部分'],
   range: [
     (low: string, high: string, usual: string) => `${low} to ${high}; by default ${usual}.`,
@@ -16,20 +19,32 @@ export const words = defineWords({
     '自动附加在提示后的内容。任务的硬性约束绝不会因此被截断。',
   ],
   tools: ['The agent’s tools', '智能体的工具'],
-  toolsWhy: ['What a model may ask of memory in one turn. Failed calls count.', '模型在一轮里可以向记忆索取多少。失败的调用也计入。'],
+  toolsWhy: [
+    'What a model may ask of memory in one turn. Failed calls count.',
+    '模型在一轮里可以向记忆索取多少。失败的调用也计入。',
+  ],
   quotas: ['Windows and quotas', '窗口与配额'],
-  quotasWhy: ['What each session has used of its quota in its latest turn.', '各会话最近一轮用掉了多少配额。'],
+  quotasWhy: [
+    'What each session has used of its quota in its latest turn.',
+    '各会话最近一轮用掉了多少配额。',
+  ],
   window: ['Window, tokens', '窗口（token）'],
   quota: ['Quota', '配额'],
   cap: ['Host’s cap', '宿主上限'],
   spent: ['Bytes used', '已用字节'],
   calls: ['Calls', '调用'],
   writes: ['Writes', '写入'],
-  editWindow: [(name: string) => `Set the window of ${name}`, (name: string) => `设置 ${name} 的窗口`],
+  editWindow: [
+    (name: string) => `Set the window of ${name}`,
+    (name: string) => `设置 ${name} 的窗口`,
+  ],
   window_tokens: ['The model’s window, in tokens', '模型窗口（token）'],
   output_tokens: ['Kept for its answer, in tokens', '为回答预留（token）'],
   cap_bytes: ['The host’s cap on added text, in bytes', '宿主对附加文本的上限（字节）'],
-  windowWhy: ['Zero is for none. A host that reports its own sizes replaces these.', '填 0 表示没有。宿主如果自己报告，会覆盖这里的值。'],
+  windowWhy: [
+    'Zero is for none. A host that reports its own sizes replaces these.',
+    '填 0 表示没有。宿主如果自己报告，会覆盖这里的值。',
+  ],
 
   said: ['What you say', '你说的话'],
   saidWhy: [
@@ -37,9 +52,15 @@ export const words = defineWords({
     '每条消息都会保存并能被想起。“记住……”之类的话总会成为记忆。',
   ],
   output: ['Tool output', '工具输出'],
-  outputWhy: ['It is kept as evidence, and recalled only once it is a memory.', '它作为证据保存，成为记忆后才会被想起。'],
+  outputWhy: [
+    'It is kept as evidence, and recalled only once it is a memory.',
+    '它作为证据保存，成为记忆后才会被想起。',
+  ],
   outputs: ['Latest tool outputs', '最近的工具输出'],
-  outputsWhy: ['Promote one to make it a memory, labelled unverified.', '提升后即成为记忆，并标为未经证实。'],
+  outputsWhy: [
+    'Promote one to make it a memory, labelled unverified.',
+    '提升后即成为记忆，并标为未经证实。',
+  ],
   noOutputs: ['No tool output has been kept here.', '这里还没有工具输出。'],
   findOutput: ['Filter tool outputs', '筛选工具输出'],
   promote: ['Promote', '提升为记忆'],
@@ -59,8 +80,14 @@ export const words = defineWords({
   callsToday: ['Calls today', '今日调用'],
   failedToday: ['With no usable answer', '没有可用结果'],
   embeddings: ['Embeddings', '语义嵌入'],
-  embeddingsWhy: ['They find what is said in other words, or in the other language.', '换一种说法或换一种语言，也能找得到。'],
-  turnOn: ['Turning them on downloads a model, so it is done in a terminal:', '开启时需要下载模型，因此请在终端运行：'],
+  embeddingsWhy: [
+    'They find what is said in other words, or in the other language.',
+    '换一种说法或换一种语言，也能找得到。',
+  ],
+  turnOn: [
+    'Turning them on downloads a model, so it is done in a terminal:',
+    '开启时需要下载模型，因此请在终端运行：',
+  ],
   embedded: ['Passages embedded', '已嵌入片段'],
   sentToday: ['Characters sent today', '今日已发送字符'],
   stale: ['Of other models, ignored', '其它模型的向量（忽略）'],
@@ -71,13 +98,19 @@ export const words = defineWords({
   diskUse: ['Disk use', '磁盘占用'],
   diskWhy: ['For the whole store, with every workspace.', '整个记忆库的占用，包含所有工作区。'],
   ageing: ['Ageing', '老化清理'],
-  ageingWhy: ['Only tool output that nothing cites ages out. Memories and conversations stay.', '只清理没有被引用的工具输出，记忆和对话都会保留。'],
+  ageingWhy: [
+    'Only tool output that nothing cites ages out. Memories and conversations stay.',
+    '只清理没有被引用的工具输出，记忆和对话都会保留。',
+  ],
   tidy: ['Tidy now', '立即整理'],
   tidyWhy: [
     'Tool output that is due goes for good, in every workspace, and free space is given back. A large store is busy for a while.',
     '所有工作区中到期的工具输出将被永久清除，并释放空闲空间。较大的记忆库会忙上一阵。',
   ],
-  tidied: [(n: number) => `Tidied: ${counted(n, 'tool output')} aged out`, (n: number) => `已整理：清除 ${number(n)} 条工具输出`],
+  tidied: [
+    (n: number) => `Tidied: ${counted(n, 'tool output')} aged out`,
+    (n: number) => `已整理：清除 ${number(n)} 条工具输出`,
+  ],
 })
 
 export const parts = defineWords({
@@ -97,7 +130,10 @@ export const settings = defineWords({
   max_writes: ['Writes a turn', '每轮写入次数'],
   source_chars: ['Characters in a page of evidence', '每页证据的字符数'],
   user_memory_mode: ['Your other messages', '你的其它消息'],
-  fence_on_forget: ['Fence the sessions that saw something you forget', '忘记某条内容时，隔断见过它的会话'],
+  fence_on_forget: [
+    'Fence the sessions that saw something you forget',
+    '忘记某条内容时，隔断见过它的会话',
+  ],
   tool_memory_mode: ['Output that becomes a memory', '哪些输出成为记忆'],
   tool_max_chars: ['Longest that does, in characters', '成为记忆的最大字符数'],
   tool_allowlist: ['Listed tools, one a line', '名单中的工具（每行一个）'],

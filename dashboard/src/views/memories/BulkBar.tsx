@@ -1,4 +1,15 @@
-import { Archive, ArchiveRestore, Eraser, Link2, Merge, Pencil, Pin, RadioTower, Trash2, type LucideIcon } from 'lucide-react'
+import {
+  Archive,
+  ArchiveRestore,
+  Eraser,
+  Link2,
+  Merge,
+  Pencil,
+  Pin,
+  RadioTower,
+  Trash2,
+  type LucideIcon,
+} from 'lucide-react'
 import { useState } from 'react'
 
 import { act } from '../../api/actions'
@@ -22,9 +33,19 @@ export function BulkBar({ list: { query, selection, selectAll } }: { list: List 
   const total = query.data?.total ?? 0
   const allPinned = active.every(memory => memory.pinned)
   const close = () => setDialog(undefined)
-  const button = (when: boolean, icon: LucideIcon, label: string, work: () => Promise<boolean> | undefined) =>
+  const button = (
+    when: boolean,
+    icon: LucideIcon,
+    label: string,
+    work: () => Promise<boolean> | undefined,
+  ) =>
     when && (
-      <Button small tone="quiet" icon={icon} onClick={() => void work()?.then(done => done && clear())}>
+      <Button
+        small
+        tone="quiet"
+        icon={icon}
+        onClick={() => void work()?.then(done => done && clear())}
+      >
         {label}
       </Button>
     )
@@ -38,13 +59,24 @@ export function BulkBar({ list: { query, selection, selectAll } }: { list: List 
           </Button>
         )}
         {button(some, Pencil, t.edit, () => void setDialog('edit'))}
-        {button(some, Pin, allPinned ? t.unpin : t.pin, () => actions.edit(active, { pin: !allPinned }))}
-        {button(active.some(memory => !memory.broadcast), RadioTower, t.broadcast, () => actions.edit(active, { broadcast: true }))}
-        {button(active.length === 2, Link2, t.link, () => actions.link(...(active as [Memory, Memory])))}
+        {button(some, Pin, allPinned ? t.unpin : t.pin, () =>
+          actions.edit(active, { pin: !allPinned }),
+        )}
+        {button(
+          active.some(memory => !memory.broadcast),
+          RadioTower,
+          t.broadcast,
+          () => actions.edit(active, { broadcast: true }),
+        )}
+        {button(active.length === 2, Link2, t.link, () =>
+          actions.link(...(active as [Memory, Memory])),
+        )}
         {button(active.length > 1, Merge, t.merge, () => actions.merge(active))}
         {button(some, Archive, t.archive, () => actions.setStatus(active, 'archived'))}
         {button(out.length > 0, ArchiveRestore, t.restore, () => actions.setStatus(out, 'active'))}
-        {button(forgettable.length > 0, Trash2, t.forget, () => actions.setStatus(forgettable, 'forgotten'))}
+        {button(forgettable.length > 0, Trash2, t.forget, () =>
+          actions.setStatus(forgettable, 'forgotten'),
+        )}
         {button(true, Eraser, t.erase, () => void setDialog('erase'))}
       </SelectionBar>
       {dialog === 'edit' && <BulkEditor memories={active} onClose={close} onSaved={clear} />}

@@ -9,19 +9,39 @@ import { isWhole, ReachFields, type Reach } from './ReachFields'
 import { words } from './words'
 
 const UNCHANGED = {
-  ...{ layer: '', kind: '', weight: '', pin: '', broadcast: '', embed: '', addTags: '', removeTags: '' },
+  ...{
+    layer: '',
+    kind: '',
+    weight: '',
+    pin: '',
+    broadcast: '',
+    embed: '',
+    addTags: '',
+    removeTags: '',
+  },
   reach: { scope: '', targets: [] } as Reach,
 }
 
 const flag = (chosen?: string) => (chosen ? chosen === 'on' : undefined)
 
-export function BulkEditor({ memories, onClose, onSaved }: { memories: Memory[]; onClose: () => void; onSaved: () => void }) {
+export function BulkEditor({
+  memories,
+  onClose,
+  onSaved,
+}: {
+  memories: Memory[]
+  onClose: () => void
+  onSaved: () => void
+}) {
   const t = useText(words)
   const { editing } = useMemoryActions()
   const homes = [...new Set(memories.map(useChangingPlace()))]
   const draft = useDraft(UNCHANGED)
   const { layer, kind, weight, reach, pin, broadcast, embed, addTags, removeTags } = draft.changes
-  const optional = (table: Record<string, string>): Option[] => [['', t.unchanged], ...Object.entries(table)]
+  const optional = (table: Record<string, string>): Option[] => [
+    ['', t.unchanged],
+    ...Object.entries(table),
+  ]
   const onOrOff = optional({ on: t.on, off: t.off })
 
   async function save() {
@@ -50,13 +70,25 @@ export function BulkEditor({ memories, onClose, onSaved }: { memories: Memory[];
       <Pair>
         <Select label={t.layer} options={optional(useWords(layers))} {...draft.field('layer')} />
         <Select label={t.kind} options={optional(useWords(kinds))} {...draft.field('kind')} />
-        <TextField type="number" min={0} max={1} step="any" label={t.weight} placeholder={t.unchanged} {...draft.field('weight')} />
+        <TextField
+          type="number"
+          min={0}
+          max={1}
+          step="any"
+          label={t.weight}
+          placeholder={t.unchanged}
+          {...draft.field('weight')}
+        />
       </Pair>
       <Pair>
         <TextField label={t.addTags} {...draft.field('addTags')} />
         <TextField label={t.removeTags} {...draft.field('removeTags')} />
       </Pair>
-      <ReachFields workspace={homes.length === 1 ? (homes[0] as string) : null} blank={t.unchanged} {...draft.field('reach')} />
+      <ReachFields
+        workspace={homes.length === 1 ? (homes[0] as string) : null}
+        blank={t.unchanged}
+        {...draft.field('reach')}
+      />
       <Pair>
         <Select label={t.pin} options={onOrOff} {...draft.field('pin')} />
         <Select label={t.broadcast} options={onOrOff} {...draft.field('broadcast')} />

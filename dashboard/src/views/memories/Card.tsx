@@ -15,16 +15,30 @@ import styles from './memories.module.css'
 import { filterBy } from './useList'
 import { words } from './words'
 
-export function Card({ memory, why, selection }: Schemas['Listed'] & { selection: Selection<Memory> }) {
+export function Card({
+  memory,
+  why,
+  selection,
+}: Schemas['Listed'] & { selection: Selection<Memory> }) {
   const t = useText(words)
   const { params } = useRoute()
   const { homeOf, nameOf, current } = useWorkspace()
   const { edit } = useMemoryActions()
   const { title, text, layer, weight, pinned, tags } = memory
-  const matched = [...(params.q?.split(/\s+/) ?? []), ...(why?.matched.map(({ word }) => word) ?? [])]
+  const matched = [
+    ...(params.q?.split(/\s+/) ?? []),
+    ...(why?.matched.map(({ word }) => word) ?? []),
+  ]
   const look = { '--layer': layerColour(layer), '--weight': weight } as CSSProperties
   return (
-    <li className={classes(styles.card, selection.has(memory) && styles.chosen, !isActive(memory) && styles.out)} style={look}>
+    <li
+      className={classes(
+        styles.card,
+        selection.has(memory) && styles.chosen,
+        !isActive(memory) && styles.out,
+      )}
+      style={look}
+    >
       <div className={styles.cardHead}>
         <Star {...{ layer, weight, pinned }} />
         <Class memory={memory} />
@@ -40,7 +54,10 @@ export function Card({ memory, why, selection }: Schemas['Listed'] & { selection
         )}
         <Tick item={memory} name={heading(memory)} selection={selection} />
       </div>
-      <a className={styles.words} href={address.view('memories', { ...params, memory: memory.id, in: homeOf(memory) })}>
+      <a
+        className={styles.words}
+        href={address.view('memories', { ...params, memory: memory.id, in: homeOf(memory) })}
+      >
         {title && (
           <strong className="clamp">
             <Highlight text={title} words={matched} />
@@ -53,6 +70,9 @@ export function Card({ memory, why, selection }: Schemas['Listed'] & { selection
         )}
       </a>
       <div className={styles.marks}>
+        {why && !why.matched.length && (
+          <Badge tone="accent">{why.via ? t.byLink : t.byMeaning}</Badge>
+        )}
         <Marks memory={memory} />
         {tags.map(tag => (
           <button key={tag} type="button" className={styles.tag} onClick={() => filterBy({ tag })}>
@@ -85,12 +105,20 @@ export function Marks({ memory }: { memory: Memory }) {
   const scope = named(useWords(scopes), memory.scope)
   return (
     <>
-      {!isActive(memory) && <Badge tone={memory.status === 'quarantined' ? 'danger' : 'warn'}>{status}</Badge>}
-      {todo && <Badge tone={memory.todo === 'open' ? 'accent' : memory.todo === 'done' ? 'good' : 'plain'}>{todo}</Badge>}
+      {!isActive(memory) && (
+        <Badge tone={memory.status === 'quarantined' ? 'danger' : 'warn'}>{status}</Badge>
+      )}
+      {todo && (
+        <Badge tone={memory.todo === 'open' ? 'accent' : memory.todo === 'done' ? 'good' : 'plain'}>
+          {todo}
+        </Badge>
+      )}
       {memory.scope !== 'workspace' && <Badge>{scope}</Badge>}
       {memory.broadcast && <Badge icon={RadioTower}>{t.broadcast}</Badge>}
       {memory.unverified && <Badge tone="warn">{t.unverified}</Badge>}
-      {memory.valid_to && new Date(memory.valid_to) <= new Date() && <Badge tone="warn">{t.expired}</Badge>}
+      {memory.valid_to && new Date(memory.valid_to) <= new Date() && (
+        <Badge tone="warn">{t.expired}</Badge>
+      )}
     </>
   )
 }

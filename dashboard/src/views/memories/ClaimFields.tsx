@@ -10,9 +10,22 @@ import { qualifiers, words } from './words'
 
 type Claim = Schemas['Claim']
 
-const BLANK: Claim = { subject: '', predicate: '', value: '', qualifier: 'self_report', valid_from: null, valid_to: null }
+const BLANK: Claim = {
+  subject: '',
+  predicate: '',
+  value: '',
+  qualifier: 'self_report',
+  valid_from: null,
+  valid_to: null,
+}
 
-export function ClaimFields({ value, onChange }: { value: Claim[]; onChange: (claims: Claim[]) => void }) {
+export function ClaimFields({
+  value,
+  onChange,
+}: {
+  value: Claim[]
+  onChange: (claims: Claim[]) => void
+}) {
   const t = useText(words)
   const standings = Object.entries(useWords(qualifiers))
   return (
@@ -31,7 +44,12 @@ export function ClaimFields({ value, onChange }: { value: Claim[]; onChange: (cl
               <TextField {...field('value')} />
               <Select options={standings} {...field('qualifier')} />
             </Pair>
-            <IconButton small icon={X} label={t.removeClaim} onClick={() => onChange(value.toSpliced(index, 1))} />
+            <IconButton
+              small
+              icon={X}
+              label={t.removeClaim}
+              onClick={() => onChange(value.toSpliced(index, 1))}
+            />
           </div>
         )
       })}

@@ -20,7 +20,15 @@ export function Filters() {
     kind: [t.kind, useWords(kinds)],
     scope: [t.reach, useWords(scopes)],
     todo: [t.todo, useWords(todoStates)],
-    only: [t.only, { pinned: t.pinned, broadcast: t.broadcast, unverified: t.unverified, notEmbedded: t.notEmbedded }],
+    only: [
+      t.only,
+      {
+        pinned: t.pinned,
+        broadcast: t.broadcast,
+        unverified: t.unverified,
+        notEmbedded: t.notEmbedded,
+      },
+    ],
   } as const
   const inUse = Object.keys(further).filter(name => params[name]).length
   const [open, setOpen] = useState(inUse > 0)
@@ -36,7 +44,14 @@ export function Filters() {
         <Select
           hideLabel
           label={t.status}
-          {...choice('status', active, { archived, forgotten, superseded, merged, quarantined, any: t.all })}
+          {...choice('status', active, {
+            archived,
+            forgotten,
+            superseded,
+            merged,
+            quarantined,
+            any: t.all,
+          })}
         />
         <Select hideLabel label={t.order} {...choice('order', updated, otherOrders)} />
         <Button icon={SlidersHorizontal} aria-expanded={open} onClick={() => setOpen(!open)}>

@@ -12,7 +12,12 @@ import { words } from './words'
 export function History({ details: { memory, history } }: { details: Schemas['MemoryDetails'] }) {
   const t = useText(words)
   const done = useWords(deeds)
-  const names = { layer: useWords(layers), kind: useWords(kinds), scope: useWords(scopes), todo: useWords(todoStates) }
+  const names = {
+    layer: useWords(layers),
+    kind: useWords(kinds),
+    scope: useWords(scopes),
+    todo: useWords(todoStates),
+  }
   const { goBack } = useMemoryActions()
   const facts = (one: Memory) => ({
     [t.text]: one.text,
@@ -28,9 +33,13 @@ export function History({ details: { memory, history } }: { details: Schemas['Me
     [t.embed]: one.embed,
     [t.valid_from]: one.valid_from ? dayAndClock(one.valid_from) : '',
     [t.valid_to]: one.valid_to ? dayAndClock(one.valid_to) : '',
-    [t.claims]: one.claims.map(({ subject, predicate, value }) => `${subject} · ${predicate} · ${value}`),
+    [t.claims]: one.claims.map(
+      ({ subject, predicate, value }) => `${subject} · ${predicate} · ${value}`,
+    ),
   })
-  const steps = history.map((step, index) => ({ ...step, before: history[index - 1]?.memory })).reverse()
+  const steps = history
+    .map((step, index) => ({ ...step, before: history[index - 1]?.memory }))
+    .reverse()
   return (
     <Part title={t.history}>
       <Some items={steps}>
@@ -43,7 +52,9 @@ export function History({ details: { memory, history } }: { details: Schemas['Me
                 time={time}
                 notes={[then.id === memory.id && t.revision(then.revision)]}
                 action={
-                  isActive(memory) && then.id === memory.id && !same(facts(then), facts(memory)) && (
+                  isActive(memory) &&
+                  then.id === memory.id &&
+                  !same(facts(then), facts(memory)) && (
                     <Button small tone="quiet" onClick={() => void goBack(memory, then.revision)}>
                       {t.backToThis}
                     </Button>

@@ -21,11 +21,20 @@ export function LinkDialog({ details: { memory, neighbours }, workspace, onClose
   const { link } = useMemoryActions()
   const [text, setText] = useState('')
   const [kind, setKind] = useState('')
-  const query = useApi('memories/page', { workspace, query: useDebounced(text) }, { on: ['memory'], keep: true })
+  const query = useApi(
+    'memories/page',
+    { workspace, query: useDebounced(text) },
+    { on: ['memory'], keep: true },
+  )
   const taken = new Set([memory, ...neighbours].map(({ id }) => id))
   return (
     <Dialog title={t.linkTo} onClose={onClose}>
-      <SearchBox label={t.searchMemories} maxLength={MAX_QUERY_CHARS} value={text} onChange={setText} />
+      <SearchBox
+        label={t.searchMemories}
+        maxLength={MAX_QUERY_CHARS}
+        value={text}
+        onChange={setText}
+      />
       <TextField label={t.linkKind} hint={t.linkKindHint} value={kind} onChange={setKind} />
       <Loaded query={query}>
         {({ memories }) => {
@@ -34,7 +43,13 @@ export function LinkDialog({ details: { memory, neighbours }, workspace, onClose
             <div className={styles.offers}>
               {!offered.length && <p className="quiet">{t.noMatch}</p>}
               {offered.map(other => (
-                <button key={other.id} type="button" onClick={() => void link(memory, other, kind, workspace).then(done => done && onClose())}>
+                <button
+                  key={other.id}
+                  type="button"
+                  onClick={() =>
+                    void link(memory, other, kind, workspace).then(done => done && onClose())
+                  }
+                >
                   <Star layer={other.layer} weight={other.weight} pinned={other.pinned} />
                   <span className="clip">{heading(other)}</span>
                 </button>

@@ -3,7 +3,7 @@ import { useId, useState } from 'react'
 import { call, type Schemas } from '../../api/client'
 import { useLoad } from '../../api/queries'
 import { useWorkspace } from '../../app/workspace'
-import { Dialog, Failure, Select, Slider, Switch, TextArea, TextField } from '../../ui'
+import { Select, Slider, Switch, TextArea, TextField } from '../../ui'
 import { useWords } from '../../words'
 import { kinds, layers, todoStates } from '../../words/terms'
 import { useDraft } from '../parts/draft'
@@ -41,7 +41,8 @@ function local(time: string | null) {
 }
 
 function fieldsOf(memory: Memory): Fields {
-  const { text, title, layer, kind, todo, weight, broadcast, embed, scope, targets, claims } = memory
+  const { text, title, layer, kind, todo, weight, broadcast, embed, scope, targets, claims } =
+    memory
   return {
     ...{ text, title, layer, kind, todo, weight, broadcast, embed, claims },
     tags: memory.tags.join(', '),
@@ -62,8 +63,8 @@ const bodyOf = ({ tags, reach, valid_from: from, valid_to: to, ...rest }: Partia
 })
 
 interface Props {
-  /** Without one, the form makes a new memory. */
-  editing?: { id: string; home: string }
+  /** Whole, as `show` gives it. Without one, the form makes a new memory. */
+  memory?: Memory
   onClose: () => void
   onSaved?: (memory: Memory) => void
 }
@@ -74,35 +75,27 @@ async function latest(workspace: string, id: string, signal: AbortSignal): Promi
   return memory.successor ? latest(workspace, memory.successor, signal) : memory
 }
 
-export function MemoryEditor(props: Props) {
-  const t = useText(words)
-  const { editing, onClose } = props
-  const load = editing ? (signal: AbortSignal) => latest(editing.home, editing.id, signal) : null
-  const { data: memory, error } = useLoad(['latest', useId()], load, { on: ['memory'] })
-  if (memory || !editing) return <Form memory={memory} {...props} />
-  return (
-    error && (
-      <Dialog title={t.editMemory} onClose={onClose}>
-        <Failure error={error} />
-      </Dialog>
-    )
-  )
-}
-
-function Form({ memory, editing, onClose, onSaved }: Props & { memory?: Memory }) {
+export function MemoryEditor({ memory: opened, onClose, onSaved }: Props) {
   const t = useText(words)
   const { shown, usual } = useWorkspace()
   const { takeBack } = useMemoryActions()
   const placeOf = useChangingPlace()
+  const load = opened ? (signal: AbortSignal) => latest(placeOf(opened), opened.id, signal) : null
+  const memory = useLoad(['latest', useId()], load, { on: ['memory'] }).data ?? opened
   const [chosen, setWorkspace] = useState(usual.id)
   const workspace = memory ? placeOf(memory) : chosen
-  const draft = useDraft(memory ? fieldsOf(memory) : BLANK, `memory ${editing?.id}`)
+  const draft = useDraft(memory ? fieldsOf(memory) : BLANK, `memory ${opened?.id}`)
   const { values, changes, field } = draft
   const states = Object.entries(useWords(todoStates))
   const [startsOpen] = useState(!!(values.valid_from || values.valid_to || values.claims.length))
 
   async function create() {
-    const saved = await call('memories/remember', { workspace, ...bodyOf(changes), ...values.reach, text: values.text })
+    const saved = await call('memories/remember', {
+      workspace,
+      ...bodyOf(changes),
+      ...values.reach,
+      text: values.text,
+    })
     onSaved?.(saved)
     if (saved.created) return saved.replaced.length ? t.replacedOlder : t.saved
     return saved.duplicate ? t.alreadyKnown : t.revisedByTitle
@@ -111,11 +104,19 @@ function Form({ memory, editing, onClose, onSaved }: Props & { memory?: Memory }
     if (!memory) return draft.save(create, { done: said => said })
     const { id, revision } = memory
     async function edit() {
-      const edited = await call('memories/edit', { workspace, id, expected_revision: revision, ...bodyOf(changes) })
+      const edited = await call('memories/edit', {
+        workspace,
+        id,
+        expected_revision: revision,
+        ...bodyOf(changes),
+      })
       onSaved?.(edited)
       return edited
     }
-    return draft.save(edit, { done: t.saved, undo: edited => takeBack([{ ...edited, earlier_revision: revision }]) })
+    return draft.save(edit, {
+      done: t.saved,
+      undo: edited => takeBack([{ ...edited, earlier_revision: revision }]),
+    })
   }
 
   return (
@@ -131,12 +132,31 @@ function Form({ memory, editing, onClose, onSaved }: Props & { memory?: Memory }
       <Pair>
         <Select label={t.layer} options={Object.entries(useWords(layers))} {...field('layer')} />
         <Select label={t.kind} options={Object.entries(useWords(kinds))} {...field('kind')} />
-        {values.kind === 'todo' && <Select label={t.todo} options={states} {...field('todo')} value={values.todo || 'open'} />}
+        {values.kind === 'todo' && (
+          <Select
+            label={t.todo}
+            options={states}
+            {...field('todo')}
+            value={values.todo || 'open'}
+          />
+        )}
       </Pair>
       <TextField label={t.tags} hint={t.tagsHint} {...field('tags')} />
-      <Slider label={t.weight} min={0} max={1} step={0.01} shown={values.weight.toFixed(2)} {...field('weight')} />
+      <Slider
+        label={t.weight}
+        min={0}
+        max={1}
+        step={0.01}
+        shown={values.weight.toFixed(2)}
+        {...field('weight')}
+      />
       {!memory && shown.length > 1 && (
-        <Select label={t.workspace} options={shown.map(({ id, name }) => [id, name])} value={workspace} onChange={setWorkspace} />
+        <Select
+          label={t.workspace}
+          options={shown.map(({ id, name }) => [id, name])}
+          value={workspace}
+          onChange={setWorkspace}
+        />
       )}
       <ReachFields workspace={workspace} {...field('reach')} />
       <div className="stack tight">
@@ -148,11 +168,23 @@ function Form({ memory, editing, onClose, onSaved }: Props & { memory?: Memory }
         <summary>{t.validity}</summary>
         <div className="stack">
           <Pair>
-            <TextField type="datetime-local" max="9999-01-01T00:00" label={t.valid_from} {...field('valid_from')} />
-            <TextField type="datetime-local" max="9999-01-01T00:00" label={t.valid_to} {...field('valid_to')} />
+            <TextField
+              type="datetime-local"
+              max="9999-01-01T00:00"
+              label={t.valid_from}
+              {...field('valid_from')}
+            />
+            <TextField
+              type="datetime-local"
+              max="9999-01-01T00:00"
+              label={t.valid_to}
+              {...field('valid_to')}
+            />
           </Pair>
           <ClaimFields {...field('claims')} />
-          {changes.text && !changes.claims && values.claims.length > 0 && <p className="quiet">{t.claimsGo}</p>}
+          {changes.text && !changes.claims && values.claims.length > 0 && (
+            <p className="quiet">{t.claimsGo}</p>
+          )}
         </div>
       </details>
     </DraftDialog>

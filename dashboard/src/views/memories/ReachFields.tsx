@@ -15,7 +15,8 @@ export interface Reach {
 const TARGETED = ['session', 'task', 'selected']
 const SHARED = ['selected', 'global']
 
-export const isWhole = ({ scope, targets }: Reach) => !TARGETED.includes(scope) || targets.length > 0
+export const isWhole = ({ scope, targets }: Reach) =>
+  !TARGETED.includes(scope) || targets.length > 0
 
 interface Props {
   /** Whose sessions and tasks are offered. Null for memories of several workspaces. */
@@ -33,7 +34,9 @@ export function ReachFields({ workspace, value, onChange, blank }: Props) {
   const home = all.find(({ id }) => id === workspace)
   const isNarrow = (name: string) => name === 'session' || name === 'task'
   const offered = Object.entries(useWords(scopes)).filter(
-    ([name]) => name === scope || !((home?.sealed && SHARED.includes(name)) || (!workspace && isNarrow(name))),
+    ([name]) =>
+      name === scope ||
+      !((home?.sealed && SHARED.includes(name)) || (!workspace && isNarrow(name))),
   )
   const stored = all.filter(one => one.stored && (one === home || !one.sealed))
   return (
@@ -44,7 +47,9 @@ export function ReachFields({ workspace, value, onChange, blank }: Props) {
           hint={home?.sealed && t.sealedHint}
           options={blank ? [['', blank], ...offered] : offered}
           value={scope}
-          onChange={scope => onChange({ scope, targets: scope === 'selected' && home?.stored ? [home.id] : [] })}
+          onChange={scope =>
+            onChange({ scope, targets: scope === 'selected' && home?.stored ? [home.id] : [] })
+          }
         />
         {workspace && isNarrow(scope) && <NarrowTarget {...{ workspace, value, onChange }} />}
       </Pair>
@@ -57,7 +62,12 @@ export function ReachFields({ workspace, value, onChange, blank }: Props) {
               label={name}
               title={path}
               value={targets.includes(id)}
-              onChange={on => onChange({ scope, targets: on ? [...targets, id] : targets.filter(other => other !== id) })}
+              onChange={on =>
+                onChange({
+                  scope,
+                  targets: on ? [...targets, id] : targets.filter(other => other !== id),
+                })
+              }
             />
           ))}
         </fieldset>
@@ -66,10 +76,18 @@ export function ReachFields({ workspace, value, onChange, blank }: Props) {
   )
 }
 
-function NarrowTarget({ workspace, value: { scope, targets }, onChange }: Omit<Props, 'workspace'> & { workspace: string }) {
+function NarrowTarget({
+  workspace,
+  value: { scope, targets },
+  onChange,
+}: Omit<Props, 'workspace'> & { workspace: string }) {
   const t = useText(words)
-  const sessions = useApi('sessions/list', scope === 'session' ? { workspace } : null, { on: ['session'] })
-  const tasks = useApi('tasks/list', scope === 'task' ? { workspace, closed: true } : null, { on: ['task'] })
+  const sessions = useApi('sessions/list', scope === 'session' ? { workspace } : null, {
+    on: ['session'],
+  })
+  const tasks = useApi('tasks/list', scope === 'task' ? { workspace, closed: true } : null, {
+    on: ['task'],
+  })
   const known: Option[] =
     scope === 'task'
       ? (tasks.data ?? []).map(({ id, title }) => [id, title])
@@ -78,7 +96,9 @@ function NarrowTarget({ workspace, value: { scope, targets }, onChange }: Omit<P
   return (
     <Select
       label={scope === 'task' ? t.task : t.session}
-      options={known.some(([id]) => id === target) ? known : [[target, target || t.chooseOne], ...known]}
+      options={
+        known.some(([id]) => id === target) ? known : [[target, target || t.chooseOne], ...known]
+      }
       value={target}
       onChange={one => onChange({ scope, targets: one ? [one] : [] })}
     />

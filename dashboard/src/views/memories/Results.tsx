@@ -29,7 +29,9 @@ export function Results({ list: { query, selection, filtered }, start, children 
   const widen = (
     <>
       <Button onClick={clearFilters}>{t.clearFilters}</Button>
-      {q && <LinkButton href={address.view('conversations', { q })}>{t.searchConversations}</LinkButton>}
+      {q && (
+        <LinkButton href={address.view('conversations', { q })}>{t.searchConversations}</LinkButton>
+      )}
     </>
   )
   return (
@@ -48,7 +50,11 @@ export function Results({ list: { query, selection, filtered }, start, children 
                     {t.clearFilters}
                   </Button>
                 )}
-                <Button small tone="quiet" onClick={() => selection.add(memories.map(({ memory }) => memory))}>
+                <Button
+                  small
+                  tone="quiet"
+                  onClick={() => selection.add(memories.map(({ memory }) => memory))}
+                >
                   {t.selectPage}
                 </Button>
               </span>
@@ -64,7 +70,9 @@ export function Results({ list: { query, selection, filtered }, start, children 
                   max={pages}
                   aria-label={t.goToPage}
                   placeholder={t.goToPage}
-                  onKeyDown={({ key, currentTarget }) => key === 'Enter' && turnTo(currentTarget.valueAsNumber || page)}
+                  onKeyDown={({ key, currentTarget }) =>
+                    key === 'Enter' && turnTo(currentTarget.valueAsNumber || page)
+                  }
                 />
               )}
             </div>

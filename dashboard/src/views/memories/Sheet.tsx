@@ -1,6 +1,18 @@
 /** One memory in full, with all that can be done to it. */
 
-import { Archive, ArchiveRestore, Ban, Copy, Eraser, Link2, Pencil, Pin, Sparkles, Trash2, Unlink } from 'lucide-react'
+import {
+  Archive,
+  ArchiveRestore,
+  Ban,
+  Copy,
+  Eraser,
+  Link2,
+  Pencil,
+  Pin,
+  Sparkles,
+  Trash2,
+  Unlink,
+} from 'lucide-react'
 import { useState } from 'react'
 
 import { act } from '../../api/actions'
@@ -8,7 +20,20 @@ import { hasCode, type Schemas } from '../../api/client'
 import { useApi } from '../../api/queries'
 import { address, setParams, useRoute } from '../../app/routing'
 import { useWorkspace } from '../../app/workspace'
-import { Badge, Button, Dialog, Dotted, Failure, IconButton, LinkButton, Loaded, Notice, Segmented, Star, When } from '../../ui'
+import {
+  Badge,
+  Button,
+  Dialog,
+  Dotted,
+  Failure,
+  IconButton,
+  LinkButton,
+  Loaded,
+  Notice,
+  Segmented,
+  Star,
+  When,
+} from '../../ui'
 import { named, useWords } from '../../words'
 import { day, dayAndClock, number } from '../../words/format'
 import { speakers, todoStates } from '../../words/terms'
@@ -27,7 +52,15 @@ import { absences, linkKinds, words } from './words'
 type Details = Schemas['MemoryDetails']
 type Further = 'edit' | 'link' | 'erase'
 
-export function Sheet({ id, workspace, onClose }: { id: string; workspace: string; onClose: () => void }) {
+export function Sheet({
+  id,
+  workspace,
+  onClose,
+}: {
+  id: string
+  workspace: string
+  onClose: () => void
+}) {
   const t = useText(words)
   const query = useApi('show', { workspace, id }, { on: ['memory', 'message'] })
   const { homeOf } = useWorkspace()
@@ -45,7 +78,12 @@ export function Sheet({ id, workspace, onClose }: { id: string; workspace: strin
   )
   return (
     <>
-      <Dialog side title={title ?? t.memory} onClose={onClose} footer={memory && !gone && <Removals memory={memory} open={setDialog} />}>
+      <Dialog
+        side
+        title={title ?? t.memory}
+        onClose={onClose}
+        footer={memory && !gone && <Removals memory={memory} open={setDialog} />}
+      >
         <Loaded query={query}>
           {() =>
             gone ? (
@@ -60,18 +98,30 @@ export function Sheet({ id, workspace, onClose }: { id: string; workspace: strin
       </Dialog>
       {memory && dialog === 'edit' && (
         <MemoryEditor
-          editing={{ id, home: workspace }}
+          memory={memory}
           onClose={close}
           onSaved={saved => setParams({ memory: saved.id, in: homeOf(saved) })}
         />
       )}
-      {details && dialog === 'link' && <LinkDialog details={details} workspace={workspace} onClose={close} />}
-      {memory && dialog === 'erase' && <EraseDialog records={[memory]} onClose={close} onErased={onClose} />}
+      {details && dialog === 'link' && (
+        <LinkDialog details={details} workspace={workspace} onClose={close} />
+      )}
+      {memory && dialog === 'erase' && (
+        <EraseDialog records={[memory]} onClose={close} onErased={onClose} />
+      )}
     </>
   )
 }
 
-function Contents({ details, workspace, open }: { details: Details; workspace: string; open: (dialog: Further) => void }) {
+function Contents({
+  details,
+  workspace,
+  open,
+}: {
+  details: Details
+  workspace: string
+  open: (dialog: Further) => void
+}) {
   const t = useText(words)
   const { params } = useRoute()
   const { edit } = useMemoryActions()
@@ -89,7 +139,9 @@ function Contents({ details, workspace, open }: { details: Details; workspace: s
       )}
       <div className="stack tight">
         {memory.title && <h3 className={styles.name}>{memory.title}</h3>}
-        {memory.text !== memory.title && <p className={memory.title ? 'prose' : styles.statement}>{memory.text}</p>}
+        {memory.text !== memory.title && (
+          <p className={memory.title ? 'prose' : styles.statement}>{memory.text}</p>
+        )}
         <div className="row">
           <Marks memory={memory} />
           {memory.tags.map(tag => (
@@ -115,13 +167,19 @@ function Contents({ details, workspace, open }: { details: Details; workspace: s
             <Button icon={Pencil} onClick={() => open('edit')}>
               {t.edit}
             </Button>
-            <Button icon={Pin} aria-pressed={memory.pinned} onClick={() => void edit([memory], { pin: !memory.pinned })}>
+            <Button
+              icon={Pin}
+              aria-pressed={memory.pinned}
+              onClick={() => void edit([memory], { pin: !memory.pinned })}
+            >
               {t.pin}
             </Button>
             <IconButton
               icon={Copy}
               label={t.copy}
-              onClick={() => void act(() => navigator.clipboard.writeText(memory.text), { done: t.copied })}
+              onClick={() =>
+                void act(() => navigator.clipboard.writeText(memory.text), { done: t.copied })
+              }
             />
             <LinkButton tone="quiet" icon={Sparkles} href={address.star(memory.id, workspace)}>
               {t.inNebula}
@@ -129,18 +187,39 @@ function Contents({ details, workspace, open }: { details: Details; workspace: s
           </div>
           <div className={styles.switches}>
             {memory.todo && (
-              <Segmented label={t.todo} options={states} value={memory.todo} onChange={todo => void edit([memory], { todo })} />
+              <Segmented
+                label={t.todo}
+                options={states}
+                value={memory.todo}
+                onChange={todo => void edit([memory], { todo })}
+              />
             )}
-            <SavingSwitch label={t.broadcast} value={memory.broadcast} save={broadcast => edit([memory], { broadcast })} />
-            <SavingSwitch label={t.embed} value={memory.embed} save={embed => edit([memory], { embed })} />
+            <SavingSwitch
+              label={t.broadcast}
+              value={memory.broadcast}
+              save={broadcast => edit([memory], { broadcast })}
+            />
+            <SavingSwitch
+              label={t.embed}
+              value={memory.embed}
+              save={embed => edit([memory], { embed })}
+            />
           </div>
         </>
       )}
       <div className={styles.vitals}>
         <Gauges>
           <Gauge label={t.weight} value={memory.weight.toFixed(2)} share={memory.weight} />
-          <Gauge label={t.effective} value={details.effective_weight.toFixed(2)} share={details.effective_weight} />
-          <Gauge label={t.activation} value={details.activation.toFixed(2)} share={details.activation} />
+          <Gauge
+            label={t.effective}
+            value={details.effective_weight.toFixed(2)}
+            share={details.effective_weight}
+          />
+          <Gauge
+            label={t.activation}
+            value={details.activation.toFixed(2)}
+            share={details.activation}
+          />
           <Gauge label={t.recalled} value={`${number(memory.hits)}×`} />
         </Gauges>
       </div>
@@ -151,7 +230,13 @@ function Contents({ details, workspace, open }: { details: Details; workspace: s
   )
 }
 
-function Evidence({ details: { memory, evidence }, workspace }: { details: Details; workspace: string }) {
+function Evidence({
+  details: { memory, evidence },
+  workspace,
+}: {
+  details: Details
+  workspace: string
+}) {
   const t = useText(words)
   const who = useWords(speakers)
   const { revoke } = useMemoryActions()
@@ -170,7 +255,9 @@ function Evidence({ details: { memory, evidence }, workspace }: { details: Detai
                   items={[
                     named(who, speaker),
                     <When time={time} />,
-                    <a href={address.quote(quotes[index] ?? { message: id }, workspace)}>{t.goToQuote}</a>,
+                    <a href={address.quote(quotes[index] ?? { message: id }, workspace)}>
+                      {t.goToQuote}
+                    </a>,
                   ]}
                 />
                 <Button small tone="quiet" onClick={() => void revoke(memory, { workspace, id })}>
@@ -212,8 +299,19 @@ function Links({ details, workspace, addressOf, onAdd }: LinksProps) {
               <a className="grow clip" href={addressOf(id)}>
                 {heading}
               </a>
-              {named(kindNames, kind) && <Badge tone={kind === 'conflicts' ? 'warn' : 'plain'}>{named(kindNames, kind)}</Badge>}
-              {add && <IconButton small icon={Unlink} label={t.unlink(heading)} onClick={() => void unlink(memory, id, workspace)} />}
+              {named(kindNames, kind) && (
+                <Badge tone={kind === 'conflicts' ? 'warn' : 'plain'}>
+                  {named(kindNames, kind)}
+                </Badge>
+              )}
+              {add && (
+                <IconButton
+                  small
+                  icon={Unlink}
+                  label={t.unlink(heading)}
+                  onClick={() => void unlink(memory, id, workspace)}
+                />
+              )}
             </div>
           ))
         }
@@ -233,12 +331,22 @@ function Removals({ memory, open }: { memory: Memory; open: (dialog: Further) =>
         </Button>
       )}
       {isActive(memory) && (
-        <Button small tone="quiet" icon={Archive} onClick={() => void setStatus([memory], 'archived')}>
+        <Button
+          small
+          tone="quiet"
+          icon={Archive}
+          onClick={() => void setStatus([memory], 'archived')}
+        >
           {t.archive}
         </Button>
       )}
       {(isActive(memory) || memory.status === 'archived') && (
-        <Button small tone="quiet" icon={Trash2} onClick={() => void setStatus([memory], 'forgotten')}>
+        <Button
+          small
+          tone="quiet"
+          icon={Trash2}
+          onClick={() => void setStatus([memory], 'forgotten')}
+        >
           {t.forget}
         </Button>
       )}

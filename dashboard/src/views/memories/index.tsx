@@ -37,7 +37,10 @@ function Contents() {
   return (
     <Page title={names.memories} lead={t.lead} actions={create}>
       <Filters />
-      <Results list={list} start={<LinkButton href={address.view('welcome')}>{names.welcome}</LinkButton>}>
+      <Results
+        list={list}
+        start={<LinkButton href={address.view('welcome')}>{names.welcome}</LinkButton>}
+      >
         {memories => (
           <ul aria-label={names.memories} className={styles.cards}>
             {memories.map(listed => (

@@ -4,7 +4,10 @@ import { counted, number } from '../../words/format'
 const memories = (n: number) => counted(n, 'memory', 'memories')
 
 export const words = defineWords({
-  lead: ['Everything that is kept, to read, correct and let go.', '保存下来的一切，可以翻阅、修正或放下。'],
+  lead: [
+    'Everything that is kept, to read, correct and let go.',
+    '保存下来的一切，可以翻阅、修正或放下。',
+  ],
   newMemory: ['New memory', '新建记忆'],
   editMemory: ['Edit memory', '编辑记忆'],
   searchMemories: ['Search memories', '搜索记忆'],
@@ -15,9 +18,14 @@ export const words = defineWords({
   order: ['Order', '排序'],
   count: [memories, (n: number) => `${number(n)} 条记忆`],
   bestFirst: ['best matches first', '最相关的在前'],
+  byLink: ['Linked to a match', '与匹配项关联'],
+  byMeaning: ['Close in meaning', '意思相近'],
   selectPage: ['Select this page', '选择本页'],
   selectAll: [(n: number) => `Select all ${number(n)}`, (n: number) => `全选 ${number(n)} 条`],
-  selectFirst: [(n: number) => `Select the first ${number(n)}`, (n: number) => `选择前 ${number(n)} 条`],
+  selectFirst: [
+    (n: number) => `Select the first ${number(n)}`,
+    (n: number) => `选择前 ${number(n)} 条`,
+  ],
   goToPage: ['Go to page', '跳到第几页'],
   none: ['Nothing is remembered yet', '还没有记忆'],
   noneWhy: [
@@ -25,7 +33,10 @@ export const words = defineWords({
     '对助手说“记住……”，或在这里写下第一条。即使没有记忆，过去的对话也能被想起。',
   ],
   noMatch: ['No memory matches', '没有符合条件的记忆'],
-  noMatchWhy: ['Try fewer words or filters. It may also be in a conversation.', '试试减少关键词或筛选条件。它也可能在某段对话里。'],
+  noMatchWhy: [
+    'Try fewer words or filters. It may also be in a conversation.',
+    '试试减少关键词或筛选条件。它也可能在某段对话里。',
+  ],
   searchConversations: ['Search conversations', '搜索对话'],
 
   text: ['Text', '正文'],
@@ -35,7 +46,10 @@ export const words = defineWords({
   status: ['Status', '状态'],
   todo: ['Todo state', '待办状态'],
   tags: ['Tags', '标签'],
-  tagsHint: ['Separated by commas. Tags in both languages help recall.', '用逗号分隔。中英文标签都写，更容易被想起。'],
+  tagsHint: [
+    'Separated by commas. Tags in both languages help recall.',
+    '用逗号分隔。中英文标签都写，更容易被想起。',
+  ],
   weight: ['Importance', '重要度'],
   pinHint: ['Given to every session at its start.', '每个会话开始时都会得到它。'],
   broadcast: ['Broadcast', '广播'],
@@ -54,8 +68,14 @@ export const words = defineWords({
   valid_to: ['Valid until', '失效时间'],
   expired: ['Expired', '已过期'],
   claims: ['Claims', '断言'],
-  claimsHint: ['Two memories whose claims differ only in value are flagged as a conflict.', '两条记忆的断言仅取值不同时，会被标为冲突。'],
-  claimsGo: ['New text drops the old claims, unless you edit them too.', '修改正文会清除原有断言，除非同时编辑断言。'],
+  claimsHint: [
+    'Two memories whose claims differ only in value are flagged as a conflict.',
+    '两条记忆的断言仅取值不同时，会被标为冲突。',
+  ],
+  claimsGo: [
+    'New text drops the old claims, unless you edit them too.',
+    '修改正文会清除原有断言，除非同时编辑断言。',
+  ],
   subject: ['Subject', '主体'],
   predicate: ['Property', '属性'],
   value: ['Value', '取值'],
@@ -86,7 +106,10 @@ export const words = defineWords({
   links: ['Links', '关联'],
   linkTo: ['Link to another memory', '关联到另一条记忆'],
   linkKind: ['How they relate', '两者的关系'],
-  linkKindHint: ['A word or two, such as “depends on”. It may stay empty.', '一两个词即可，如“依赖于”。可以留空。'],
+  linkKindHint: [
+    'A word or two, such as “depends on”. It may stay empty.',
+    '一两个词即可，如“依赖于”。可以留空。',
+  ],
   linked: ['Linked', '已关联'],
   unlink: [(name: string) => `Unlink ${name}`, (name: string) => `取消关联 ${name}`],
   unlinked: ['Unlinked', '已取消关联'],
@@ -103,7 +126,8 @@ export const words = defineWords({
   ],
   revokeSource: ['Revoke this source', '撤回此来源'],
   revoked: [
-    (n: number, fenced: number) => `Revoked: ${memories(n)} quarantined, ${counted(fenced, 'session')} fenced`,
+    (n: number, fenced: number) =>
+      `Revoked: ${memories(n)} quarantined, ${counted(fenced, 'session')} fenced`,
     (n: number, fenced: number) => `已撤回：隔离 ${n} 条记忆，隔断 ${fenced} 个会话`,
   ],
 
@@ -131,8 +155,14 @@ export const orders = defineWords({
 
 export const absences = defineWords({
   archived: ['Archived: it is not recalled until you restore it.', '已归档：恢复之前不会被想起。'],
-  forgotten: ['Forgotten: it is not recalled, and no import brings it back.', '已忘记：不会被想起，导入也不会带回。'],
-  quarantined: ['Quarantined: it or its source was revoked, so it cannot be restored.', '已隔离：它或它的来源已被撤回，无法恢复。'],
+  forgotten: [
+    'Forgotten: it is not recalled, and no import brings it back.',
+    '已忘记：不会被想起，导入也不会带回。',
+  ],
+  quarantined: [
+    'Quarantined: it or its source was revoked, so it cannot be restored.',
+    '已隔离：它或它的来源已被撤回，无法恢复。',
+  ],
   superseded: ['Superseded: a later memory corrects it.', '已被取代：有更新的记忆纠正了它。'],
   merged: ['Merged into another memory.', '已并入另一条记忆。'],
 })

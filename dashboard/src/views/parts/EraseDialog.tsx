@@ -20,11 +20,17 @@ export function EraseDialog({ records, onClose, onErased }: Props) {
   const { homeOf } = useWorkspace()
   const [run, busy] = useAct()
   const erase = (preview: boolean) =>
-    inEachHome(records, homeOf, (workspace, some) => call('erase/records', { workspace, ids: idsOf(some), preview }))
+    inEachHome(records, homeOf, (workspace, some) =>
+      call('erase/records', { workspace, ids: idsOf(some), preview }),
+    )
   const preview = useLoad(['erase', idsOf(records)], busy ? null : () => erase(true), { on: [] })
 
   async function submit() {
-    if (await run(() => erase(false), { done: all => (all.some(one => one.pending) ? t.erasedLater : t.erased) })) {
+    if (
+      await run(() => erase(false), {
+        done: all => (all.some(one => one.pending) ? t.erasedLater : t.erased),
+      })
+    ) {
       onClose()
       onErased()
     }
@@ -40,7 +46,9 @@ export function EraseDialog({ records, onClose, onErased }: Props) {
     >
       <Loaded query={preview}>
         {plans => {
-          const all = (part: 'fenced' | 'files' | 'outside') => [...new Set(plans.flatMap(plan => plan[part]))]
+          const all = (part: 'fenced' | 'files' | 'outside') => [
+            ...new Set(plans.flatMap(plan => plan[part])),
+          ]
           return (
             <>
               <p>{t.eraseWhy}</p>

@@ -22,7 +22,9 @@ export interface Draft<Fields> {
   blocked: boolean
   error: unknown
   set: (values: Partial<Fields>) => void
-  field: <Name extends keyof Fields>(name: Name) => { value: Fields[Name]; onChange: (value: Fields[Name]) => void }
+  field: <Name extends keyof Fields>(
+    name: Name,
+  ) => { value: Fields[Name]; onChange: (value: Fields[Name]) => void }
   settle: (name: keyof Fields, mine: boolean) => void
   discard: () => void
   save: <Result>(work: () => Promise<Result>, options?: ActOptions<Result>) => Promise<boolean>
@@ -40,7 +42,9 @@ export function useDraft<Fields extends object>(stored: Fields, key = ''): Draft
   const [error, setError] = useState<unknown>()
   const [run, busy] = useAct()
   const { typed, seen } = typing
-  const changed = (Object.keys(typed) as (keyof Fields)[]).filter(name => !same(typed[name], stored[name]))
+  const changed = (Object.keys(typed) as (keyof Fields)[]).filter(
+    name => !same(typed[name], stored[name]),
+  )
   const clashes = changed.filter(name => !same(seen[name], stored[name]))
   const only = (from: Partial<Fields>, names: (keyof Fields)[]) =>
     Object.fromEntries(names.map(name => [name, from[name]])) as Partial<Fields>
@@ -52,11 +56,16 @@ export function useDraft<Fields extends object>(stored: Fields, key = ''): Draft
   }
   const set = (values: Partial<Fields>) => {
     const begun = (Object.keys(values) as (keyof Fields)[]).filter(name => !changed.includes(name))
-    update(old => ({ typed: { ...old.typed, ...values }, seen: { ...old.seen, ...only(stored, begun) } }))
+    update(old => ({
+      typed: { ...old.typed, ...values },
+      seen: { ...old.seen, ...only(stored, begun) },
+    }))
   }
   const keepOnly = (fits: (name: keyof Fields, value: unknown) => boolean) =>
     update(old => {
-      const names = (Object.keys(old.typed) as (keyof Fields)[]).filter(name => fits(name, old.typed[name]))
+      const names = (Object.keys(old.typed) as (keyof Fields)[]).filter(name =>
+        fits(name, old.typed[name]),
+      )
       return { typed: only(old.typed, names), seen: only(old.seen, names) }
     })
 

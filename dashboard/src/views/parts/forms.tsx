@@ -18,7 +18,8 @@ export function useDescribe() {
   const t = useSharedText()
   return function describe(value: unknown): string {
     if (typeof value === 'boolean') return value ? t.on : t.off
-    if (value && typeof value === 'object') return Object.values(value).filter(Boolean).map(describe).join(' · ') || t.nothing
+    if (value && typeof value === 'object')
+      return Object.values(value).filter(Boolean).map(describe).join(' · ') || t.nothing
     return String(value ?? '') || t.nothing
   }
 }
@@ -50,7 +51,11 @@ export function DraftTrouble<Fields>({ draft, labels }: Troubled<Fields>) {
           </div>
         </Notice>
       ))}
-      {!clashes.length && <Notice tone={outrun ? 'warn' : 'danger'}>{outrun ? t.outrun : describeError(error)}</Notice>}
+      {!clashes.length && (
+        <Notice tone={outrun ? 'warn' : 'danger'}>
+          {outrun ? t.outrun : describeError(error)}
+        </Notice>
+      )}
     </div>
   )
 }
@@ -59,7 +64,15 @@ type DialogProps<Fields> = Troubled<Fields> &
   Omit<ComponentProps<typeof FormDialog>, 'onSubmit'> & { onSave: () => Promise<boolean> }
 
 /** It closes once saved, and asks before it throws typing away. */
-export function DraftDialog<Fields>({ draft, labels, onSave, onClose, disabled, children, ...rest }: DialogProps<Fields>) {
+export function DraftDialog<Fields>({
+  draft,
+  labels,
+  onSave,
+  onClose,
+  disabled,
+  children,
+  ...rest
+}: DialogProps<Fields>) {
   const t = useSharedText()
   async function leave() {
     const question = { title: t.discardTitle, body: t.discardWhy, action: t.discard, danger: true }
@@ -100,7 +113,9 @@ export function SaveBar<Fields>({ draft, labels, action }: Troubled<Fields> & { 
   )
 }
 
-type SwitchProps = Omit<ComponentProps<typeof Switch>, 'onChange'> & { save: (value: boolean) => Promise<boolean> }
+type SwitchProps = Omit<ComponentProps<typeof Switch>, 'onChange'> & {
+  save: (value: boolean) => Promise<boolean>
+}
 
 /** It moves at once, and back if the store refuses. */
 export function SavingSwitch({ value, save, ...rest }: SwitchProps) {
@@ -113,6 +128,12 @@ export function SavingSwitch({ value, save, ...rest }: SwitchProps) {
   return <Switch {...rest} value={wanted ?? value} onChange={change} />
 }
 
-export const Pair = ({ children }: { children: ReactNode }) => <div className={styles.pair}>{children}</div>
+export const Pair = ({ children }: { children: ReactNode }) => (
+  <div className={styles.pair}>{children}</div>
+)
 
-export const linesOf = (text: string) => text.split('\n').map(line => line.trim()).filter(Boolean)
+export const linesOf = (text: string) =>
+  text
+    .split('\n')
+    .map(line => line.trim())
+    .filter(Boolean)

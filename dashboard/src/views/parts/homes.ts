@@ -6,7 +6,12 @@ export async function inEachHome<Item, Result>(
 ) {
   const results: Result[] = []
   for (const home of new Set(items.map(homeOf))) {
-    results.push(await work(home, items.filter(item => homeOf(item) === home)))
+    results.push(
+      await work(
+        home,
+        items.filter(item => homeOf(item) === home),
+      ),
+    )
   }
   return results
 }

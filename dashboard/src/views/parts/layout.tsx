@@ -8,7 +8,15 @@ import { useSharedText } from './words'
 
 const AT_FIRST = 6
 
-export function Part({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
+export function Part({
+  title,
+  action,
+  children,
+}: {
+  title: string
+  action?: ReactNode
+  children: ReactNode
+}) {
   return (
     <div role="group" aria-label={title} className={styles.part}>
       <div className={styles.partHead}>
@@ -21,7 +29,17 @@ export function Part({ title, action, children }: { title: string; action?: Reac
 }
 
 /** A figure, with a bar if it is a share of something. */
-export function Gauge({ label, value, of, share }: { label: string; value: ReactNode; of?: string; share?: number }) {
+export function Gauge({
+  label,
+  value,
+  of,
+  share,
+}: {
+  label: string
+  value: ReactNode
+  of?: string
+  share?: number
+}) {
   return (
     <div className={styles.gauge}>
       <span className="quiet">{label}</span>
@@ -34,7 +52,9 @@ export function Gauge({ label, value, of, share }: { label: string; value: React
   )
 }
 
-export const Gauges = ({ children }: { children: ReactNode }) => <div className={styles.gauges}>{children}</div>
+export const Gauges = ({ children }: { children: ReactNode }) => (
+  <div className={styles.gauges}>{children}</div>
+)
 
 export interface Share {
   name: string
@@ -43,20 +63,43 @@ export interface Share {
 }
 
 /** Shares of `whole`, side by side. The figures must stand near it too. */
-export function Spectrum({ shares, whole, thick }: { shares: Share[]; whole: number; thick?: boolean }) {
+export function Spectrum({
+  shares,
+  whole,
+  thick,
+}: {
+  shares: Share[]
+  whole: number
+  thick?: boolean
+}) {
   return (
     <div aria-hidden className={classes(styles.spectrum, thick && styles.thick)}>
-      {shares.map(({ name, size, colour }) => size > 0 && (
-        <span key={name} title={name} style={{ width: `${(100 * size) / whole}%`, color: colour }} />
-      ))}
+      {shares.map(
+        ({ name, size, colour }) =>
+          size > 0 && (
+            <span
+              key={name}
+              title={name}
+              style={{ width: `${(100 * size) / whole}%`, color: colour }}
+            />
+          ),
+      )}
     </div>
   )
 }
 
-export const Swatch = ({ colour }: { colour: string }) => <span className={styles.swatch} style={{ background: colour }} />
+export const Swatch = ({ colour }: { colour: string }) => (
+  <span className={styles.swatch} style={{ background: colour }} />
+)
 
 /** A long list's start, and a button for more. */
-export function Some<Item>({ items, children }: { items: Item[]; children: (shown: Item[]) => ReactNode }) {
+export function Some<Item>({
+  items,
+  children,
+}: {
+  items: Item[]
+  children: (shown: Item[]) => ReactNode
+}) {
   const t = useSharedText()
   const [count, setCount] = useState(AT_FIRST)
   return (
@@ -71,7 +114,9 @@ export function Some<Item>({ items, children }: { items: Item[]; children: (show
   )
 }
 
-export const Timeline = ({ children }: { children: ReactNode }) => <ol className={styles.timeline}>{children}</ol>
+export const Timeline = ({ children }: { children: ReactNode }) => (
+  <ol className={styles.timeline}>{children}</ol>
+)
 
 interface MomentProps {
   title: ReactNode
@@ -96,10 +141,17 @@ export function Moment({ title, time, notes = [], action, children }: MomentProp
 }
 
 /** Both are keyed by label. Of a list, only the lines that went or came are shown. */
-export function Differences({ before, after }: Record<'before' | 'after', Record<string, unknown>>) {
+export function Differences({
+  before,
+  after,
+}: Record<'before' | 'after', Record<string, unknown>>) {
   const describe = useDescribe()
   const lines = (value: unknown, other: unknown) =>
-    Array.isArray(value) ? value.filter(line => !(other as unknown[]).some(one => same(one, line))) : value === '' ? [] : [value]
+    Array.isArray(value)
+      ? value.filter(line => !(other as unknown[]).some(one => same(one, line)))
+      : value === ''
+        ? []
+        : [value]
   const labels = Object.keys(after).filter(label => !same(before[label], after[label]))
   if (!labels.length) return null
   return (

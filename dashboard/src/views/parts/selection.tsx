@@ -18,14 +18,16 @@ export interface Selection<Item> {
 export function useSelection<Item extends { id: string }>(shown: Item[]): Selection<Item> {
   const [chosen, setChosen] = useState<ReadonlyMap<string, Item>>(new Map())
   const last = useRef('')
-  const add = (items: Item[]) => setChosen(old => new Map([...old, ...items.map(item => [item.id, item] as const)]))
+  const add = (items: Item[]) =>
+    setChosen(old => new Map([...old, ...items.map(item => [item.id, item] as const)]))
   return {
     items: [...chosen.values()].map(item => shown.find(({ id }) => id === item.id) ?? item),
     has: ({ id }) => chosen.has(id),
     add,
     toggle(item, range) {
       const ends = [item.id, last.current].map(end => shown.findIndex(({ id }) => id === end))
-      const span = range && !ends.includes(-1) ? shown.slice(Math.min(...ends), Math.max(...ends) + 1) : [item]
+      const span =
+        range && !ends.includes(-1) ? shown.slice(Math.min(...ends), Math.max(...ends) + 1) : [item]
       last.current = item.id
       if (!chosen.has(item.id)) add(span)
       else setChosen(new Map([...chosen].filter(([id]) => !span.some(one => one.id === id))))
@@ -34,7 +36,15 @@ export function useSelection<Item extends { id: string }>(shown: Item[]): Select
   }
 }
 
-export function Tick<Item>({ item, name, selection }: { item: Item; name: string; selection: Selection<Item> }) {
+export function Tick<Item>({
+  item,
+  name,
+  selection,
+}: {
+  item: Item
+  name: string
+  selection: Selection<Item>
+}) {
   const t = useSharedText()
   return (
     <Checkbox
@@ -48,7 +58,13 @@ export function Tick<Item>({ item, name, selection }: { item: Item; name: string
 }
 
 /** It floats at the foot of the view, so that nothing moves under the pointer when it appears. */
-export function SelectionBar<Item>({ selection, children }: { selection: Selection<Item>; children: ReactNode }) {
+export function SelectionBar<Item>({
+  selection,
+  children,
+}: {
+  selection: Selection<Item>
+  children: ReactNode
+}) {
   const t = useSharedText()
   if (!selection.items.length) return null
   return (

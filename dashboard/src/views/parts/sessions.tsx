@@ -43,7 +43,10 @@ export function SessionList({ workspace, only, empty, children, below }: Props) 
             <ul className="ruled">
               {found.sessions.map(session => (
                 <li key={session.name} className={styles.session}>
-                  <SessionName session={session} task={only?.task ? '' : found.task_titles[session.state.task]} />
+                  <SessionName
+                    session={session}
+                    task={only?.task ? '' : found.task_titles[session.state.task]}
+                  />
                   {children(session, found)}
                   <div className={styles.below}>{below?.(session)}</div>
                 </li>
@@ -61,7 +64,15 @@ export function SessionList({ workspace, only, empty, children, below }: Props) 
 
 function SessionName({ session, task }: { session: Session; task?: string }) {
   const t = useSharedText()
-  const { name, workspace_id: workspace, title: request, host, branch, ended: time, state } = session
+  const {
+    name,
+    workspace_id: workspace,
+    title: request,
+    host,
+    branch,
+    ended: time,
+    state,
+  } = session
   return (
     <div className={styles.sessionName}>
       <span>
@@ -70,9 +81,24 @@ function SessionName({ session, task }: { session: Session; task?: string }) {
         </a>
         {state.fence && <Badge tone="danger">{t.fenced}</Badge>}
       </span>
-      <Dotted items={[request && name, named(HOSTS, host), branch, task, time && <When time={time} />]} />
+      <Dotted
+        items={[
+          request && <SessionId name={name} />,
+          named(HOSTS, host),
+          branch,
+          task,
+          time && <When time={time} />,
+        ]}
+      />
     </div>
   )
 }
 
-export const Nothing = ({ children }: { children: ReactNode }) => <p className={styles.none}>{children}</p>
+/** A host's id is too long to read, and its start tells it apart. */
+export const SessionId = ({ name }: { name: string }) => (
+  <span title={name}>{name.length > 24 ? `${name.slice(0, 12)}…` : name}</span>
+)
+
+export const Nothing = ({ children }: { children: ReactNode }) => (
+  <p className={styles.none}>{children}</p>
+)

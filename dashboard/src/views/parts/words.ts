@@ -9,7 +9,7 @@ const shared = defineWords({
   discard: ['Discard', '放弃'],
   discardTitle: ['Discard what you typed?', '放弃已输入的内容？'],
   discardWhy: ['It has not been saved.', '这些内容尚未保存。'],
-  unsaved: ['Changes not saved yet', '有尚未保存的修改'],
+  unsaved: ['Not saved yet', '尚未保存'],
   changedElsewhere: [
     (field: string) => `“${field}” was changed elsewhere while you typed. It now reads:`,
     (field: string) => `你输入时，“${field}”已在别处被改为：`,
@@ -43,8 +43,14 @@ const shared = defineWords({
     (n: number) => `${counted(n, 'session')} that saw it will be fenced:`,
     (n: number) => `${number(n)} 个见过它的会话将被隔断：`,
   ],
-  eraseFiles: ['These copies in Starkeep’s home are deleted too:', 'Starkeep 目录中的这些副本也会被删除：'],
-  eraseOutside: ['These are out of reach, and may still hold it:', '以下位置无法处理，可能仍留有内容：'],
+  eraseFiles: [
+    'These copies in Starkeep’s home are deleted too:',
+    'Starkeep 目录中的这些副本也会被删除：',
+  ],
+  eraseOutside: [
+    'These are out of reach, and may still hold it:',
+    '以下位置无法处理，可能仍留有内容：',
+  ],
   erased: ['Erased', '已抹除'],
   erasedLater: [
     'Erased. A file that is in use will be scrubbed once it is free.',
@@ -102,7 +108,12 @@ export const deeds = defineWords({
   fenced: ['Fenced', '隔断'],
   'going on': ['Went on without memory', '不带记忆继续'],
   'handed over': ['Handed over', '交接'],
-  proposed: ['Proposed', '提出'],
+  held: ['Input held', '暂存输入'],
+  released: ['Input released', '放开输入'],
+  approved: ['Approved', '批准'],
+  rejected: ['Rejected', '拒绝'],
+  sealed: ['Sealed', '封闭'],
+  unsealed: ['Unsealed', '解除封闭'],
 })
 
 /** A view's own words, with those that the working views and the whole app share. */

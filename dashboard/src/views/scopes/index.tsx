@@ -51,10 +51,19 @@ function Contents({ workspace }: { workspace: string }) {
         <Section title={t.memories}>
           <div className={styles.toolbar}>
             <SearchBox label={t.searchMemories} className="grow" {...useQueryText()} />
-            <Switch label={t.onlyBroadcast} value={only === 'broadcast'} onChange={on => filterBy({ only: on ? 'broadcast' : '' })} />
+            <Switch
+              label={t.onlyBroadcast}
+              value={only === 'broadcast'}
+              onChange={on => filterBy({ only: on ? 'broadcast' : '' })}
+            />
           </div>
-          <Results list={list} start={<LinkButton href={address.view('memories')}>{names.memories}</LinkButton>}>
-            {listed => <Rows memories={listed.map(({ memory }) => memory)} {...{ list, workspace }} />}
+          <Results
+            list={list}
+            start={<LinkButton href={address.view('memories')}>{names.memories}</LinkButton>}
+          >
+            {listed => (
+              <Rows memories={listed.map(({ memory }) => memory)} {...{ list, workspace }} />
+            )}
           </Results>
         </Section>
         <Subscriptions workspace={workspace} />
@@ -67,33 +76,58 @@ function Contents({ workspace }: { workspace: string }) {
 /** A scope as an orbit: the wider it is, the further out. It filters the list. */
 function Ring({ scope, workspace }: { scope: string; workspace: string }) {
   const chosen = useRoute().params.scope === scope
-  const total = useApi('memories/page', { workspace, scope, size: 1 }, { on: ['memory'], keep: true }).data?.total
+  const total = useApi(
+    'memories/page',
+    { workspace, scope, size: 1 },
+    { on: ['memory'], keep: true },
+  ).data?.total
   const own = SCOPES.indexOf(scope)
   const radius = (index: number) => 7 + 5.5 * index
   return (
-    <button type="button" aria-pressed={chosen} onClick={() => filterBy({ scope: chosen ? '' : scope })}>
+    <button
+      type="button"
+      aria-pressed={chosen}
+      onClick={() => filterBy({ scope: chosen ? '' : scope })}
+    >
       <svg aria-hidden viewBox="-32 -32 64 64">
         {SCOPES.map((name, index) => (
           <circle key={name} r={radius(index)} strokeDasharray={index > own ? '1 3' : undefined} />
         ))}
-        <circle r={radius(own)} strokeDasharray={scope === 'selected' ? '18 8.5' : undefined} className={styles.reach} />
+        <circle
+          r={radius(own)}
+          strokeDasharray={scope === 'selected' ? '18 8.5' : undefined}
+          className={styles.reach}
+        />
         <path d="M0-4 1-1 4 0 1 1 0 4-1 1-4 0-1-1Z" />
       </svg>
       <span>
-        <span className="figure">{total === undefined ? '–' : shortNumber(total)}</span> <span>{named(useWords(scopes), scope)}</span>
+        <span className="figure">{total === undefined ? '–' : shortNumber(total)}</span>{' '}
+        <span>{named(useWords(scopes), scope)}</span>
       </span>
     </button>
   )
 }
 
-function Rows({ memories, list, workspace }: { memories: Memory[]; list: List; workspace: string }) {
+function Rows({
+  memories,
+  list,
+  workspace,
+}: {
+  memories: Memory[]
+  list: List
+  workspace: string
+}) {
   const t = useText(words)
   const scopeNames = useWords(scopes)
   const { nameOf } = useWorkspace()
   const { edit } = useMemoryActions()
   const [changing, setChanging] = useState<Memory>()
   const on = ['memory', 'session', 'receipt']
-  const audiences = useApi('memories/audience', { workspace, ids: idsOf(memories) }, { on, keep: true }).data
+  const audiences = useApi(
+    'memories/audience',
+    { workspace, ids: idsOf(memories) },
+    { on, keep: true },
+  ).data
   function reachOf(memory: Memory, audience?: Schemas['Audience']) {
     const { sessions = 0, subscribed = 0, names = [] } = audience ?? {}
     return [
@@ -111,12 +145,23 @@ function Rows({ memories, list, workspace }: { memories: Memory[]; list: List; w
             <Tick item={memory} name={heading(memory)} selection={list.selection} />
             <div className={styles.name}>
               <a className="clip" href={address.memory(memory.id, workspace)}>
-                <Star layer={memory.layer} weight={memory.weight} pinned={memory.pinned} /> {heading(memory)}
+                <Star layer={memory.layer} weight={memory.weight} pinned={memory.pinned} />{' '}
+                {heading(memory)}
               </a>
-              <Dotted items={reachOf(memory, audiences?.find(({ id }) => id === memory.id))} />
+              <Dotted
+                items={reachOf(
+                  memory,
+                  audiences?.find(({ id }) => id === memory.id),
+                )}
+              />
             </div>
             <div className={styles.controls}>
-              <Button small title={t.changeScope} disabled={!isActive(memory)} onClick={() => setChanging(memory)}>
+              <Button
+                small
+                title={t.changeScope}
+                disabled={!isActive(memory)}
+                onClick={() => setChanging(memory)}
+              >
                 {named(scopeNames, memory.scope)}
               </Button>
               <SavingSwitch
@@ -129,12 +174,26 @@ function Rows({ memories, list, workspace }: { memories: Memory[]; list: List; w
           </li>
         ))}
       </ul>
-      {changing && <ScopeDialog memory={changing} workspace={workspace} onClose={() => setChanging(undefined)} />}
+      {changing && (
+        <ScopeDialog
+          memory={changing}
+          workspace={workspace}
+          onClose={() => setChanging(undefined)}
+        />
+      )}
     </>
   )
 }
 
-function ScopeDialog({ memory, workspace, onClose }: { memory: Memory; workspace: string; onClose: () => void }) {
+function ScopeDialog({
+  memory,
+  workspace,
+  onClose,
+}: {
+  memory: Memory
+  workspace: string
+  onClose: () => void
+}) {
   const t = useText(words)
   const { editing } = useMemoryActions()
   const draft = useDraft({ reach: { scope: memory.scope, targets: memory.targets } })
@@ -156,15 +215,27 @@ function ScopeDialog({ memory, workspace, onClose }: { memory: Memory; workspace
 function Subscriptions({ workspace }: { workspace: string }) {
   const t = useText(words)
   async function put(sessions: string[], subscribed: boolean) {
-    for (const session of sessions) await call('sessions/configure', { workspace, session, subscribed })
+    for (const session of sessions)
+      await call('sessions/configure', { workspace, session, subscribed })
     return sessions
   }
   async function putAll(subscribed: boolean) {
     const sessions = await call('sessions/list', { workspace })
-    return put(sessions.filter(({ state }) => state.subscribed !== subscribed).map(({ name }) => name), subscribed)
+    return put(
+      sessions.filter(({ state }) => state.subscribed !== subscribed).map(({ name }) => name),
+      subscribed,
+    )
   }
   const forAll = (subscribed: boolean, label: string) => (
-    <Button small onClick={() => void act(() => putAll(subscribed), { done: t.saved, undo: names => put(names, !subscribed) })}>
+    <Button
+      small
+      onClick={() =>
+        void act(() => putAll(subscribed), {
+          done: t.saved,
+          undo: names => put(names, !subscribed),
+        })
+      }
+    >
       {label}
     </Button>
   )
@@ -179,7 +250,12 @@ function Subscriptions({ workspace }: { workspace: string }) {
       )}
       <SessionList workspace={workspace}>
         {({ name, state }) => (
-          <SavingSwitch hideLabel label={t.subscribe(name)} value={state.subscribed} save={on => act(() => put([name], on))} />
+          <SavingSwitch
+            hideLabel
+            label={t.subscribe(name)}
+            value={state.subscribed}
+            save={on => act(() => put([name], on))}
+          />
         )}
       </SessionList>
     </Section>

@@ -6,7 +6,18 @@ import { call, hasCode } from '../../api/client'
 import { useApi } from '../../api/queries'
 import { address } from '../../app/routing'
 import { useWorkspace } from '../../app/workspace'
-import { Badge, Button, classes, Dotted, Failure, IconButton, Loaded, Section, Select, When } from '../../ui'
+import {
+  Badge,
+  Button,
+  classes,
+  Dotted,
+  Failure,
+  IconButton,
+  Loaded,
+  Section,
+  Select,
+  When,
+} from '../../ui'
 import { named, useWords } from '../../words'
 import { EraseDialog } from '../parts/EraseDialog'
 import { Differences, Moment, Part, Some, Timeline } from '../parts/layout'
@@ -24,7 +35,15 @@ interface Props {
   open: (dialog: Further) => void
 }
 
-export function Details({ id, workspace, onGone }: { id: string; workspace: string; onGone: () => void }) {
+export function Details({
+  id,
+  workspace,
+  onGone,
+}: {
+  id: string
+  workspace: string
+  onGone: () => void
+}) {
   const query = useApi('tasks/get', { workspace, id }, { on: ['task'] })
   const [dialog, open] = useState<Further>()
   const onClose = () => open(undefined)
@@ -45,10 +64,14 @@ export function Details({ id, workspace, onGone }: { id: string; workspace: stri
               <History task={task} />
             </article>
           )}
-          {(dialog === 'contract' || dialog === 'progress') && <TaskEditor part={dialog} {...{ task, onClose }} />}
+          {(dialog === 'contract' || dialog === 'progress') && (
+            <TaskEditor part={dialog} {...{ task, onClose }} />
+          )}
           {dialog === 'bind' && <BindDialog {...{ task, onClose }} />}
           {dialog === 'move' && <MoveDialog tasks={[task]} onClose={onClose} onMoved={onGone} />}
-          {dialog === 'erase' && <EraseDialog records={[task]} onClose={onClose} onErased={onGone} />}
+          {dialog === 'erase' && (
+            <EraseDialog records={[task]} onClose={onClose} onErased={onGone} />
+          )}
           {typeof dialog === 'object' && <AcceptDialog {...{ task, onClose }} {...dialog} />}
         </>
       )}
@@ -61,7 +84,8 @@ function Head({ task, open }: Props) {
   const { all, current, nameOf } = useWorkspace()
   const setStatus = useSetStatus()
   const isAccepted = task.acceptance.length > 0 && !unaccepted(task).length
-  const choose = (status: string) => (status === 'completed' && !isAccepted ? open({}) : void setStatus([task], status))
+  const choose = (status: string) =>
+    status === 'completed' && !isAccepted ? open({}) : void setStatus([task], status)
   return (
     <header className="stack">
       <div className={styles.heading}>
@@ -70,7 +94,8 @@ function Head({ task, open }: Props) {
           <h2>{task.title}</h2>
           <Dotted
             items={[
-              task.acceptance.length > 0 && t.acceptedOf(task.accepted.length, task.acceptance.length),
+              task.acceptance.length > 0 &&
+                t.acceptedOf(task.accepted.length, task.acceptance.length),
               task.workspace_id !== current?.id && nameOf(task.workspace_id),
               task.branch,
               <When time={task.updated_at} />,
@@ -80,19 +105,32 @@ function Head({ task, open }: Props) {
         </div>
       </div>
       <div className="row">
-        <Select hideLabel label={t.status} options={Object.entries(useWords(states))} value={task.status} onChange={choose} />
+        <Select
+          hideLabel
+          label={t.status}
+          options={Object.entries(useWords(states))}
+          value={task.status}
+          onChange={choose}
+        />
         {isOpen(task) && (
           <>
             <Button icon={Check} onClick={() => choose('completed')}>
               {t.complete}
             </Button>
-            <Button icon={Flag} onClick={() => void act(() => call('tasks/checkpoint', placeOf(task)), { done: t.checkpointed })}>
+            <Button
+              icon={Flag}
+              onClick={() =>
+                void act(() => call('tasks/checkpoint', placeOf(task)), { done: t.checkpointed })
+              }
+            >
               {t.checkpoint}
             </Button>
           </>
         )}
         <span className={styles.rare}>
-          {all.length > 1 && <IconButton icon={FolderInput} label={t.move} onClick={() => open('move')} />}
+          {all.length > 1 && (
+            <IconButton icon={FolderInput} label={t.move} onClick={() => open('move')} />
+          )}
           <IconButton icon={Eraser} label={t.erase} onClick={() => open('erase')} />
         </span>
       </div>
@@ -100,7 +138,15 @@ function Head({ task, open }: Props) {
   )
 }
 
-function Lines({ title, lines, className }: { title: string; lines: string[]; className?: string }) {
+function Lines({
+  title,
+  lines,
+  className,
+}: {
+  title: string
+  lines: string[]
+  className?: string
+}) {
   if (!lines.length) return null
   return (
     <Part title={title}>
@@ -115,10 +161,14 @@ function Lines({ title, lines, className }: { title: string; lines: string[]; cl
 
 function Contract({ task, open }: Props) {
   const t = useText(words)
-  const edit = <IconButton small icon={Pencil} label={t.editContract} onClick={() => open('contract')} />
+  const edit = (
+    <IconButton small icon={Pencil} label={t.editContract} onClick={() => open('contract')} />
+  )
   return (
     <Section title={t.contract} actions={edit}>
-      <Part title={t.goal}>{task.goal ? <p className="prose">{task.goal}</p> : <p className="quiet">{t.notSet}</p>}</Part>
+      <Part title={t.goal}>
+        {task.goal ? <p className="prose">{task.goal}</p> : <p className="quiet">{t.notSet}</p>}
+      </Part>
       <Lines title={t.constraints} lines={task.constraints} className={styles.constraints} />
       <Part title={t.acceptance}>
         {!task.acceptance.length && <p className="quiet">{t.notSet}</p>}
@@ -127,13 +177,21 @@ function Contract({ task, open }: Props) {
             const note = task.accepted.find(({ text }) => text === criterion)?.message
             return (
               <li key={criterion} className={classes(styles.criterion, !!note && styles.met)}>
-                {note ? <Check role="img" aria-label={t.accepted} /> : <span className={styles.unmet} />}
+                {note ? (
+                  <Check role="img" aria-label={t.accepted} />
+                ) : (
+                  <span className={styles.unmet} />
+                )}
                 <div>
                   <p>{criterion}</p>
                   {note && <Said id={note} workspace={task.workspace_id} />}
                 </div>
                 {!note && (
-                  <Button small aria-label={t.acceptOne(criterion)} onClick={() => open({ criterion })}>
+                  <Button
+                    small
+                    aria-label={t.acceptOne(criterion)}
+                    onClick={() => open({ criterion })}
+                  >
                     {t.accept}
                   </Button>
                 )}
@@ -158,7 +216,15 @@ function Said({ id, workspace }: { id: string; workspace: string }) {
 
 function Progress({ task, open }: Props) {
   const t = useText(words)
-  const { next_action: next, blockers, decisions, failed, evidence, last_answer: answer, workspace_id: workspace } = task
+  const {
+    next_action: next,
+    blockers,
+    decisions,
+    failed,
+    evidence,
+    last_answer: answer,
+    workspace_id: workspace,
+  } = task
   const actions = (
     <>
       {task.unverified && <Badge tone="warn">{t.byModel}</Badge>}
@@ -167,7 +233,9 @@ function Progress({ task, open }: Props) {
   )
   return (
     <Section title={t.progress} actions={actions}>
-      {![next, blockers, decisions, failed, evidence, answer].some(part => part.length) && <p className="quiet">{t.noProgress}</p>}
+      {![next, blockers, decisions, failed, evidence, answer].some(part => part.length) && (
+        <p className="quiet">{t.noProgress}</p>
+      )}
       {next && (
         <Part title={t.next_action}>
           <p className={classes('prose', styles.next)}>{next}</p>
@@ -178,7 +246,9 @@ function Progress({ task, open }: Props) {
       <Lines title={t.failed} lines={failed} />
       {evidence.length > 0 && (
         <Part title={t.evidence}>
-          <Some items={evidence}>{ids => ids.map(id => <Said key={id} {...{ id, workspace }} />)}</Some>
+          <Some items={evidence}>
+            {ids => ids.map(id => <Said key={id} {...{ id, workspace }} />)}
+          </Some>
         </Part>
       )}
       {answer && (
@@ -200,7 +270,11 @@ function Sessions({ task, open }: Props) {
   )
   return (
     <Section title={t.sessions} actions={bind}>
-      <SessionList workspace={task.workspace_id} only={{ task: task.id }} empty={<p className="quiet">{t.noneBound}</p>}>
+      <SessionList
+        workspace={task.workspace_id}
+        only={{ task: task.id }}
+        empty={<p className="quiet">{t.noneBound}</p>}
+      >
         {({ name }) => (
           <Button small tone="quiet" onClick={() => void unbind(name)}>
             {t.unbind}
@@ -211,7 +285,17 @@ function Sessions({ task, open }: Props) {
   )
 }
 
-const COMPARED = ['title', 'goal', 'constraints', 'acceptance', 'next_action', 'blockers', 'decisions', 'failed', 'evidence'] as const
+const COMPARED = [
+  'title',
+  'goal',
+  'constraints',
+  'acceptance',
+  'next_action',
+  'blockers',
+  'decisions',
+  'failed',
+  'evidence',
+] as const
 
 function History({ task }: { task: Task }) {
   const t = useText(words)
@@ -225,7 +309,11 @@ function History({ task }: { task: Task }) {
     <Section title={t.history}>
       <Loaded query={useApi('tasks/history', placeOf(task), { on: ['task'] })}>
         {history => (
-          <Some items={history.map((step, index) => ({ ...step, before: history[index - 1]?.task })).reverse()}>
+          <Some
+            items={history
+              .map((step, index) => ({ ...step, before: history[index - 1]?.task }))
+              .reverse()}
+          >
             {shown => (
               <Timeline>
                 {shown.map(({ action, actor, time, task: then, before }) => (
@@ -233,7 +321,10 @@ function History({ task }: { task: Task }) {
                     key={then.revision}
                     title={named(done, action)}
                     time={time}
-                    notes={[actor === 'owner' ? t.you : actor.replace(/^session:/, ''), t.revision(then.revision)]}
+                    notes={[
+                      actor === 'owner' ? t.you : actor.replace(/^session:/, ''),
+                      t.revision(then.revision),
+                    ]}
                   >
                     {before && <Differences before={facts(before)} after={facts(then)} />}
                   </Moment>

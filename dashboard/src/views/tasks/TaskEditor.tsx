@@ -24,11 +24,23 @@ const PARTS = {
 
 const isList = (name: string) => (LISTS as readonly string[]).includes(name)
 const fieldsOf = (task?: Task) =>
-  Object.fromEntries([...TEXTS, ...LISTS].map(name => [name, [task?.[name] ?? ''].flat().join('\n')])) as Fields
+  Object.fromEntries(
+    [...TEXTS, ...LISTS].map(name => [name, [task?.[name] ?? ''].flat().join('\n')]),
+  ) as Fields
 const bodyOf = (fields: Partial<Fields>) =>
-  Object.fromEntries(Object.entries(fields).map(([name, text]) => [name, isList(name) ? linesOf(text) : text]))
+  Object.fromEntries(
+    Object.entries(fields).map(([name, text]) => [name, isList(name) ? linesOf(text) : text]),
+  )
 
-export function TaskEditor({ task, part, onClose }: { task?: Task; part: keyof typeof PARTS; onClose: () => void }) {
+export function TaskEditor({
+  task,
+  part,
+  onClose,
+}: {
+  task?: Task
+  part: keyof typeof PARTS
+  onClose: () => void
+}) {
   const t = useText(words)
   const { shown, usual } = useWorkspace()
   const [workspace, setWorkspace] = useState(usual.id)
@@ -45,7 +57,9 @@ export function TaskEditor({ task, part, onClose }: { task?: Task; part: keyof t
     if (!task) return draft.save(create, { done: t.saved })
     const update = (fields: Partial<Fields>, revision: number) =>
       call('tasks/update', { ...placeOf(task), expected_revision: revision, ...bodyOf(fields) })
-    const before = Object.fromEntries(Object.keys(changes).map(name => [name, stored[name as Name]]))
+    const before = Object.fromEntries(
+      Object.keys(changes).map(name => [name, stored[name as Name]]),
+    )
     return draft.save(() => update(changes, task.revision), {
       done: t.saved,
       // Acceptance cannot be given back.
@@ -71,7 +85,12 @@ export function TaskEditor({ task, part, onClose }: { task?: Task; part: keyof t
         />
       ))}
       {!task && shown.length > 1 && (
-        <Select label={t.workspace} options={shown.map(({ id, name }) => [id, name])} value={workspace} onChange={setWorkspace} />
+        <Select
+          label={t.workspace}
+          options={shown.map(({ id, name }) => [id, name])}
+          value={workspace}
+          onChange={setWorkspace}
+        />
       )}
       {clears && <Notice tone="warn">{t.clearsAcceptance}</Notice>}
     </DraftDialog>

@@ -6,7 +6,20 @@ import { useLoad } from '../../api/queries'
 import { address, go, useRoute } from '../../app/routing'
 import { viewNames } from '../../app/views'
 import { useWorkspace } from '../../app/workspace'
-import { Button, classes, Dotted, Empty, LinkButton, Loaded, Page, Pager, SearchBox, Segmented, Select, When } from '../../ui'
+import {
+  Button,
+  classes,
+  Dotted,
+  Empty,
+  LinkButton,
+  Loaded,
+  Page,
+  Pager,
+  SearchBox,
+  Segmented,
+  Select,
+  When,
+} from '../../ui'
 import { useWords } from '../../words'
 import { EraseDialog } from '../parts/EraseDialog'
 import { idsOf } from '../parts/homes'
@@ -27,8 +40,12 @@ export default function Tasks() {
   const ids = idsOf(useWorkspace().shown)
   const [creating, setCreating] = useState(false)
   async function load(signal: AbortSignal) {
-    const lists = await Promise.all(ids.map(workspace => call('tasks/list', { workspace, closed: true }, signal)))
-    return lists.flat().sort((one, other) => Date.parse(other.updated_at) - Date.parse(one.updated_at))
+    const lists = await Promise.all(
+      ids.map(workspace => call('tasks/list', { workspace, closed: true }, signal)),
+    )
+    return lists
+      .flat()
+      .sort((one, other) => Date.parse(other.updated_at) - Date.parse(one.updated_at))
   }
   const query = useLoad(['tasks', ids], load, { on: ['task'] })
   const linked = useRoute().params.task
@@ -40,7 +57,13 @@ export default function Tasks() {
   return (
     <Page title={useWords(viewNames).tasks} lead={t.lead} actions={create}>
       <Loaded query={query}>
-        {tasks => (tasks.length || linked ? <Board key={ids.join()} tasks={tasks} /> : <Empty title={t.none}>{t.noneWhy}</Empty>)}
+        {tasks =>
+          tasks.length || linked ? (
+            <Board key={ids.join()} tasks={tasks} />
+          ) : (
+            <Empty title={t.none}>{t.noneWhy}</Empty>
+          )
+        }
       </Loaded>
       {creating && <TaskEditor part="new" onClose={() => setCreating(false)} />}
     </Page>
@@ -55,7 +78,9 @@ function Board({ tasks }: { tasks: Task[] }) {
   // Once shown it stays, so that an agent's work on another task cannot swap it under the owner.
   const latest = tasks.find(isOpen) ?? tasks[0]
   const [first, setFirst] = useState(latest)
-  const shown = params.task ? { id: params.task, workspace: params.in ?? usual.id } : first && { id: first.id, workspace: first.workspace_id }
+  const shown = params.task
+    ? { id: params.task, workspace: params.in ?? usual.id }
+    : first && { id: first.id, workspace: first.workspace_id }
   function leave(gone: string[]) {
     if (first && gone.includes(first.id)) setFirst(tasks.find(({ id }) => !gone.includes(id)))
     if (shown && gone.includes(shown.id)) go(address.view('tasks'), { replace: true })
@@ -65,7 +90,13 @@ function Board({ tasks }: { tasks: Task[] }) {
       <div className={classes(styles.board, !!params.task && styles.reading)}>
         <List {...{ tasks, selection }} shown={shown?.id} />
         <div className={styles.side}>
-          <LinkButton small tone="quiet" icon={ArrowLeft} className={styles.back} href={address.view('tasks')}>
+          <LinkButton
+            small
+            tone="quiet"
+            icon={ArrowLeft}
+            className={styles.back}
+            href={address.view('tasks')}
+          >
             {t.allTasks}
           </LinkButton>
           {shown && <Details key={shown.id} {...shown} onGone={() => leave([shown.id])} />}
@@ -76,13 +107,25 @@ function Board({ tasks }: { tasks: Task[] }) {
   )
 }
 
-function List({ tasks, selection, shown }: { tasks: Task[]; selection: Selection<Task>; shown?: string }) {
+function List({
+  tasks,
+  selection,
+  shown,
+}: {
+  tasks: Task[]
+  selection: Selection<Task>
+  shown?: string
+}) {
   const t = useText(words)
   const { current, nameOf } = useWorkspace()
-  const [part, setPart] = useState(tasks.some(task => task.id === shown && !isOpen(task)) ? 'closed' : 'open')
+  const [part, setPart] = useState(
+    tasks.some(task => task.id === shown && !isOpen(task)) ? 'closed' : 'open',
+  )
   const [text, setText] = useState('')
   const [wanted, setPage] = useState(1)
-  const found = tasks.filter(({ title, goal }) => `${title} ${goal}`.toLowerCase().includes(text.trim().toLowerCase()))
+  const found = tasks.filter(({ title, goal }) =>
+    `${title} ${goal}`.toLowerCase().includes(text.trim().toLowerCase()),
+  )
   const open = found.filter(isOpen)
   const listed = part === 'open' ? open : found.filter(task => !isOpen(task))
   const pages = Math.ceil(listed.length / PAGE_SIZE)
@@ -99,7 +142,9 @@ function List({ tasks, selection, shown }: { tasks: Task[]; selection: Selection
         value={part}
         onChange={setPart}
       />
-      {(text || tasks.length > PAGE_SIZE / 2) && <SearchBox label={t.findTask} value={text} onChange={setText} />}
+      {(text || tasks.length > PAGE_SIZE / 2) && (
+        <SearchBox label={t.findTask} value={text} onChange={setText} />
+      )}
       {!listed.length && <Nothing>{t.noneHere}</Nothing>}
       <ul aria-label={t.allTasks}>
         {listed.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map(task => (
@@ -110,7 +155,9 @@ function List({ tasks, selection, shown }: { tasks: Task[]; selection: Selection
                 <span className="clamp">{task.title}</span>
                 <span className="row">
                   <Status status={task.status} />
-                  <Dotted items={[<When time={task.updated_at} />, !current && nameOf(task.workspace_id)]} />
+                  <Dotted
+                    items={[<When time={task.updated_at} />, !current && nameOf(task.workspace_id)]}
+                  />
                 </span>
               </span>
             </a>
@@ -123,14 +170,22 @@ function List({ tasks, selection, shown }: { tasks: Task[]; selection: Selection
   )
 }
 
-function Bulk({ selection, onGone }: { selection: Selection<Task>; onGone: (ids: string[]) => void }) {
+function Bulk({
+  selection,
+  onGone,
+}: {
+  selection: Selection<Task>
+  onGone: (ids: string[]) => void
+}) {
   const t = useText(words)
   const setStatus = useSetStatus()
   const [dialog, setDialog] = useState<'move' | 'erase'>()
   const { items, clear } = selection
   const several = useWorkspace().all.length > 1
   // Each task is accepted on its own.
-  const options = Object.entries({ '': t.setStatus, ...useWords(states) }).filter(([status]) => status !== 'completed')
+  const options = Object.entries({ '': t.setStatus, ...useWords(states) }).filter(
+    ([status]) => status !== 'completed',
+  )
   const onClose = () => setDialog(undefined)
   function gone() {
     onGone(idsOf(items))

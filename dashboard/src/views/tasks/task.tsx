@@ -11,7 +11,8 @@ export type Task = Schemas['Task']
 const TONES = { active: 'accent', verifying: 'warn', blocked: 'danger', completed: 'good' } as const
 
 export const isOpen = ({ status }: Task) => status !== 'completed' && status !== 'cancelled'
-export const unaccepted = (task: Task) => task.acceptance.filter(line => !task.accepted.some(({ text }) => text === line))
+export const unaccepted = (task: Task) =>
+  task.acceptance.filter(line => !task.accepted.some(({ text }) => text === line))
 export const placeOf = ({ workspace_id: workspace, id }: Task) => ({ workspace, id })
 
 export const Status = ({ status }: { status: string }) => (

@@ -7,7 +7,18 @@ import type { Schemas } from '../../api/client'
 import { useApi } from '../../api/queries'
 import { address } from '../../app/routing'
 import { useSession } from '../../app/session'
-import { Badge, Button, Empty, Highlight, Loaded, SearchBox, Section, Select, Star, useDebounced } from '../../ui'
+import {
+  Badge,
+  Button,
+  Empty,
+  Highlight,
+  Loaded,
+  SearchBox,
+  Section,
+  Select,
+  Star,
+  useDebounced,
+} from '../../ui'
 import { Part, Spectrum, Swatch } from '../parts/layout'
 import { Nothing } from '../parts/sessions'
 import { useText } from '../parts/words'
@@ -23,7 +34,9 @@ const SUGGESTED = 3
 export function Trial({ workspace, settings }: { workspace: string; settings: Settings }) {
   const t = useText(words)
   const recent = useApi('sessions/recent', { workspace, limit: 10 }, { on: [] })
-  const asked = [...new Set(recent.data?.map(session => session.first_request).filter(Boolean))].slice(0, SUGGESTED)
+  const asked = [
+    ...new Set(recent.data?.map(session => session.first_request).filter(Boolean)),
+  ].slice(0, SUGGESTED)
   const watched = useSession()
   const [typed, setTyped] = useState<string>()
   const [limit, setLimit] = useState('5')
@@ -32,25 +45,47 @@ export function Trial({ workspace, settings }: { workspace: string; settings: Se
   const wanted = { workspace, session, query: text, limit: Number(limit), ...bodyOf(settings) }
   const settled = useDebounced(JSON.stringify(wanted), 120)
   const body = JSON.parse(settled) as typeof wanted
-  const query = useApi('weights/try', body.query.trim() ? body : null, { on: ['memory', 'weights', 'session'], keep: true })
+  const query = useApi('weights/try', body.query.trim() ? body : null, {
+    on: ['memory', 'weights', 'session'],
+    keep: true,
+  })
   return (
     <Section title={t.trial}>
       <div className={styles.question}>
         {/* Enter must not save the draft. */}
-        <SearchBox label={t.query} value={text} onChange={setTyped} onKeyDown={event => event.key === 'Enter' && event.preventDefault()} />
-        <Select hideLabel label={t.limit} options={LIMITS.map(n => [String(n), t.top(n)])} value={limit} onChange={setLimit} />
+        <SearchBox
+          label={t.query}
+          value={text}
+          onChange={setTyped}
+          onKeyDown={event => event.key === 'Enter' && event.preventDefault()}
+        />
+        <Select
+          hideLabel
+          label={t.limit}
+          options={LIMITS.map(n => [String(n), t.top(n)])}
+          value={limit}
+          onChange={setLimit}
+        />
       </div>
       {asked.length > 1 && (
         <div role="group" aria-label={t.asked} className={styles.asked}>
           {asked.map(request => (
-            <Button key={request} small tone="quiet" aria-pressed={request === text} onClick={() => setTyped(request)}>
+            <Button
+              key={request}
+              small
+              tone="quiet"
+              aria-pressed={request === text}
+              onClick={() => setTyped(request)}
+            >
               <span className="clip">{request}</span>
             </Button>
           ))}
         </div>
       )}
       {text.trim() ? (
-        <Loaded query={query}>{comparison => <Rankings {...comparison} workspace={workspace} />}</Loaded>
+        <Loaded query={query}>
+          {comparison => <Rankings {...comparison} workspace={workspace} />}
+        </Loaded>
       ) : (
         <Empty title={t.ask}>{t.askWhy}</Empty>
       )}
@@ -61,13 +96,26 @@ export function Trial({ workspace, settings }: { workspace: string; settings: Se
 function Rankings({ current, draft, workspace }: Schemas['Comparison'] & { workspace: string }) {
   const t = useText(words)
   if (!current.length && !draft.length) return <Nothing>{t.noHits}</Nothing>
-  const best = Math.max(...[...current, ...draft].map(hit => hit.score - (hit.why.shares.redundancy ?? 0)))
+  const best = Math.max(
+    ...[...current, ...draft].map(hit => hit.score - (hit.why.shares.redundancy ?? 0)),
+  )
   const placeIn = (hits: Hit[], { id }: Hit) => hits.findIndex(hit => hit.id === id)
   function movement(hit: Hit, place: number) {
     const before = placeIn(current, hit)
     if (before < 0) return <Badge tone="accent">{t.entered}</Badge>
-    if (before > place) return <Badge tone="good" icon={ArrowUp}>{t.rose(before - place)}</Badge>
-    return before < place && <Badge tone="danger" icon={ArrowDown}>{t.fell(place - before)}</Badge>
+    if (before > place)
+      return (
+        <Badge tone="good" icon={ArrowUp}>
+          {t.rose(before - place)}
+        </Badge>
+      )
+    return (
+      before < place && (
+        <Badge tone="danger" icon={ArrowDown}>
+          {t.fell(place - before)}
+        </Badge>
+      )
+    )
   }
   const column = (title: string, hits: Hit[], mark: (hit: Hit, place: number) => ReactNode) => (
     <Part title={title}>
@@ -86,7 +134,19 @@ function Rankings({ current, draft, workspace }: Schemas['Comparison'] & { works
   )
 }
 
-function Ranked({ hit, place, best, workspace, mark }: { hit: Hit; place: number; best: number; workspace: string; mark: ReactNode }) {
+function Ranked({
+  hit,
+  place,
+  best,
+  workspace,
+  mark,
+}: {
+  hit: Hit
+  place: number
+  best: number
+  workspace: string
+  mark: ReactNode
+}) {
   const t = useText(words)
   const shares = useShares()(hit.why.shares)
   const penalty = hit.why.shares.redundancy ?? 0
@@ -95,7 +155,14 @@ function Ranked({ hit, place, best, workspace, mark }: { hit: Hit; place: number
   return (
     <li className={styles.hit}>
       <span className="figure">{place + 1}</span>
-      <a className="clamp" href={isMemory ? address.memory(hit.id, workspace) : address.quote({ message: hit.id }, workspace)}>
+      <a
+        className="clamp"
+        href={
+          isMemory
+            ? address.memory(hit.id, workspace)
+            : address.quote({ message: hit.id }, workspace)
+        }
+      >
         {isMemory ? <Star layer={hit.layer} pinned={hit.pinned} /> : <MessageSquare />}{' '}
         <Highlight text={hit.text} words={hit.why.matched.map(({ word }) => word)} />
       </a>
@@ -103,13 +170,20 @@ function Ranked({ hit, place, best, workspace, mark }: { hit: Hit; place: number
       <p className={styles.shares}>
         <strong>{points(hit.score)}</strong>
         {mark}
-        {shares.map(({ name, size, colour }) => size >= 0.0005 && (
-          <span key={name}>
-            <Swatch colour={colour} />
-            {name} {points(size)}
+        {shares.map(
+          ({ name, size, colour }) =>
+            size >= 0.0005 && (
+              <span key={name}>
+                <Swatch colour={colour} />
+                {name} {points(size)}
+              </span>
+            ),
+        )}
+        {penalty <= -0.0005 && (
+          <span>
+            {t.repeats} {points(penalty)}
           </span>
-        ))}
-        {penalty <= -0.0005 && <span>{t.repeats} {points(penalty)}</span>}
+        )}
       </p>
     </li>
   )

@@ -13,7 +13,17 @@ import { same, useDraft, type Draft } from '../parts/draft'
 import { SaveBar } from '../parts/forms'
 import { Moment, Some, Spectrum, Timeline } from '../parts/layout'
 import { useText } from '../parts/words'
-import { bodyOf, COLOURS, rescaled, settingsOf, SLIDERS, useShares, type Settings, type SliderName, type Sliders } from './shares'
+import {
+  bodyOf,
+  COLOURS,
+  rescaled,
+  settingsOf,
+  SLIDERS,
+  useShares,
+  type Settings,
+  type SliderName,
+  type Sliders,
+} from './shares'
 import { Trial } from './Trial'
 import styles from './weights.module.css'
 import { meanings, words } from './words'
@@ -31,17 +41,28 @@ export default function WeightLab() {
 }
 
 function History({ workspace }: { workspace: Workspace }) {
-  const query = useApi('weights/history', { workspace: workspace.id }, { on: ['weights'], keep: true })
+  const query = useApi(
+    'weights/history',
+    { workspace: workspace.id },
+    { on: ['weights'], keep: true },
+  )
   return <Loaded query={query}>{versions => <Lab place={workspace} versions={versions} />}</Loaded>
 }
 
-function Lab({ place: { id: workspace, path }, versions }: { place: Workspace; versions: Weights[] }) {
+function Lab({
+  place: { id: workspace, path },
+  versions,
+}: {
+  place: Workspace
+  versions: Weights[]
+}) {
   const t = useText(words)
   const saved = versions.at(-1) as Weights
   const draft = useDraft(settingsOf(saved), `weights ${path}`)
   const restore = (revision: number) => call('weights/restore', { workspace, revision })
   const undo = () => restore(saved.revision)
-  const save = () => call('weights/set', { workspace, expected_revision: saved.revision, ...bodyOf(draft.changes) })
+  const save = () =>
+    call('weights/set', { workspace, expected_revision: saved.revision, ...bodyOf(draft.changes) })
   return (
     <form
       className="stack"
@@ -56,7 +77,9 @@ function Lab({ place: { id: workspace, path }, versions }: { place: Workspace; v
         <Versions
           versions={versions}
           onLoad={version => draft.set(settingsOf(version))}
-          onRollBack={version => void act(() => restore(version.revision), { done: t.rolledBack, undo })}
+          onRollBack={version =>
+            void act(() => restore(version.revision), { done: t.rolledBack, undo })
+          }
         />
       </div>
       <SaveBar draft={draft} labels={t} action={t.saveVersion} />
@@ -70,11 +93,14 @@ function Desk({ workspace, draft }: { workspace: string; draft: Draft<Settings> 
   const embeddings = useApi('embeddings/status', { workspace }, { on: ['policy'] }).data
   const noMeaning = !!embeddings && ['off', 'disabled', 'sealed'].includes(embeddings.state)
   const { sliders, half_life_days: halfLife, redundancy } = draft.values
-  const stops = [...new Set([...HALF_LIVES, draft.stored.half_life_days, halfLife])].sort((one, other) => one - other)
+  const stops = [...new Set([...HALF_LIVES, draft.stored.half_life_days, halfLife])].sort(
+    (one, other) => one - other,
+  )
   // From where this slider began to move, so that a trip to 100 and back loses no proportion.
   const drag = useRef<{ name: SliderName; from: Sliders; made: Sliders }>(null)
   function move(name: SliderName, to: number) {
-    const from = drag.current?.name === name && same(drag.current.made, sliders) ? drag.current.from : sliders
+    const from =
+      drag.current?.name === name && same(drag.current.made, sliders) ? drag.current.from : sliders
     drag.current = { name, from, made: rescaled(from, name, to) }
     draft.set({ sliders: drag.current.made })
   }
@@ -104,7 +130,14 @@ function Desk({ workspace, draft }: { workspace: string; draft: Draft<Settings> 
           shown={t.days(halfLife)}
           onChange={stop => draft.set({ half_life_days: stops[stop] })}
         />
-        <Slider label={t.redundancy} min={0} max={1} step={0.01} shown={percent(redundancy)} {...draft.field('redundancy')} />
+        <Slider
+          label={t.redundancy}
+          min={0}
+          max={1}
+          step={0.01}
+          shown={percent(redundancy)}
+          {...draft.field('redundancy')}
+        />
       </div>
     </Section>
   )
@@ -144,9 +177,11 @@ function Versions({ versions, onLoad, onRollBack }: VersionsProps) {
                   <Spectrum shares={sharesOf(version)} whole={100} />
                   <Dotted
                     items={[
-                      ...sharesOf(version).map(({ name, size }) => `${name} ${percent(size / 100)}`),
+                      ...sharesOf(version).map(
+                        ({ name, size }) => `${name} ${percent(size / 100)}`,
+                      ),
                       t.days(version.half_life_days),
-                      `${t.redundancy} ${percent(version.redundancy)}`,
+                      `${t.repeats} ${percent(version.redundancy)}`,
                     ]}
                   />
                 </div>

@@ -15,7 +15,8 @@ export type SliderName = keyof typeof COLOURS
 export type Sliders = Record<SliderName, number>
 export const SLIDERS = Object.keys(COLOURS) as SliderName[]
 
-const each = (value: (name: SliderName) => number) => Object.fromEntries(SLIDERS.map(name => [name, value(name)])) as Sliders
+const each = (value: (name: SliderName) => number) =>
+  Object.fromEntries(SLIDERS.map(name => [name, value(name)])) as Sliders
 
 export const settingsOf = (saved: Schemas['Weights']) => ({
   sliders: each(name => saved[name]),
