@@ -14,6 +14,7 @@ from typing import Any
 from starkeep.embeddings import converting, extra, tokens
 from starkeep.embeddings.errors import EmbeddingError
 from starkeep.embeddings.local import GRAPH, MANUAL, MOST_TOKENS, LocalModel, Manual
+from starkeep.system.files import FOLDER_MODE, replace
 
 Files = Callable[[str], Path | None]
 """Gives one of the model's files, if it has that one."""
@@ -40,7 +41,7 @@ def prepare(name: str, models: Path) -> Path:
     """Return a folder in `models`, named for its content. Nothing else here downloads."""
     source = Path(full_name(name))
     files = partial(_in_folder, source) if source.is_absolute() else _on_hub(name)
-    models.mkdir(mode=0o700, exist_ok=True)
+    models.mkdir(mode=FOLDER_MODE, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=models, ignore_cleanup_errors=True) as scratch:
         draft = Path(scratch, "model")
         draft.mkdir()
@@ -60,7 +61,7 @@ def prepare(name: str, models: Path) -> Path:
         folder = models / _print_of(draft)
         if not is_whole(folder):
             shutil.rmtree(folder, ignore_errors=True)
-            draft.rename(folder)
+            replace(draft, folder)
     return folder
 
 

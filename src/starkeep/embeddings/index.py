@@ -19,6 +19,7 @@ from starkeep.embeddings.vectors import Array, from_bytes
 from starkeep.store import passages, vectors
 from starkeep.store.database import Database
 from starkeep.store.passages import ShelfRow
+from starkeep.system.files import FOLDER_MODE
 
 # Below this, a hook reads the tail sooner than it could load FAISS.
 LONG_TAIL = 16_384
@@ -89,7 +90,7 @@ class VectorShelf:
                 index.add_with_ids(added, np.array([key for key, _ in rows], np.int64))
         draft = self._folder / f"{new_id('d')}.draft"
         with suppress(OSError):
-            self._folder.parent.parent.mkdir(mode=0o700, exist_ok=True)
+            self._folder.parent.parent.mkdir(mode=FOLDER_MODE, exist_ok=True)
             self._folder.mkdir(parents=True, exist_ok=True)
             # FAISS opens files by narrow names, which on Windows cannot spell every home.
             draft.write_bytes(faiss.serialize_index(index))

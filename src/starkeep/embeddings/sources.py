@@ -8,6 +8,7 @@ from typing import NamedTuple
 from starkeep.domain.errors import SettingError
 from starkeep.domain.ids import digest, new_id
 from starkeep.embeddings.switch import SETTINGS_FILE, URL, VARIABLES
+from starkeep.system import files
 
 DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 MODELS_FOLDER = "models"
@@ -88,4 +89,4 @@ def save(home: Path, chosen: Source | None, *, on: bool) -> None:
     draft.touch(mode=0o600)
     settings = {"on": on, "source": chosen and chosen._asdict()}
     draft.write_text(json.dumps(settings, indent=2), encoding="utf-8")
-    draft.replace(home / SETTINGS_FILE)
+    files.replace(draft, home / SETTINGS_FILE)
