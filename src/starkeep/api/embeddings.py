@@ -49,8 +49,6 @@ class Embeddings:
         if it fails nothing changes.
         """
         named = Source(model or "", "", url or "", revision, dimensions, batch)
-        if list(map(type, named)) != list(map(type, Source(""))):
-            raise SettingError("A model, URL and revision are text, and the rest whole numbers.")
         if not url and named._replace(model="") != Source(""):
             raise SettingError(
                 "A revision, dimensions and a batch are an endpoint's. Give its URL."

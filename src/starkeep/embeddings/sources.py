@@ -32,6 +32,8 @@ class Source(NamedTuple):
         return digest(json.dumps(named))[:16]
 
     def checked(self) -> "Source":
+        if list(map(type, self)) != list(map(type, Source(""))):
+            raise SettingError("A model, URL and revision are text, and the rest whole numbers.")
         if not self.model.strip():
             raise SettingError(f"Name the model, with --model or in {VARIABLES}_MODEL.")
         if not 0 <= self.dimensions <= _MOST_DIMENSIONS:
@@ -73,8 +75,6 @@ def saved(home: Path) -> tuple[bool, Source | None]:
     try:
         settings = json.loads((home / SETTINGS_FILE).read_bytes())
         chosen = Source(**settings["source"]) if settings["source"] else None
-        if chosen and list(map(type, chosen)) != list(map(type, Source(""))):
-            raise TypeError(chosen)
         return settings["on"] is True, chosen and chosen.checked()
     except FileNotFoundError:
         return True, None
