@@ -11,11 +11,14 @@ from starkeep.recall.library import Library
 from starkeep.store import erasing
 from starkeep.store.database import Database
 from starkeep.store.schema import CHECKED_ON_OPENING_BYTES, STORE_FILE
+from starkeep.system.files import remove
 
 RECORD_ID = late_pattern(r"\b[a-z]_[0-9a-f]{20}\b")
 DRY_RUN_PREFIX = "dry-run-"
 _COPY_FOLDERS = ("exports", "backups")
 _READ_CHARS = 1_000_000
+# A hook may be the one to try, and a file that is left keeps the erase pending.
+_PATIENCE_S = 0.05
 
 
 def copies_holding(db: Database, home: Path, shows_in: Callable[[str], bool]) -> list[str]:
@@ -94,7 +97,7 @@ def remove_files(home: Path, names: list[str]) -> list[str]:
             if path.is_dir() and not path.is_symlink():
                 shutil.rmtree(path)
             else:
-                path.unlink(missing_ok=True)
+                remove(path, patience_s=_PATIENCE_S)
         except OSError:
             left.append(name)
     return left

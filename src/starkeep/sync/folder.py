@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from starkeep.formats.source import MAX_VALUE_BYTES
+from starkeep.system.files import remove, replace
 
 _FILE = re.compile(r"(\d{8})-(\d{8})-([0-9a-f]{16})\.jsonl", re.ASCII)
 _SHARE = re.compile(r"w_[0-9a-f]{20}|everywhere")
@@ -98,19 +99,19 @@ class ShareFolder:
                 stream.write(content)
                 stream.flush()
                 os.fsync(stream.fileno())
-            unfinished.replace(target)
+            replace(unfinished, target)
         finally:
-            unfinished.unlink(missing_ok=True)
+            remove(unfinished)
         return file
 
     def remove(self, file: SyncFile) -> None:
-        (self.path / file.name).unlink(missing_ok=True)
+        remove(self.path / file.name)
 
     def remove_strays(self, machine: str) -> None:
         """What a crash left unfinished, and the copies that a sync tool made under other names."""
         for path in self._ours(machine):
             if not _FILE.fullmatch(path.name):
-                path.unlink(missing_ok=True)
+                remove(path)
 
     def withdraw(self, machine: str, *, erased: bool = False) -> None:
         own = self.path / machine
@@ -119,7 +120,7 @@ class ShareFolder:
             if not (own / _ERASED).exists():
                 (own / _ERASED).write_text(json.dumps({"erased": True}), encoding="utf-8")
         for path in self._ours(machine):
-            path.unlink(missing_ok=True)
+            remove(path)
         # Either may hold what is not ours.
         with suppress(OSError):
             own.rmdir()
