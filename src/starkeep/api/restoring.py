@@ -23,6 +23,7 @@ from starkeep.store import workspaces as stored_workspaces
 from starkeep.store.database import Database
 from starkeep.store.schema import STORE_FILE
 from starkeep.store.sqlite import SqliteDatabase
+from starkeep.system.files import FOLDER_MODE, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ def restore(home: Path, path: Path | None, url: str | None) -> Restored:
     location.make_home(home)
     # Under this name, erasing reaches whatever a crash leaves of it.
     with (
-        TemporaryDirectory(prefix=DRY_RUN_PREFIX, dir=home) as folder,
+        TemporaryDirectory(prefix=DRY_RUN_PREFIX, dir=home, ignore_cleanup_errors=True) as folder,
         closing(_unpacked(path, Path(folder))) as db,
         closing(Library(db, Path(folder), indexing=False)) as staged,
     ):
@@ -147,10 +148,10 @@ def _salvage(files: list[Path], staged: Library) -> bool:
 def _set_aside(home: Path) -> Path:
     folder = backups.new_path(home, "damaged").with_suffix("")
     try:
-        folder.parent.mkdir(mode=0o700, exist_ok=True)
-        folder.mkdir(mode=0o700)
+        folder.parent.mkdir(mode=FOLDER_MODE, exist_ok=True)
+        folder.mkdir(mode=FOLDER_MODE)
         for file in sorted(home.glob(f"{STORE_FILE}*")):
-            file.rename(folder / file.name)
+            replace(file, folder / file.name)
     except OSError as error:
         raise StoreUnavailableError(
             f"Cannot move the damaged store aside: {error.strerror}. Close your agents first."

@@ -1,7 +1,6 @@
 """Whether Codex trusts the hooks. It skips them in silence until it does, so ask Codex itself."""
 
 import json
-import shutil
 import subprocess
 import threading
 from contextlib import suppress
@@ -12,6 +11,7 @@ from starkeep.hosts.doctor_findings import FAULT, NOTE, Finding
 from starkeep.hosts.hook_events import CODEX
 from starkeep.hosts.setup import TRUST_HOOKS
 from starkeep.hosts.setup_commands import is_ours
+from starkeep.system import paths
 
 _ANSWER_TIMEOUT_S = 30
 _EXIT_TIMEOUT_S = 5
@@ -19,7 +19,7 @@ _LISTING = 2
 
 
 def check_trust() -> list[Finding]:
-    if not (program := shutil.which("codex")):
+    if not (program := paths.program("codex")):
         message = "Its trust in the hooks is unknown, as codex is not on the PATH."
         return [Finding(CODEX, NOTE, "trust_unknown", message, TRUST_HOOKS)]
     try:

@@ -16,6 +16,7 @@ from starkeep.domain.errors import (
 from starkeep.forgetting import following
 from starkeep.hosts.doctor_embeddings import check_embeddings
 from starkeep.hosts.doctor_findings import FAULT, NOTE, OK, Finding
+from starkeep.hosts.doctor_place import check_place
 from starkeep.hosts.doctor_sharing import check_sharing
 from starkeep.memory import places
 from starkeep.recall.library import Library
@@ -50,6 +51,7 @@ def check_store(home: Path, folder: str) -> Iterator[Finding]:
             if not db.can_write():
                 raise StoreUnavailableError(f"{db.place} is read-only.")
             yield Finding("store", OK, "sound", f"{db.place} is sound.")
+            yield from check_place(home)
             if url:
                 yield from check_sharing(db, home, url)
             yield from _check_indexes(db, home)

@@ -6,9 +6,10 @@ from pathlib import Path
 from starkeep.domain.clock import moment
 from starkeep.domain.errors import BadFileError, StoreError, StoreUnavailableError
 from starkeep.domain.ids import new_id
-from starkeep.store import erasing, location, schema
+from starkeep.store import erasing, schema
 from starkeep.store.database import Database, damaged
 from starkeep.store.sqlite import SqliteDatabase
+from starkeep.system import files
 
 FOLDER = "backups"
 SUFFIX = ".sqlite3"
@@ -23,7 +24,7 @@ def new_path(home: Path, reason: str = "") -> Path:
 
 def in_home(home: Path) -> list[Path]:
     """Oldest first."""
-    return sorted((home / FOLDER).glob(f"*{SUFFIX}"), key=lambda path: path.stat().st_mtime_ns)
+    return sorted((home / FOLDER).glob(f"*{SUFFIX}"), key=lambda p: (p.stat().st_mtime_ns, p))
 
 
 def make_for_owner(db: Database, home: Path, wanted: Path | None) -> Path:
@@ -47,7 +48,7 @@ def make_for_owner(db: Database, home: Path, wanted: Path | None) -> Path:
 def make(db: Database, path: Path) -> None:
     """Writers go on meanwhile. The file appears only once it is whole and checked."""
     try:
-        path.parent.mkdir(mode=0o700, exist_ok=True)
+        path.parent.mkdir(mode=files.FOLDER_MODE, exist_ok=True)
         for _ in range(_TRIES):
             if _try(db, path):
                 return
@@ -59,7 +60,7 @@ def make(db: Database, path: Path) -> None:
 def _try(db: Database, path: Path) -> bool:
     # An upgrade that a hook's deadline cuts short begins again on each prompt.
     for left in path.parent.glob(".held-*") if db.in_transaction else ():
-        left.unlink()
+        files.remove(left)
     draft = path.with_name(f".{'held' if db.in_transaction else 'draft'}-{new_id('b')}")
     try:
         db.copy_to(draft)
@@ -73,10 +74,10 @@ def _try(db: Database, path: Path) -> bool:
         with db.writing():
             if erasure_mark(db) != erased:
                 return False
-            location.put_in_place(draft, path)
+            files.put_in_place(draft, path)
         return True
     finally:
-        draft.unlink(missing_ok=True)
+        files.remove(draft)
 
 
 def erasure_mark(db: Database) -> str:

@@ -1,16 +1,22 @@
 """Which store a home uses, and the small private files in which the home notes such things."""
 
 import os
-from contextlib import suppress
+import sys
 from pathlib import Path
 
 from starkeep.domain.errors import StoreUnavailableError
 from starkeep.domain.ids import new_id
+from starkeep.system import files
 
 URL_VARIABLE = "STARKEEP_DATABASE_URL"
 # A host may not pass the variable on, and its settings are no place for a password.
 URL_FILE = "database-url"
 _MACHINE_FILE = "machine"
+# What holds text, keys or code. A home may be a folder that has other files too.
+_PRIVATE = (
+    *("starkeep.sqlite3*", "index", "backups", "exports", "dry-run-*", "server", URL_FILE),
+    *("embeddings.json", "models", "runtime", "health", "dsh-missed", "setup.json"),
+)
 
 
 def url_for(home: Path) -> str:
@@ -23,9 +29,25 @@ def url_in_environment() -> str:
 
 
 def make_home(home: Path) -> None:
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    home.mkdir(mode=files.FOLDER_MODE, parents=True, exist_ok=True)
     if not any(home.iterdir()):
         home.chmod(0o700)
+    keep_private(home)
+
+
+def keep_private(home: Path) -> None:
+    """On Windows a file is as open as the folder where it was made, or to which it was copied."""
+    if sys.platform == "win32":
+        from starkeep.system import access_lists
+
+        if access_lists.is_restricted(home):
+            return
+        for path in (path for pattern in _PRIVATE for path in home.glob(pattern)):
+            if not access_lists.is_restricted(path):
+                access_lists.restrict(path)
+        # Last, so that the next opening finishes what was cut short. A whole drive is not ours.
+        if home != home.parent:
+            access_lists.restrict(home, with_contents=False)
 
 
 def machine(home: Path) -> str:
@@ -49,22 +71,8 @@ def write_note(home: Path, name: str, text: str) -> None:
     make_home(home)
     draft = home / f".{new_id(name)}"
     try:
-        draft.touch(mode=0o600)
+        files.create_private(draft)
         draft.write_text(f"{text}\n", encoding="utf-8")
-        put_in_place(draft, home / name)
+        files.put_in_place(draft, home / name)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def put_in_place(draft: Path, path: Path) -> None:
-    """Rename a finished file so that it outlasts a power cut."""
-    with draft.open("r+b") as file:
-        os.fsync(file.fileno())
-    draft.replace(path)
-    # Windows cannot open a folder, and some file systems cannot flush one.
-    with suppress(OSError):
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

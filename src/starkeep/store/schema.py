@@ -40,6 +40,7 @@ def _connect(home: Path, url: str, lock_timeout_s: float) -> Database:
     """A store in whatever format it has."""
     path = home / STORE_FILE
     try:
+        location.keep_private(home)
         if url:
             return _connect_server(url, location.machine(home), lock_timeout_s)
         if not path.exists():

@@ -14,6 +14,7 @@ from types import SimpleNamespace
 
 from starkeep.domain.errors import StoreDamagedError, StoreUnavailableError
 from starkeep.store.database import LOCK_TIMEOUT_S, Database, Row, damaged, not_unicode
+from starkeep.system import files
 
 _LOCK_POLL_S = 0.002
 _LOG_PATIENCE_S = 5.0
@@ -167,7 +168,7 @@ class SqliteDatabase(Database):
 
     def copy_to(self, path: Path) -> None:
         self._check_open()
-        path.touch(mode=0o600, exist_ok=False)
+        files.create_private(path)
         # It cannot run inside a transaction, and this thread may be in one.
         with closing(SqliteDatabase(self.path, self._lock_timeout_s)) as reader:
             reader.run("VACUUM INTO ?", str(path))
