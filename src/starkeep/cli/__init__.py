@@ -48,8 +48,9 @@ def run_hook(args: list[str]) -> int:
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
-    return on_windows or isinstance(error, BrokenPipeError)
+    # Windows says EINVAL, as it does for many errors that have a file or a code of their own.
+    is_bare = error.errno == errno.EINVAL and not (error.filename or getattr(error, "winerror", 0))
+    return (os.name == "nt" and is_bare) or isinstance(error, BrokenPipeError)
 
 
 def _use_utf8() -> None:

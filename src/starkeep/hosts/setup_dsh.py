@@ -208,7 +208,15 @@ def _link(link: Path, target: Path) -> None:
         import _winapi
 
         # Unlike a symbolic link, a junction needs no privilege.
-        _winapi.CreateJunction(str(target), str(link))
+        try:
+            _winapi.CreateJunction(str(target), str(link))
+        except OSError as error:
+            # It makes an empty folder first.
+            with suppress(OSError):
+                link.rmdir()
+            raise BadFileError(
+                f"Cannot link {link}: {error.strerror}. Put DSH_HOME on a local NTFS drive."
+            ) from error
     else:
         link.symlink_to(target)
 

@@ -59,11 +59,10 @@ def write(path: Path, text: str, *, with_contents: bool = True) -> None:
     with _allocated() as descriptor:
         from_text = _security.ConvertStringSecurityDescriptorToSecurityDescriptorW
         _call(from_text, text, _SDDL_REVISION, byref(descriptor), None)
-        what = DWORD(_LIST | _NOT_INHERITED)
-        if not with_contents:
-            _call(_security.SetFileSecurityW, str(path), what, descriptor)
+        if not (with_contents and path.is_dir()):
+            _call(_security.SetFileSecurityW, str(path), _LIST, descriptor)
             return
-        entries = c_void_p()
+        what, entries = DWORD(_LIST | _NOT_INHERITED), c_void_p()
         found = (byref(BOOL()), byref(entries), byref(BOOL()))
         _call(_security.GetSecurityDescriptorDacl, descriptor, *found)
         given = (None, None, entries, None)
