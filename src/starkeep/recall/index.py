@@ -6,6 +6,8 @@ arithmetic on the unindexed tail gives the same numbers, and results never depen
 indexed so far.
 """
 
+import re
+import sys
 import zlib
 from collections.abc import Iterable
 from functools import lru_cache
@@ -18,9 +20,12 @@ from tantivy import Occur, Query
 from starkeep.domain.startup import value_type
 from starkeep.recall.pool import Array, Pool
 from starkeep.store.database import Row
+from starkeep.system.files import FOLDER_MODE
 from starkeep.text.terms import TERM_BYTES
 
 _WRITER_HEAP_BYTES = 64_000_000
+# Windows' codes for a file that is being deleted, is open elsewhere, or is locked.
+_HELD = r"(?:os error|code:) (?:5|32|33)\b"
 
 
 def _schema() -> tantivy.Schema:
@@ -98,8 +103,13 @@ class Index:
     """tantivy reports every failure, a damaged file too, as ValueError."""
 
     def __init__(self, folder: Path) -> None:
-        self._index = _open(folder)
-        self.reload()
+        try:
+            self._index = _open(folder)
+            self.reload()
+        except ValueError as error:
+            if sys.platform == "win32" and re.search(_HELD, str(error)):
+                raise PermissionError(str(error)) from error
+            raise
 
     @staticmethod
     def exists(folder: Path) -> bool:
@@ -149,7 +159,7 @@ class Writer:
     """
 
     def __init__(self, folder: Path) -> None:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=FOLDER_MODE, parents=True, exist_ok=True)
         index = _open(folder)
         try:
             self._writer = index.writer(_WRITER_HEAP_BYTES, 1)

@@ -15,6 +15,7 @@ from starkeep.recall.shelf import Shelf
 from starkeep.store import passages
 from starkeep.store.database import Database, Row
 from starkeep.store.passages import ShelfRow
+from starkeep.system.files import FOLDER_MODE
 
 # Below this, reading the tail on each search costs less than committing to the index.
 LONG_TAIL = 256
@@ -182,7 +183,7 @@ class Library:
 
         # The store has it all, so a search is only slower for an index that cannot be written.
         with suppress(IndexBusyError, OSError, ValueError):
-            self._root.mkdir(mode=0o700, exist_ok=True)
+            self._root.mkdir(mode=FOLDER_MODE, exist_ok=True)
             writer = Writer(self._root / row.folder)
             writer.add(batches(writer.size))
             indexes.note_built(self.db, row.folder)
