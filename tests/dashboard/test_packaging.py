@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from tests.dashboard.driving import ROOT
+from tests.system.marks import posix_only
 
 SOURCES = ["src", "plugin", "dashboard", "pyproject.toml", "package.json", "cordis.patch.yml"]
 PAPERS = ["README.md", "LICENSE", "NOTICE", ".gitignore"]
@@ -30,6 +31,7 @@ def repository(tmp_path_factory):
 
 
 @pytest.mark.parametrize("programs", [["git"], ["git", "node", "npm"]], ids=["no-node", "node"])
+@posix_only
 def test_the_wheel_holds_the_app_and_node_is_fetched_only_if_missing(
     repository, tmp_path, programs
 ):

@@ -14,6 +14,7 @@ import pytest
 from tests.dsh import core_host
 from tests.dsh.chatting import bind, has_constraints, running, said
 from tests.dsh.harness import ROOT, Chat, eventually, seen
+from tests.system.marks import posix_only
 
 AWAY = "Starkeep is not answering"
 
@@ -107,6 +108,7 @@ def test_a_chat_from_before_the_plugin_or_its_core_is_caught_up(tmp_path, shop):
         assert shop.tasks.history(task.id)[-1].action == "checkpoint"
 
 
+@posix_only
 def test_a_chat_that_ended_in_an_outage_is_recalled_without_being_reopened(tmp_path, shop):
     with running(tmp_path) as dsh:
         dsh.configure(**dsh.settings | {"pythonCommand": str(tmp_path / "no-python")})

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.dsh.core_host import Host, all_ended, command_and_environment, until
+from tests.system.marks import posix_only
 
 READY = {"state": "ready"}
 
@@ -26,6 +27,7 @@ def served():
         yield json.loads(server.stdout.readline())
 
 
+@posix_only
 def test_the_core_gets_no_key_and_imports_nothing_from_the_project(tmp_path, shop):
     shop.remember("Refunds are stored in cents")
     project = tmp_path / "shop"
@@ -44,6 +46,7 @@ def test_the_core_gets_no_key_and_imports_nothing_from_the_project(tmp_path, sho
         assert stats(host) == {"refused": "unavailable"}
 
 
+@posix_only
 def test_a_killed_core_is_restarted_and_its_stream_resumes_without_a_gap(shop):
     with Host(timing={"firstRetryMs": 60_000, "lastRetryMs": 600_000}) as host:
         host("ready")
@@ -61,6 +64,7 @@ def test_a_killed_core_is_restarted_and_its_stream_resumes_without_a_gap(shop):
         assert heard == sorted(set(heard))
 
 
+@posix_only
 def test_a_hung_core_is_replaced():
     with Host(timing={"pulseMs": 500}) as host:
         host("ready")
@@ -78,6 +82,7 @@ def test_a_core_that_cannot_start_says_why(tmp_path):
         assert "测试 file" in status["detail"]
 
 
+@posix_only
 def test_two_homes_keep_apart_and_cannot_attach_to_each_other(tmp_path, shop):
     shop.remember("Payroll runs on the 25th")
     other = tmp_path / "other"

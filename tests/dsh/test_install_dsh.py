@@ -19,6 +19,7 @@ from tests.dsh.core_host import (
     until,
 )
 from tests.dsh.harness import Dsh, MockModel, seen
+from tests.system.marks import posix_only
 
 TOOLS = ROOT / "tools/node_modules/.bin"
 FACT = "Refunds are stored in cents"
@@ -70,6 +71,7 @@ def assert_it_recalls_in_a_new_window(dsh):
     [unpacked, lambda tarball, _: f"file:{tarball}", as_repository],
     ids=["folder", "tgz", "git"],
 )
+@posix_only
 def test_dsh_installs_it_with_all_that_a_first_start_needs(dsh, shop, tmp_path, tarball, source):
     dsh.cli("plugin", "--profile", "sdk", "add", str(source(tarball, tmp_path)))
     installed = dsh.folder / "node_modules/starkeep"
@@ -81,6 +83,7 @@ def test_dsh_installs_it_with_all_that_a_first_start_needs(dsh, shop, tmp_path, 
     assert_it_recalls(dsh, shop, tmp_path)
 
 
+@posix_only
 def test_setup_from_a_wheel_needs_no_pnpm_and_outlasts_it(dsh, shop, tmp_path, tarball):
     pip = [sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path]
     subprocess.run([*pip, unpacked(tarball, tmp_path)], check=True)
@@ -98,6 +101,7 @@ def test_setup_from_a_wheel_needs_no_pnpm_and_outlasts_it(dsh, shop, tmp_path, t
     assert_it_recalls(dsh, shop, tmp_path)
 
 
+@posix_only
 def test_two_windows_share_one_core_which_ends_when_dsh_is_killed(dsh, shop, tmp_path):
     dsh.link()
     assert_it_recalls(dsh, shop, tmp_path)
@@ -111,6 +115,7 @@ def test_two_windows_share_one_core_which_ends_when_dsh_is_killed(dsh, shop, tmp
     assert shop.remember("Invoices go out on Fridays")
 
 
+@posix_only
 def test_chat_works_when_python_is_missing(dsh):
     dsh.link()
     dsh.env["PATH"] = ""

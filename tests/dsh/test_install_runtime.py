@@ -12,6 +12,7 @@ import pytest
 
 from tests.dsh.core_host import ROOT, Host, all_ended, command_and_environment, running, until
 from tests.dsh.harness import Dsh, MockModel, seen
+from tests.system.marks import posix_only
 
 MANIFEST = json.loads((ROOT / "package.json").read_text(encoding="utf-8"))
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
@@ -55,6 +56,7 @@ def test_the_plugin_and_the_package_have_one_version():
     assert not {"scripts", "dependencies", "peerDependencies", "engines"} & set(MANIFEST)
 
 
+@posix_only
 def test_an_installed_starkeep_is_found_past_a_placeholder_and_a_stranger(tmp_path, strangers):
     placeholder = tmp_path / "python3.13"
     placeholder.write_text("#!/bin/sh\nexit 49\n")
@@ -65,6 +67,7 @@ def test_an_installed_starkeep_is_found_past_a_placeholder_and_a_stranger(tmp_pa
         assert not (tmp_path / "home/runtime").exists()
 
 
+@posix_only
 def test_another_version_is_not_used_and_a_failed_install_says_why(tmp_path, shipped):
     (shipped / "package.json").write_text(json.dumps(MANIFEST | {"version": "99.0.0"}))
     old, recent = (tmp_path / "home/runtime" / (digit * 12) for digit in "01")
@@ -81,6 +84,7 @@ def test_another_version_is_not_used_and_a_failed_install_says_why(tmp_path, shi
     assert not old.exists()
 
 
+@posix_only
 def test_a_killed_install_leaves_no_process_and_two_hosts_then_share_one_build(
     tmp_path, shipped, strangers, shop
 ):

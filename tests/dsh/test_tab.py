@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.dashboard.driving import launched
 from tests.dsh.web_host import install_python, web
+from tests.system.marks import posix_only
 
 FACT = "Refunds are stored in <b>cents</b>"
 
@@ -25,6 +26,7 @@ def check_that_only_the_owner_is_served(login):
             assert client.get(path).status_code == 404
 
 
+@posix_only
 def test_the_tab_gives_a_fix_then_the_recall_then_a_way_past_the_fence(tmp_path, keep):
     folder = tmp_path / "deepseek-harness/default-workspace"
     folder.mkdir(parents=True)
@@ -62,7 +64,6 @@ def test_the_tab_gives_a_fix_then_the_recall_then_a_way_past_the_fence(tmp_path,
         page.emulate_media(color_scheme="dark")
         page.evaluate("document.documentElement.lang = 'zh-CN'")
         expect(tab.locator("html")).to_have_attribute("data-theme", "ink")
-        page.screenshot(path=tmp_path / "fenced.png")
         tab.get_by_role("button", name="在这里继续").click()
         expect(tab.get_by_role("button", name="在这里继续")).to_have_count(0)
         tab.get_by_role("button", name="开始干净的新对话").click()

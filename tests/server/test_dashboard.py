@@ -12,6 +12,7 @@ import pytest
 from starkeep import Keep, Message
 from starkeep.context.conversations import MESSAGES_A_PAGE
 from tests.server.serving import serving
+from tests.system.marks import posix_only
 
 
 def send(link, path, token="", **body):
@@ -36,6 +37,7 @@ def test_a_link_works_once_and_opens_only_the_admin_channel(keep):
         assert send(restarted.url, "/v1/admin/stats", token).status_code == 403
 
 
+@posix_only
 def test_a_second_home_takes_another_port_and_refuses_the_first_ones_token(keep, shop, tmp_path):
     with Keep.open(tmp_path / "other") as other, serving(other.home) as first:
         other.workspace(shop.path).remember("Payroll runs on the 25th")
@@ -52,6 +54,19 @@ def test_a_second_home_takes_another_port_and_refuses_the_first_ones_token(keep,
             finally:
                 ui.send_signal(signal.SIGINT)
         assert ui.returncode == 0
+
+
+def test_ui_prints_its_link_and_gives_it_to_the_browser(shop, tmp_path, monkeypatch):
+    (tmp_path / "browser.py").write_text("import sys; print('opened', sys.argv[1])")
+    monkeypatch.setenv("BROWSER", f'"{sys.executable}" "{tmp_path / "browser.py"}" %s')
+    command = [sys.executable, "-m", "starkeep", "ui", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=shop.path) as ui:
+        try:
+            link = ui.stdout.readline().strip()
+            assert next(line for line in ui.stdout if "opened" in line).split() == ["opened", link]
+            assert log_in(link).json()["folder"] == shop.path
+        finally:
+            ui.terminate()
 
 
 def test_only_the_built_files_are_served_under_a_strict_policy(client, tmp_path, monkeypatch):

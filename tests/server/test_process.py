@@ -17,10 +17,10 @@ from starkeep.server import tokens
 from starkeep.store import erasing
 from starkeep.store.schema import CHECKED_ON_OPENING_BYTES, STORE_FILE
 from tests.server.client import Client, next_event
+from tests.system.marks import posix_only
 
 SERVE = [sys.executable, "-m", "starkeep", "serve", "--until-stdin-closes", "--port"]
 PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX modes and signals")
 
 
 @pytest.fixture
