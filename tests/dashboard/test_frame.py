@@ -134,3 +134,18 @@ def test_a_narrow_window_reaches_tuning_through_more(open_app):
     page.get_by_role("link", name="Workspaces").click()
     expect(page).to_have_title(re.compile("^Workspaces"))
     expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_new_link_opens_on_its_own_folder_whatever_was_chosen_before(browser, keep, shop, blog):
+    shop.create()
+    blog.create()
+    with (
+        serving(keep.home) as server,
+        opened(browser, server.login_link(shop.path), "#/review") as page,
+    ):
+        picker = page.get_by_label("Workspace", exact=True)
+        picker.select_option(label="All workspaces")
+        page.reload()
+        expect(picker).to_have_value("")
+        page.goto(server.login_link(blog.path) + "&/review")
+        expect(picker).to_have_value(blog.id)

@@ -3,11 +3,12 @@
 import { createContext, Fragment, use, useMemo, type ReactNode } from 'react'
 
 import { call, type Schemas } from '../api/client'
+import { chosenWorkspace } from '../api/login'
 import { useLoad } from '../api/queries'
 import { Button, Empty, Loaded } from '../ui'
 import { useWords } from '../words'
 import { common } from '../words/common'
-import { cell, storedCell, useCell } from './cell'
+import { cell, useCell } from './cell'
 import { inDsh } from './host'
 
 export interface Workspace {
@@ -40,7 +41,7 @@ export interface Workspaces {
 
 const ALL = '*'
 // DSH's tab belongs to one chat, and always opens on that chat's workspace.
-const choice = inDsh ? cell('') : storedCell('workspace')
+const choice = inDsh ? cell('') : chosenWorkspace
 const Context = createContext<Workspaces | null>(null)
 
 export const useWorkspace = () => use(Context) as Workspaces

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 from typer import Context, Option
@@ -48,9 +49,10 @@ def ui(
 
     built_folder()
     run = Invocation.of(ctx)
-    place = run.workspace.id or run.workspace.path
+    # Not its id, which a merge would end. A workspace of imported chats has no folder.
+    folder = run.workspace.path if Path(run.workspace.path).is_absolute() else str(Path.cwd())
     server = Server(run.keep, port)
-    link = server.login_link(place)
+    link = server.login_link(folder)
 
     def announce() -> None:
         advice = Line(("The link works once. Ctrl+C stops the dashboard.", DIM))

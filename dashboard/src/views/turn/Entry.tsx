@@ -3,13 +3,13 @@ import { EyeOff, Flag, Pencil, Quote } from 'lucide-react'
 import type { Schemas } from '../../api/client'
 import { useApi } from '../../api/queries'
 import { forget, restore } from '../../api/undoable'
-import { useLanguage } from '../../app/preferences'
+import { useLanguage, type Language } from '../../app/preferences'
 import { address } from '../../app/routing'
-import { Badge, Button, classes, Dotted, Highlight, layerColour, Star } from '../../ui'
+import { Badge, Button, classes, Dotted, Highlight, layerColour, Star, When } from '../../ui'
 import { named, useWords } from '../../words'
 import { common } from '../../words/common'
 import { bytes, percent } from '../../words/format'
-import { statuses, weights } from '../../words/terms'
+import { speakers, statuses, weights } from '../../words/terms'
 import type { Correcting } from './Correction'
 import styles from './turn.module.css'
 import { CHINESE_REASONS, words } from './words'
@@ -22,8 +22,16 @@ export const colourOf = (entry: Logged) =>
 /** The server blanks what is withheld with NULs. */
 export const readable = (text: string) => text.replaceAll(/\0+/g, '…')
 
-const inChinese = (reason: string) =>
-  CHINESE_REASONS.reduce((text, [english, chinese]) => text.replace(english, chinese), reason)
+/** A badge says that it is an earlier word, and an id would mean nothing to a reader. */
+function explained(why: string, language: Language) {
+  const reasons = why
+    .replace(/by way of \w+/, 'by way of another hit')
+    .split('; ')
+    .filter(reason => !reason.startsWith('earlier: '))
+  const inChinese = (reason: string) =>
+    CHINESE_REASONS.reduce((text, [english, chinese]) => text.replace(english, chinese), reason)
+  return language === 'zh' ? reasons.map(inChinese).join('；') : reasons.join('; ')
+}
 
 /** One record that a turn was given, or that was saved from it. */
 export function Entry({
@@ -37,6 +45,7 @@ export function Entry({
 }) {
   const t = { ...useWords(common), ...useWords(words) }
   const statusNames = useWords(statuses)
+  const speakerNames = useWords(speakers)
   const weightNames = useWords(weights)
   const { id, status } = entry
   const [isTask, isMemory] = [id.startsWith('t_'), id.startsWith('m_')]
@@ -46,8 +55,7 @@ export function Entry({
     : isMemory
       ? address.memory(id, workspace)
       : address.quote({ message: id }, workspace)
-  const reasons = entry.why.split('; ')
-  const why = useLanguage() === 'zh' ? reasons.map(inChinese).join('；') : reasons.join('; ')
+  const why = explained(entry.why, useLanguage())
   const score = Object.values(entry.shares).reduce((sum, share) => sum + share, 0)
   const shares = Object.entries(entry.shares).map(
     ([name, share]) => `${named(weightNames, name)} ${percent(share / score)}`,
@@ -72,6 +80,9 @@ export function Entry({
         <div className="row apart">
           <Dotted
             items={[
+              entry.earlier && <Badge tone="warn">{t.sinceChanged}</Badge>,
+              named(speakerNames, entry.speaker),
+              entry.time && <When time={entry.time} />,
               why && <span title={shares.join(' · ')}>{why}</span>,
               entry.unverified && t.unverified,
               entry.size_bytes && bytes(entry.size_bytes),

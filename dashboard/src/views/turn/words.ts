@@ -36,6 +36,7 @@ export const words = defineWords({
     '其中有内容已被撤回，因此不再显示。',
   ],
   task: ['The task’s contract and progress', '任务的约定与进展'],
+  sinceChanged: ['Since changed', '之后已改口'],
   correct: ['Correct', '更正'],
   corrected: [
     'Corrected. Sessions that saw it are told on their next turn.',
@@ -73,8 +74,7 @@ export const CHINESE_REASONS: [RegExp, string][] = [
   [/(.*) in the tags$/, '$1（标签）'],
   [/^(.*) stands for (.*)/, '“$1”对应“$2”'],
   [/^linked from (.*?)( \(unverified\))?$/, '由$1关联而来'],
-  [/^by way of (.*)/, '经由 $1'],
-  [/^earlier: .*/, '较早的说法，之后已改口'],
+  [/^by way of .*/, '由另一条带出'],
   [/^the latest word on this$/, '关于此事的最新说法'],
   [/^close in meaning$/, '语义相近'],
   [/^said at the time named$/, '说于所问的时间'],
