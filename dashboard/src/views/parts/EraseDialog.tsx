@@ -1,5 +1,5 @@
 import { useAct } from '../../api/actions'
-import { call } from '../../api/client'
+import { call, type Schemas } from '../../api/client'
 import { useLoad } from '../../api/queries'
 import { useWorkspace } from '../../app/workspace'
 import { Badge, FormDialog, Loaded, Notice } from '../../ui'
@@ -16,7 +16,6 @@ interface Props {
 
 export function EraseDialog({ records, onClose, onErased }: Props) {
   const t = useSharedText()
-  const types = useWords(recordTypes)
   const { homeOf } = useWorkspace()
   const [run, busy] = useAct()
   const erase = (preview: boolean) =>
@@ -44,34 +43,37 @@ export function EraseDialog({ records, onClose, onErased }: Props) {
       onClose={onClose}
       onSubmit={() => void submit()}
     >
-      <Loaded query={preview}>
-        {plans => {
-          const all = (part: 'fenced' | 'files' | 'outside') => [
-            ...new Set(plans.flatMap(plan => plan[part])),
-          ]
-          return (
-            <>
-              <p>{t.eraseWhy}</p>
-              <Some items={plans.flatMap(plan => plan.records)}>
-                {shown => (
-                  <ul className="ruled">
-                    {shown.map(({ type, id, excerpt }, index) => (
-                      <li key={index} className="row">
-                        <Badge>{named(types, type)}</Badge>
-                        <span className="grow clamp">{excerpt || id}</span>
-                      </li>
-                    ))}
-                  </ul>
-                )}
-              </Some>
-              <Consequence says={t.eraseFences(all('fenced').length)} names={all('fenced')} />
-              <Consequence says={t.eraseFiles} names={all('files')} />
-              <Consequence says={t.eraseOutside} names={all('outside')} />
-            </>
-          )
-        }}
-      </Loaded>
+      <Loaded query={preview}>{plans => <Reach plans={plans} />}</Loaded>
     </FormDialog>
+  )
+}
+
+/** All that an erasure would take with it. */
+export function Reach({ plans }: { plans: Schemas['Erased'][] }) {
+  const t = useSharedText()
+  const types = useWords(recordTypes)
+  const all = (part: 'fenced' | 'files' | 'outside') => [
+    ...new Set(plans.flatMap(plan => plan[part])),
+  ]
+  return (
+    <>
+      <p>{t.eraseWhy}</p>
+      <Some items={plans.flatMap(plan => plan.records)}>
+        {shown => (
+          <ul className="ruled">
+            {shown.map(({ type, id, excerpt }, index) => (
+              <li key={index} className="row">
+                <Badge>{named(types, type)}</Badge>
+                <span className="grow clamp">{excerpt || id}</span>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Some>
+      <Consequence says={t.eraseFences(all('fenced').length)} names={all('fenced')} />
+      <Consequence says={t.eraseFiles} names={all('files')} />
+      <Consequence says={t.eraseOutside} names={all('outside')} />
+    </>
   )
 }
 
