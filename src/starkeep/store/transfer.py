@@ -10,6 +10,7 @@ from starkeep.domain.errors import StoreDamagedError
 from starkeep.store import schema
 from starkeep.store.database import Database, Row
 from starkeep.store.sqlite import SqliteDatabase
+from starkeep.system import files
 
 # These describe a database, and are no part of what it holds.
 _BOOKKEEPING = {"migrations", "commits"}
@@ -78,7 +79,7 @@ def drop_tables(db: Database) -> None:
 
 def copy_to_file(source: Database, path: Path) -> None:
     """In the source's own format, which may be an older one."""
-    path.touch(mode=0o600, exist_ok=False)
+    files.create_private(path)
     with closing(SqliteDatabase(path)) as copy:
         schema.migrate(copy, schema.version_of(source))
         replace_rows(source, copy)
