@@ -47,6 +47,16 @@ def put_in_place(draft: Path, path: Path) -> None:
 def create_private(path: Path) -> None:
     """An empty file for its owner alone, in whatever folder. Raises if the name is taken."""
     path.touch(mode=0o600, exist_ok=False)
+    _restrict(path)
+
+
+def create_private_folder(path: Path) -> None:
+    """For one outside the home."""
+    path.mkdir(mode=FOLDER_MODE)
+    _restrict(path)
+
+
+def _restrict(path: Path) -> None:
     if sys.platform == "win32":
         from starkeep.system import access_lists
 
