@@ -18,6 +18,7 @@ from starkeep.sync.ledger import Ledger
 from starkeep.sync.receiving import Receiver
 from starkeep.sync.scanning import scan
 from starkeep.sync.sending import Sender
+from starkeep.system.files import create_private_folder
 
 Progress = Callable[[int], None]
 """Called with the number of records sent and received so far."""
@@ -46,7 +47,7 @@ def checked_folder(library: Library, given: str, *, create: bool) -> Path:
     if folder.is_relative_to(home):
         raise InvalidInputError(f"{folder} is inside Starkeep's home. Choose a folder outside it.")
     if create and folder.parent.is_dir() and not folder.exists():
-        folder.mkdir(mode=0o700)
+        create_private_folder(folder)
     if not folder.is_dir():
         raise BadFileError(f"There is no folder {folder}. If it is on a drive, connect that first.")
     return folder
