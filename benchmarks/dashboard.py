@@ -151,11 +151,11 @@ def _card_times(page: Page, memories: list[Memory], wanted: list[Memory]) -> Tim
     cards = "[aria-label=Memories] > li"
     size = page.locator(cards).count()
     turns, pages = [], -(-len(memories) // size)
-    for number in random.Random(0).sample(range(2, pages + 1), min(REPEATS, pages - 1)):
+    for number in random.Random(0).sample(range(2, pages), min(REPEATS, pages - 2)):
         turn = partial(page.evaluate, _GO, f"#/memories?page={number}")
-        turns.append(_timed(page, turn, cards, memories[(number - 1) * size].heading))
+        turns.append(_timed(page, turn, cards, memories[int((number - 0.5) * size)].heading))
     return {
-        "memories: any page": median(turns),
+        "memories: a page chosen at random": median(turns),
         "memories: search, from the keystroke": _search_times(page, wanted, cards),
     }
 

@@ -34,7 +34,13 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
   const t = useWords(words)
   const root = useRef<HTMLDivElement>(null)
   const { params } = useRoute()
-  const view = VIEWS.find(name => name === params.as) ?? 'galaxy'
+  const { feed, query } = useFeed(workspace)
+  const { catalogue } = feed
+  const loaded = query.data !== undefined
+  const isEmpty = !catalogue.stars.length
+  const asked = VIEWS.find(name => name === params.as) ?? 'galaxy'
+  // A galaxy is the only picture that is worth a look with no star in it.
+  const view = loaded && isEmpty ? 'galaxy' : asked
   const { width, height } = useSize(root)
   const tall = view === 'clusters' && height > 1.3 * width
   const panes = usePanes(width)
@@ -44,9 +50,6 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
   // The form is kept here, so that what is typed outlives its star.
   const [form, setForm] = useState<{ memory?: Memory }>()
 
-  const { feed, query } = useFeed(workspace)
-  const { catalogue } = feed
-  const loaded = query.data !== undefined
   const wish = useMemo(
     () => (loaded && view !== 'list' ? { picture: view, filters, focus, seed, tall } : undefined),
     [loaded, view, filters, focus, seed, tall],
@@ -81,13 +84,13 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
     else setFocus(focus.slice(0, -1))
   }
 
-  const isEmpty = !catalogue.stars.length
   const sheetTaken = panes.narrow && panes.open.filters
   const side = !isEmpty && !sheetTaken && (selected || panes.open.overview)
   return (
     <div ref={root} className={classes(styles.nebula, panes.narrow && styles.narrow)} onKeyDown={stepBack}>
       <Header
-        {...{ view, totals, search }}
+        {...{ totals, search }}
+        view={asked}
         panes={panes.open}
         onToggle={name => {
           if (name === 'overview') select(undefined)

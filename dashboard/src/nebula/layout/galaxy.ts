@@ -42,7 +42,7 @@ export function galaxy(sketch: Sketch, root: Group) {
     const spread = 0.025 + 0.1 * sketch.chance.next()
     sketch.mote(near([0, 0, 0], sketch.chance, spread, spread, spread * 0.4), HEART_TONE)
   }
-  sketch.extent = [1.15, 1.2]
+  sketch.extent = [1.19, 1.2]
 }
 
 /** Stars that nothing divides are dealt out over plain arms. */
@@ -106,7 +106,7 @@ function glow(sketch: Sketch, arm: Arm, stars: Star[], share: number, plainTone:
     const spread = thickness(arm, along)
     const wide = count % 3 === 0
     const radius = (wide ? 0.2 + 3 * spread : 0.035 + 1.5 * spread) * (0.8 + 0.5 * chance.next())
-    const opacity = ((wide ? 3.2 : 13) / clouds) * (1.2 - 0.75 * along)
+    const opacity = ((wide ? 4.6 : 14) / clouds) * (1.2 - 0.75 * along)
     sketch.cloud(near(spine(arm, along), chance, spread * 0.35, spread * 0.35, 0.004), tone(), radius, opacity)
   }
   for (let count = Math.floor((DUST - HEART_DUST) * share); count > 0; count--) {

@@ -62,7 +62,7 @@ export function nebula(sketch: Sketch, root: Group, links: Int32Array) {
     const [at, tone] = wisp(count)
     sketch.mote(near(at, chance, 0.02 + 0.18 * sparse + 0.1 * chance.next() ** 2), tone, 0.7)
   }
-  sketch.extent = [1.12, 1.12]
+  sketch.extent = [1.08, 1.1]
 }
 
 function simulate(sketch: Sketch, root: Group, links: Int32Array) {
@@ -79,10 +79,10 @@ function simulate(sketch: Sketch, root: Group, links: Int32Array) {
     ofGroup.set(group, particle)
     group.parts.forEach((part, index) => {
       const size = Math.cbrt(part.stars.length / root.stars.length)
-      const length = (150 * (0.5 + size * 0.6)) / part.path.length ** 1.5
+      const length = (230 * (0.7 + size * 0.3)) / part.path.length ** 2
       // The largest groups start in a ring that faces the viewer, so that none hides another.
       const angle = (2 * Math.PI * index) / group.parts.length + sketch.seed + 0.5
-      const start: Point = [length * Math.cos(angle), length * Math.sin(angle), length * (index % 2 ? 0.3 : -0.3)]
+      const start: Point = [length * Math.cos(angle), length * Math.sin(angle), length * (index % 2 ? 0.18 : -0.18)]
       grow(part, attach(particle, length, -40 - 220 * size, group === root ? start : undefined))
     })
     if (group.parts.length || root.stars.length > MAX_SIMULATED_STARS) return
@@ -91,7 +91,7 @@ function simulate(sketch: Sketch, root: Group, links: Int32Array) {
   grow(root, { x: 0, y: 0, z: 0, charge: -200 })
   eachPair(links, (one, other) => {
     const [source, target] = [ofStar.get(one), ofStar.get(other)]
-    if (source && target) springs.push({ source, target, length: 70, strength: 0.02 })
+    if (source && target) springs.push({ source, target, length: 70, strength: 0.008 })
   })
   forceSimulation([...ofGroup.values(), ...ofStar.values()], 3)
     .stop()
@@ -111,10 +111,15 @@ function simulate(sketch: Sketch, root: Group, links: Int32Array) {
   return { ofGroup, ofStar }
 }
 
-/** Centres the bodies and scales them into a sphere of this radius. */
+/** Centres the bodies, and eases them outwards to fill a sphere of this radius. */
 function fitting(bodies: Body[], size: number): (body: Body | undefined) => Point {
   const mean = (axis: keyof Body) => bodies.reduce((sum, body) => sum + body[axis], 0) / bodies.length
   const [x, y, z] = [mean('x'), mean('y'), mean('z')]
-  const radius = Math.max(40, ...bodies.map(body => Math.hypot(body.x - x, body.y - y, body.z - z))) / size
-  return body => (body ? [(body.x - x) / radius, (body.y - y) / radius, (body.z - z) / radius] : [0, 0, 0])
+  const distance = (body: Body) => Math.hypot(body.x - x, body.y - y, body.z - z)
+  const farthest = Math.max(40, ...bodies.map(distance))
+  return body => {
+    if (!body) return [0, 0, 0]
+    const scale = (size / farthest) * (1.45 - (0.45 * distance(body)) / farthest)
+    return [(body.x - x) * scale, (body.y - y) * scale, (body.z - z) * scale]
+  }
 }

@@ -5,7 +5,7 @@ import type { Layout } from '../layout/sketch'
 import type { Camera } from './camera'
 
 const DAY_MS = 86_400_000
-const PIXELS_PER_TICK = 110
+const PIXELS_PER_TICK = 140
 
 export function ticksOf({ picture, span: [from, to], shown }: Layout, camera: Camera) {
   if (picture !== 'timeline' || !shown.length) return []
@@ -15,7 +15,7 @@ export function ticksOf({ picture, span: [from, to], shown }: Layout, camera: Ca
   if (right - left < width / 4) return []
   const msPerPixel = (to - from) / (right - left)
   const dateAt = (pixel: number) => new Date(from + (pixel - left) * msPerPixel)
-  const dates = timeTicks(dateAt(x), dateAt(x + width), Math.max(4, width / PIXELS_PER_TICK))
+  const dates = timeTicks(dateAt(x), dateAt(x + width), Math.max(2.5, width / PIXELS_PER_TICK))
   const stepDays = (Number(dates[1]) - Number(dates[0])) / DAY_MS
   return dates.map(date => ({ x: left + (+date - from) / msPerPixel, date, stepDays }))
 }

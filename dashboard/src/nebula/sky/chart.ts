@@ -34,7 +34,7 @@ export class Chart {
     pen.globalAlpha = scene.arrival * (1 - 0.68 * scene.dimming)
     this[layout.picture](layout)
     if (!isFlat(layout.picture)) this.tethers(layout)
-    if (layout.links.length <= 2 * MAX_DRAWN_LINKS) this.links(layout.links, 0.5 / (1 + layout.links.length ** 0.5 / 7))
+    if (layout.links.length <= 2 * MAX_DRAWN_LINKS) this.links(layout.links, 0.5 / (1 + layout.links.length ** 0.5 / 4))
     for (const mark of scene.marks) if (mark) this.hub(mark, layout)
     pen.globalAlpha = 1
     this.pointOut(showing, pointed)

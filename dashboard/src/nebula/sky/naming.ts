@@ -35,9 +35,9 @@ export function nameThings(
   const lit = new Set([...scene.neighbours, ...(selected === undefined ? (hits ?? []) : [])])
   const dimmed = selected !== undefined || hits !== undefined
   // In a crowd, names hide more than they tell until the person comes closer.
-  const crowding = Math.min(1, (300 * camera.pose.zoom ** 2) / layout.shown.length) ** 0.5
+  const crowding = Math.min(1, (400 * camera.pose.zoom ** 2) / layout.shown.length) ** 0.7
   const fitting = (window.width * window.height) / PIXELS_PER_NAME
-  const quota = dimmed ? 0 : density === 1 ? MAX_CANDIDATES : Math.ceil(fitting * density ** 2 * crowding)
+  const quota = dimmed ? 0 : density === 1 ? MAX_CANDIDATES : Math.round(fitting * density ** 2 * crowding)
 
   const keepClear: Spot[] = []
   const [first, last]: [Label[], Label[]] = [[], []]

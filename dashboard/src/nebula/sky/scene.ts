@@ -133,7 +133,7 @@ export class Scene {
     if (isFlat(layout.picture)) return { hub, x, y, radius: hub.reach * camera.pose.up }
     if (hub.parent < 0)
       return { hub, x, y, radius: (10 + 10 * share) * room * scale * Math.min(2, camera.pose.zoom ** 0.4) }
-    const isLarge = share * camera.pose.up * (hub.path.length > 2 ? 0.45 : 2) > MIN_HUB_PIXELS
+    const isLarge = share * camera.pose.up * (hub.path.length > 2 ? 0.2 : 2) > MIN_HUB_PIXELS
     return isLarge ? { hub, x, y, radius: 3.5 } : undefined
   }
 
