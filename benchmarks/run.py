@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks import (
     corpus,
+    dashboard,
     dsh,
     hooks,
     importing,
@@ -27,7 +28,7 @@ TIMED = {
     "hooks": (hooks.report, ("LoCoMo",)),
     "sync": (syncing.report, ("LoCoMo",)),
 }
-EVERY = ["quality", "speed", "postgres", "job", "import", *TIMED]
+EVERY = ["quality", "speed", "postgres", "job", "import", "dashboard", *TIMED]
 
 
 def score_baseline(scores: quality.Scores, store: Store) -> None:
@@ -74,6 +75,8 @@ def main() -> None:
         missed.append("job")
     if "import" in chosen and not importing.report(stores, arguments.megabytes):
         missed.append("import")
+    if "dashboard" in chosen and not dashboard.report(arguments.size):
+        missed.append("dashboard")
     grown = cache(partial(corpus.grown, stores, size=arguments.size))
     for name, (report, set_names) in TIMED.items():
         for set_name in set_names if name in chosen else ():
