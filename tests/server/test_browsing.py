@@ -49,12 +49,11 @@ def test_the_pages_hold_exactly_what_the_owner_may_manage(post, keep, shop, blog
         )
         if scope != "selected" and dice.random() < 0.2:
             home.archive(saved.id)
-    shop.remember("For both", scope="selected", targets=homes)
     shop.seal(sealed)
 
     for wanted in ({}, {"kind": "fact"}, {"status": "archived"}, {"scope": "selected"}):
         managed = shop.memories(**wanted)
-        assert managed
+        assert managed or (sealed and "scope" in wanted)
         for order, field in (("updated", "updated_at"), ("weight", "weight")):
             managed.sort(key=lambda m, field=field: (getattr(m, field), m.updated_at, m.id))
             listed = every_page(post, **wanted, order=order, size=7)
@@ -139,7 +138,7 @@ def test_going_back_to_a_models_words_leaves_them_unverified(post, shop):
     assert [(m.text, m.unverified) for m in shop.memories()] == [("The port is 5433", True)]
 
 
-def test_a_memory_that_was_given_away_goes_back_home(client, post, shop, blog):
+def test_a_memory_that_was_given_away_goes_back_home_unless_sealed_in(client, post, shop, blog):
     memory = shop.remember("Refunds are in cents")
     given = post(
         "admin/memories/edit-many", ids=[memory.id], scope="selected", targets=[blog.create()]
@@ -147,6 +146,12 @@ def test_a_memory_that_was_given_away_goes_back_home(client, post, shop, blog):
     assert shop.memories() == []
     post("admin/memories/revert", workspace=blog.path, memories=taking_back(given))
     assert ([m.id for m in shop.memories()], blog.memories()) == ([memory.id], [])
+
+    shop.edit(memory.id, scope="global")
+    kept = blog.edit(memory.id, scope="session", targets=["monday"])
+    blog.seal()
+    back = [{"id": memory.id, "revision": 1, "expected_revision": kept.revision}]
+    assert refusal(client, blog, "memories/revert", memories=back) == "invalid"
 
 
 def test_an_audience_follows_scope_seals_fences_and_subscriptions(post, shop, blog):

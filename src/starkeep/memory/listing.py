@@ -120,6 +120,8 @@ def _managed_by(db: Database, readers: list[Reader], now: datetime) -> Condition
 def _ranked(
     library: Library, readers: list[Reader], wanted: Wanted, where: Condition, now: datetime
 ) -> dict[str, Why]:
+    if wanted.status not in ("", "active"):
+        return {}
     filters = Filters(kind=wanted.kind, layer=wanted.layer, only_memories=True)
     hits = asking.ask(library, readers, wanted.query, PAGE_SIZE, now, filters)
     passing = listing.ids(library.db, listing.among([hit.id for hit in hits]) & where, wanted.order)

@@ -13,6 +13,7 @@ export interface Reach {
 }
 
 const TARGETED = ['session', 'task', 'selected']
+const TITLED = 100
 const SHARED = ['selected', 'global']
 
 export const isWhole = ({ scope, targets }: Reach) =>
@@ -88,10 +89,17 @@ function NarrowTarget({
   const tasks = useApi('tasks/list', scope === 'task' ? { workspace, closed: true } : null, {
     on: ['task'],
   })
+  const live = useApi(
+    'conversations/live',
+    scope === 'session' ? { workspace, limit: TITLED } : null,
+    { on: [] },
+  )
+  const titled = (name: string) =>
+    [live.data?.find(one => one.name === name)?.title, name].filter(Boolean).join(' · ')
   const known: Option[] =
     scope === 'task'
       ? (tasks.data ?? []).map(({ id, title }) => [id, title])
-      : (sessions.data ?? []).map(({ name }) => [name, name] as const).reverse()
+      : (sessions.data ?? []).map(({ name }) => [name, titled(name)] as const).reverse()
   const [target = ''] = targets
   return (
     <Select

@@ -29,8 +29,8 @@ export const words = defineWords({
   goToPage: ['Go to page', '跳到第几页'],
   none: ['Nothing is remembered yet', '还没有记忆'],
   noneWhy: [
-    'Tell your agent “remember that…”, or write the first one here. Past conversations are recalled even without memories.',
-    '对助手说“记住……”，或在这里写下第一条。即使没有记忆，过去的对话也能被想起。',
+    'Tell your agent “remember that…”, or write one yourself. Past conversations are recalled even without memories.',
+    '对助手说“记住……”，或自己写一条。即使没有记忆，过去的对话也能被想起。',
   ],
   noMatch: ['No memory matches', '没有符合条件的记忆'],
   noMatchWhy: [

@@ -45,7 +45,7 @@ export function Gauge({
       <span className="quiet">{label}</span>
       <span>
         <span className="figure">{value}</span>
-        {of && <span className="quiet"> / {of}</span>}
+        {of && <span className="quiet"> /&nbsp;{of}</span>}
       </span>
       {share !== undefined && <Meter label={label} share={share} />}
     </div>

@@ -108,6 +108,7 @@ export const deeds = defineWords({
   fenced: ['Fenced', '隔断'],
   'going on': ['Went on without memory', '不带记忆继续'],
   'handed over': ['Handed over', '交接'],
+  rescoped: ['No longer shared', '不再共享'],
   held: ['Input held', '暂存输入'],
   released: ['Input released', '放开输入'],
   approved: ['Approved', '批准'],
