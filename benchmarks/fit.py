@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -124,7 +124,19 @@ def gate_examples(store: Loaded) -> Iterator[Example]:
                     columns = table[:, rows].reshape(len(names), -1)
                     wanted = np.full(columns.shape[1], evidence)
                     group = f"{data.set} {group}"
-                    yield Example(question.origin, group, names, columns, wanted, index % 2)
+                    example = Example(question.origin, group, names, columns, wanted, index % 2)
+                    yield example
+                    if data.set == "Projects" and (asked := as_question(example)):
+                        yield asked
+
+
+def as_question(order: Example) -> Example | None:
+    """The projects have few questions, and a question about the same thing needs the same hits."""
+    plain = [row for row, name in enumerate(order.names) if not name.startswith(WORK)]
+    if len(plain) == len(order.names):
+        return None
+    names = [order.names[row] for row in plain]
+    return replace(order, group=f"{order.group}, asked", names=names, table=order.table[plain])
 
 
 def judgements(

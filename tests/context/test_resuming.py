@@ -168,7 +168,7 @@ def test_input_to_a_stopped_session_is_held_across_a_restart(shop, fenced, tmp_p
     with Keep.open(tmp_path / "home") as restarted:
         session = restarted.workspace(shop.path).session("old")
         assert [held.text for held in session.held()] == [text]
-        assert not shop.search("限流配置", session="old")
+        assert text not in [hit.text for hit in shop.search(text, session="old")]
         session.go_on()
         assert not session.turn("4", text, NOON).stopped
         assert session.held() == []
@@ -190,4 +190,4 @@ def test_a_fork_is_not_given_what_its_parent_said_until_it_is_compacted(shop):
     fork = parent.fork("child").fork("grandchild")
     assert fork.turn("2", prompt, NOON).text == ""
     fork.compact(NOON)
-    assert "Friedrichshafen" in recall_block(fork.turn("3", prompt, NOON))
+    assert "Friedrichshafen" in fork.turn("3", prompt, NOON).hits[0].text

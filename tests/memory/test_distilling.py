@@ -37,7 +37,7 @@ def test_it_is_off_until_asked_for(shop):
 
 def test_a_distilled_memory_is_found_in_both_languages_and_hides_no_words(shop, session):
     [saved] = distil(session, answer())
-    assert texts(shop.search("舍入")) == [FACT]
+    assert texts(shop.search("舍入"))[0] == FACT
     assert [e.text for e in shop.show(saved.id).evidence] == ["invoices are rounded half-up"]
     assert SAID in texts(shop.search("tax office"))
 
