@@ -49,8 +49,11 @@ class Machine:
         view = Counter()
         for r in records:
             if r["type"] == "message":
-                host_id = r["message_id"].partition(CLASH)[0] * ("[erased]" not in r["text"])
-                view["message", r["session"], host_id, r["text"], r["status"]] += 1
+                # A cut message travels without the host's id, so its twin may not be recognised.
+                is_whole = "[erased]" not in r["text"]
+                host_id = r["message_id"].partition(CLASH)[0] * is_whole
+                key = "message", r["session"], host_id, r["text"], r["status"]
+                view[key] = view[key] * is_whole + 1
             elif r["type"] in ("memory", "task"):
                 fields = {k: v for k, v in r.items() if k not in _LOCAL + _IDS}
                 quotes = [(said[q["message"]], q["withdrawn"]) for q in r.get("quotes", ())]

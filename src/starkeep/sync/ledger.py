@@ -69,23 +69,27 @@ class Ledger:
         """Stamp and return each, by key: None if it was removed, and nothing if it may not go."""
         said = self._messages(entries)
         found: dict[str, Plain | None] = {}
+        stamped = []
         for entry in entries:
             record = self._read(entry, said.get(entry.local_id))
             if record is not None or (entry.type in ("link", "proposal") and entry.stamps):
                 if entry.workspace_id in self.shares:
-                    self.stamp(entry, record)
+                    stamped += [entry] * self._stamp(entry, record)
                     found[entry.key] = record
             elif self.is_erased(entry):
                 entry.stamps, entry.prints, entry.revisions = {}, {}, {}
                 found[entry.key] = None
+        # At once: a stamp that has won a comparison must never be drawn again.
+        syncing.put_entries(self.db, stamped)
         return found
 
-    def stamp(self, entry: Entry, record: Plain | None) -> None:
+    def _stamp(self, entry: Entry, record: Plain | None) -> bool:
+        """Returns whether any part had been edited."""
         values = parts.split(entry.type, record)
         prints = {part: parts.print_of(value) for part, value in values.items()}
         edited = [part for part in values if prints[part] != entry.prints.get(part)]
         if not edited:
-            return
+            return False
         depths = parts.least_depths(entry.type, record)
         knew = self.latest_erasures(entry.workspace_id)
         for part in edited:
@@ -97,6 +101,7 @@ class Ledger:
             if record and ERASED in record.get("text", ""):
                 entry.cut()
         entry.prints, entry.unsent = prints, True
+        return True
 
     def settle(self, entries: list[Entry]) -> None:
         """Take what is stored as the value of each stamp, after a merge has been written."""

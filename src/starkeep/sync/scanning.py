@@ -63,7 +63,7 @@ def scan(library: Library, share: Share) -> None:
         for start in range(0, len(found[type]), _RECORDS_PER_COMMIT):
             with ledger.opened(library) as book:
                 ids = found[type][start : start + _RECORDS_PER_COMMIT]
-                _restamp(book, entries_for(book, home, ids))
+                book.current(entries_for(book, home, ids))
     with ledger.opened(library) as book:
         if stored := book.shares.get(home):
             share.scanned = stored.scanned = head
@@ -82,11 +82,6 @@ def _everything(library: Library, home: str) -> Found:
     }
 
 
-def _restamp(book: Ledger, entries: list[Entry]) -> None:
-    current = book.current(entries)
-    syncing.put_entries(book.db, [e for e in entries if e.key in current and e.unsent])
-
-
 def _scan_sessions(library: Library, share: Share, numbers: list[int]) -> None:
     db, home = library.db, share.workspace_id
     todo = [s for s in states.by_numbers(db, numbers) if s.workspace_id == home and s.positions]
@@ -103,7 +98,7 @@ def _scan_sessions(library: Library, share: Share, numbers: list[int]) -> None:
                 if len(keys) < room:
                     entry = session_entry(share, todo.pop().name)
                     entries.append(syncing.by_keys(db, [entry.key]).get(entry.key, entry))
-            _restamp(book, entries)
+            book.current(entries)
 
 
 def _known(book: Ledger, home: str, ids: list[str]) -> list[Entry]:

@@ -123,7 +123,6 @@ class Sender:
                 self._framed(book, self._lines(book, entries)),
                 syncing.count_cuts(self._db),
             )
-            syncing.put_entries(self._db, [entry for entry in entries if entry.unsent])
             own = self._folder.files_of(self._share.machine)
         new = self._write(first, last, content, count)
         replaced = [f for f in own if first <= f.first and f.last <= last and f.name != new.name]
