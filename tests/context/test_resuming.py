@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from starkeep import Keep, Message
-from tests.support import NOW, chat, recall_block
+from tests.support import NOW, chat
 
 NOON = NOW + timedelta(hours=12)
 YESTERDAY = NOON - timedelta(days=1)

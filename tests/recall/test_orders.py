@@ -63,7 +63,7 @@ def test_an_order_is_told_from_a_question(sentence, orders):
 
 
 def test_a_rule_is_found_under_more_routine_talk_than_is_gathered(shop):
-    rule = "The auditors only accept an invoice in PDF/A, because a plain PDF can't be archived"
+    rule = "The auditors only accept an invoice export in PDF/A, as plain PDF can't be archived"
     shop.record([*said_on(-9, rule, "Understood."), *routine(150)])
     assert rule in texts(shop.search("add a due date to the invoice export", now=LATER))[:3]
 

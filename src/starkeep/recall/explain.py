@@ -118,7 +118,8 @@ def _standing_in(candidate: Candidate, survey: Survey, names: tuple[str, ...]) -
     """The best stand-in for each of the query's words that the hit lacks."""
     if not survey.stand_ins.found or not candidate.fields.any():
         return []
-    held, found = set(candidate.terms.tolist()), {}
+    held = set(candidate.terms.tolist())
+    found: dict[str, Match] = {}
     for word, through, rows, _ in survey.stand_ins.found:
         if held.issuperset(word.ids) and survey.query.terms[rows[0]].id not in held:
             field = candidate.fields[:, survey.columns.searchsorted(rows[0])].argmax()

@@ -22,11 +22,11 @@ from starkeep.text.glossary import is_generic
 JUDGED = 5
 # Past the largest store that it was fitted on, the model is not extrapolated.
 LARGEST_FITTED_SIZE = 50_000
-# The log-odds that a hit needs once another has passed zero and opened the gate. An answer may
-# have several parts, but an order seldom needs more than its best few.
-_FOLLOWING_QUESTION = -1.5
-_BEHIND_BEST_FOR_ORDER = 1.0
-_ENOUGH = 2.0
+# Once a hit's log-odds pass zero and open the gate, another follows if it is this close behind. An
+# answer may have several parts, but an order seldom needs more than its best one or two.
+_BEHIND_FOR_QUESTION, _BEHIND_FOR_ORDER = 3.0, 0.7
+# The bounds on what that asks of it.
+_LEAST_ODDS, _ENOUGH_ODDS = -1.0, 2.0
 _SENTENCES_TRIED = 4
 _LEAST_TELLING = 0.5
 _SIZE_DEPENDENT = ("coverage", "rarest", "words", "unseen", "prompt_length", "part")
@@ -176,8 +176,8 @@ def admit(
         return []
     odds = log_odds(candidates, survey, weights)
     best = odds[:JUDGED].max()
-    following = best - _BEHIND_BEST_FOR_ORDER if survey.query.orders_work else _FOLLOWING_QUESTION
-    least = min(following, _ENOUGH) if best >= 0 else math.inf
+    behind = _BEHIND_FOR_ORDER if survey.query.orders_work else _BEHIND_FOR_QUESTION
+    least = np.clip(best - behind, _LEAST_ODDS, _ENOUGH_ODDS) if best >= 0 else math.inf
     passed = {c for c, value in zip(candidates, odds.tolist(), strict=True) if value >= least}
     # An earlier word must never go out without the later one.
     passed |= {candidate.follow_up for candidate in passed if candidate.follow_up}

@@ -108,7 +108,7 @@ def read_query(text: str, now: datetime, choose: Chooser | None = None) -> Query
         found = terms_of(text[start:stop], start)
         for term in found:
             if weight != 1:
-                term = Term(*term[:2], term.weight * weight, term.rarity * rarity, *term[4:])
+                term = term._replace(weight=term.weight * weight, rarity=term.rarity * rarity)
             if term.id not in terms or term.weight > terms[term.id].weight:
                 terms[term.id] = term
         return {term.id for term in found}
