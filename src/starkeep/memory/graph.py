@@ -7,9 +7,10 @@ from functools import cache
 
 from starkeep.domain import decay
 from starkeep.domain.clock import ALL_TIME, to_micros
-from starkeep.domain.memories import HEADING_CHARS, Memory, heading_of
+from starkeep.domain.memories import HEADING_CHARS, heading_of
 from starkeep.domain.workspaces import Reader
 from starkeep.memory.browsing import first_request
+from starkeep.memory.listing import placed
 from starkeep.store import changes, graph
 from starkeep.store.database import Database, Row
 
@@ -102,9 +103,8 @@ def _changed(
 def _columns(rows: list[Row], readers: list[Reader], now: datetime) -> MemoryColumns:
     @cache
     def reader_of(home: str, scope: str, targets: str) -> int | None:
-        blank = Memory(id="", text="", created_at=now, updated_at=now, workspace_id=home)
-        placed = replace(blank, scope=scope, targets=tuple(json.loads(targets)))
-        able = [at for at, reader in enumerate(readers) if reader.may_manage(placed)]
+        blank = placed(home, scope, targets, now)
+        able = [at for at, reader in enumerate(readers) if reader.may_manage(blank)]
         return min(able, key=lambda at: readers[at].workspace_id != home, default=None)
 
     read_tags = cache(json.loads)
