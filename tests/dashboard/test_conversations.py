@@ -40,6 +40,8 @@ def test_search_finds_words_that_a_memory_quotes_and_opens_their_conversation(op
     page.get_by_role("link", name="6432").first.click()
     expect(page.get_by_role("heading", name="Staging ran out of memory")).to_be_visible()
     page.get_by_role("link", name="All conversations").click()
+    page.get_by_role("searchbox").fill("refunds")
+    expect(page.locator("li mark", has_text="refunded").first).to_be_visible()
     page.get_by_role("searchbox").fill("(zeppelin[")
     expect(page.get_by_text("Nothing that was said matches")).to_be_visible()
 

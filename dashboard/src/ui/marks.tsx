@@ -6,6 +6,7 @@ import type { CSSProperties, ReactNode } from 'react'
 import { ago, dayAndClock } from '../words/format'
 import { classes } from './classes'
 import styles from './marks.module.css'
+import { matching } from './matching'
 
 export const layerColour = (layer: string) => `var(--layer-${layer}, var(--text-faint))`
 
@@ -70,17 +71,9 @@ export function Meter({ share, label, colour }: { share: number; label: string; 
   )
 }
 
-/** Marks words in a text, whatever their case. A Latin word counts only from a word's start. */
 export function Highlight({ text, words }: { text: string; words: readonly string[] }) {
-  const choices = words
-    .filter(Boolean)
-    .sort((one, other) => other.length - one.length)
-    .map(
-      word =>
-        (/^[a-z]/i.test(word) ? '(?<![a-z])' : '') + word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'),
-    )
-  if (!choices.length) return text
-  const parts = text.split(new RegExp(`((?:${choices.join('|')})+)`, 'i'))
+  const pattern = matching(words)
+  const parts = pattern ? text.split(pattern) : [text]
   return parts.map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part))
 }
 

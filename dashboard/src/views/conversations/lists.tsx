@@ -6,6 +6,7 @@ import { address, useRoute } from '../../app/routing'
 import type { Conversation } from '../../app/session'
 import { useWorkspace } from '../../app/workspace'
 import { Button, Dotted, Highlight, Loaded, When } from '../../ui'
+import { matching } from '../../ui/matching'
 import { named, useWords } from '../../words'
 import { common } from '../../words/common'
 import { HOSTS, speakers } from '../../words/terms'
@@ -13,7 +14,7 @@ import styles from './conversations.module.css'
 import { words } from './words'
 
 const HITS_A_STEP = 30
-const LEAD_IN_CHARS = 40
+const LEAD_IN_CHARS = 16
 
 export function Sessions({
   conversations,
@@ -51,11 +52,8 @@ export function Sessions({
 
 /** From a little before the first matched word, so that it shows in a few lines. */
 function around(text: string, matched: string[]) {
-  const places = matched
-    .map(word => text.toLowerCase().indexOf(word.toLowerCase()))
-    .filter(at => at >= 0)
-  const start = places.length ? Math.min(...places) - LEAD_IN_CHARS : 0
-  return start > LEAD_IN_CHARS ? `…${text.slice(start)}` : text
+  const start = (matching(matched)?.exec(text)?.index ?? 0) - LEAD_IN_CHARS
+  return start > LEAD_IN_CHARS ? `…${[...text.slice(start - 1)].slice(1).join('')}` : text
 }
 
 export function Hits({ query }: { query: string }) {

@@ -1,7 +1,7 @@
-import { useAct } from '../../api/actions'
+import { act } from '../../api/actions'
 import { call, type Schemas } from '../../api/client'
 import { useApi } from '../../api/queries'
-import { Button, When } from '../../ui'
+import { When } from '../../ui'
 import { named, useWords } from '../../words'
 import { NamedMemory, NamedTask, Row, type Waits } from './items'
 import styles from './review.module.css'
@@ -12,24 +12,16 @@ export function Proposal({
   item: { id, tool, time, arguments: json },
 }: Waits<Schemas['Proposal']>) {
   const t = useWords(words)
-  const [run, busy] = useAct()
   const { id: target, ids, task, ...changes } = JSON.parse(json) as Record<string, unknown>
   const wish =
     tool === 'pin' && !changes.pinned ? 'unpin' : tool === 'save' && target ? 'edit' : tool
   const answer = (verb: 'approve' | 'reject', done: string) =>
-    run(() => call(`review/${verb}`, { workspace, id }), { done })
-  const actions = (
-    <>
-      <Button small disabled={busy} onClick={() => answer('approve', t.approved)}>
-        {t.approve}
-      </Button>
-      <Button small tone="quiet" disabled={busy} onClick={() => answer('reject', t.rejected)}>
-        {t.reject}
-      </Button>
-    </>
-  )
+    act(() => call(`review/${verb}`, { workspace, id }), { done })
   return (
-    <Row actions={actions}>
+    <Row
+      first={[t.approve, () => answer('approve', t.approved)]}
+      second={[t.reject, () => answer('reject', t.rejected)]}
+    >
       <p className={styles.wish}>
         {named(useWords(wishes), wish)}{' '}
         <span className="quiet">

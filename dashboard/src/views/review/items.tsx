@@ -1,5 +1,5 @@
 import { Flag } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 
 import { act } from '../../api/actions'
 import { call, type Schemas } from '../../api/client'
@@ -18,11 +18,30 @@ export interface Waits<Item> {
   item: Item
 }
 
-export function Row({ actions, children }: { actions: ReactNode; children: ReactNode }) {
+type Choice = [label: string, work: () => Promise<unknown>]
+
+export function Row(props: { first: Choice; second: Choice; children: ReactNode }) {
+  const [busy, setBusy] = useState(false)
+  const button = ([label, work]: Choice, tone: 'plain' | 'quiet') => (
+    <Button
+      small
+      tone={tone}
+      disabled={busy}
+      onClick={() => {
+        setBusy(true)
+        void work().finally(() => setBusy(false))
+      }}
+    >
+      {label}
+    </Button>
+  )
   return (
     <li className={classes('card', styles.item)}>
-      <div className="stack tight">{children}</div>
-      <div className="row">{actions}</div>
+      <div className="stack tight">{props.children}</div>
+      <div className="row">
+        {button(props.first, 'plain')}
+        {button(props.second, 'quiet')}
+      </div>
     </li>
   )
 }
@@ -133,18 +152,8 @@ export function Held({
       })
     }
   }
-  const actions = (
-    <>
-      <Button small onClick={() => copy(text)}>
-        {t.copy}
-      </Button>
-      <Button small tone="quiet" onClick={discard}>
-        {t.discard}
-      </Button>
-    </>
-  )
   return (
-    <Row actions={actions}>
+    <Row first={[t.copy, () => copy(text)]} second={[t.discard, discard]}>
       <Named
         sign={<span />}
         href={address.turns(session, workspace)}
@@ -159,24 +168,15 @@ export function Held({
 export function IdleTask({ workspace, item: task }: Waits<Schemas['Task']>) {
   const t = { ...useWords(common), ...useWords(words) }
   const at = { workspace, id: task.id, expected_revision: task.revision }
+  const carryOn = () => act(() => call('tasks/checkpoint', at), { done: t.saved })
   const cancel = () =>
     act(() => call('tasks/update', { ...at, status: 'cancelled' }), {
       done: t.saved,
       undo: ({ revision }) =>
         call('tasks/update', { ...at, status: task.status, expected_revision: revision }),
     })
-  const actions = (
-    <>
-      <Button small onClick={() => act(() => call('tasks/checkpoint', at), { done: t.saved })}>
-        {t.stillOn}
-      </Button>
-      <Button small tone="quiet" onClick={cancel}>
-        {t.cancelTask}
-      </Button>
-    </>
-  )
   return (
-    <Row actions={actions}>
+    <Row first={[t.stillOn, carryOn]} second={[t.cancelTask, cancel]}>
       <NamedTask task={task} workspace={workspace} />
     </Row>
   )
@@ -186,18 +186,8 @@ export function IdleTodo({ workspace, item: memory }: Waits<Memory>) {
   const t = { ...useWords(common), ...useWords(words) }
   const set = (todo: string) => call('memories/edit', { workspace, id: memory.id, todo })
   const close = (todo: string) => act(() => set(todo), { done: t.saved, undo: () => set('open') })
-  const actions = (
-    <>
-      <Button small onClick={() => close('done')}>
-        {t.done}
-      </Button>
-      <Button small tone="quiet" onClick={() => close('parked')}>
-        {t.park}
-      </Button>
-    </>
-  )
   return (
-    <Row actions={actions}>
+    <Row first={[t.done, () => close('done')]} second={[t.park, () => close('parked')]}>
       <NamedMemory memory={memory} workspace={workspace} />
     </Row>
   )
@@ -225,18 +215,8 @@ export function Expired({ workspace, item: memory }: Waits<Memory>) {
       done: t.archived,
       undo: ids => call('unforget', { workspace, ids }),
     })
-  const actions = (
-    <>
-      <Button small onClick={archive}>
-        {t.archive}
-      </Button>
-      <Button small tone="quiet" onClick={renew}>
-        {t.stillTrue}
-      </Button>
-    </>
-  )
   return (
-    <Row actions={actions}>
+    <Row first={[t.archive, archive]} second={[t.stillTrue, renew]}>
       <NamedMemory memory={memory} workspace={workspace} />
     </Row>
   )

@@ -1,12 +1,14 @@
-import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query'
+import { skipToken, useQuery } from '@tanstack/react-query'
 import { useState, type ReactNode } from 'react'
 
 import { useAct } from '../../api/actions'
 import { call, type Schemas } from '../../api/client'
 import { useWorkspace, type Workspace } from '../../app/workspace'
-import { FormDialog, Loaded, Notice, Select, TextField, type Option } from '../../ui'
+import { FormDialog, Loaded, Select, TextField, type Option } from '../../ui'
 import { useWords } from '../../words'
 import { common } from '../../words/common'
+import { Reach } from '../parts/EraseDialog'
+import { useSharedText } from '../parts/words'
 import { words } from './words'
 
 type Erased = Schemas['Erased']
@@ -24,8 +26,6 @@ interface ChangeProps<Result> {
   onClose: () => void
   children: ReactNode
 }
-
-const RECORDS_SHOWN = 6
 
 /** A form that closes once its work has succeeded. */
 function Change<Result>({ ready, work, done, ...dialog }: ChangeProps<Result>) {
@@ -100,12 +100,12 @@ export function Merge({ workspace, onClose }: Props) {
 function Erasure(
   props: Pick<ChangeProps<Erased>, 'title' | 'ready' | 'work' | 'onClose' | 'children'>,
 ) {
-  const t = useWords(words)
+  const t = useSharedText()
   return (
     <Change
       danger
       action={t.erase}
-      done={({ pending }) => (pending ? t.pending : t.erased)}
+      done={({ pending }) => (pending ? t.erasedLater : t.erased)}
       {...props}
     />
   )
@@ -123,7 +123,7 @@ export function EraseWorkspace({ workspace: { id, name }, onClose }: Props) {
       work={work}
       onClose={onClose}
     >
-      <Reach preview={preview} />
+      <Loaded query={preview}>{plan => <Reach plans={[plan]} />}</Loaded>
       <TextField label={t.typeName(name)} value={typed} onChange={setTyped} />
     </Erasure>
   )
@@ -149,7 +149,7 @@ export function EraseText({ onClose }: { onClose: () => void }) {
         value={text}
         onChange={setText}
       />
-      {isSeen && <Reach preview={preview} />}
+      {isSeen && <Loaded query={preview}>{plan => <Reach plans={[plan]} />}</Loaded>}
     </>
   )
   return isSeen ? (
@@ -182,29 +182,3 @@ const usePreview = (load: (() => Promise<Erased>) | null, of: string) =>
     staleTime: 'static',
     gcTime: 0,
   })
-
-function Reach({ preview }: { preview: UseQueryResult<Erased> }) {
-  const t = useWords(words)
-  return (
-    <Loaded query={preview}>
-      {({ records, fenced, outside }) => {
-        const shown = records.filter(record => record.excerpt).slice(0, RECORDS_SHOWN)
-        return (
-          <Notice tone="danger">
-            <p>{t.reach(records.length, fenced.length)}</p>
-            <ul className="quiet">
-              {shown.map(({ type, id, excerpt }) => (
-                <li key={type + id} className="clip">
-                  {excerpt}
-                </li>
-              ))}
-              {records.length > shown.length && <li>{t.andMore(records.length - shown.length)}</li>}
-            </ul>
-            {outside.length > 0 && <p>{t.outside}</p>}
-            {outside.length > 0 && <pre>{outside.join('\n')}</pre>}
-          </Notice>
-        )
-      }}
-    </Loaded>
-  )
-}

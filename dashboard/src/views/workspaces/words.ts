@@ -50,28 +50,9 @@ export const words = defineWords({
     'Such as a password. It is removed from every record that repeats it, in all workspaces.',
     '例如一个密码。它会从所有工作区中每一条含有它的记录里被移除。',
   ],
-  reach: [
-    (records: number, sessions: number) =>
-      `This reaches ${counted(records, 'record')} and fences ${counted(sessions, 'session')}. It cannot be undone.`,
-    (records: number, sessions: number) =>
-      `这将涉及 ${number(records)} 条记录，并隔离 ${number(sessions)} 个会话。此操作无法撤销。`,
-  ],
-  andMore: [
-    (count: number) => `and ${number(count)} more`,
-    (count: number) => `还有 ${number(count)} 条`,
-  ],
-  outside: [
-    'These copies are outside Starkeep’s home, and may still hold it:',
-    '这些副本不在 Starkeep 的目录里，可能仍含有它：',
-  ],
   typeName: [
     (name: string) => `Type “${name}” to confirm`,
     (name: string) => `输入“${name}”以确认`,
   ],
   preview: ['Preview', '预览'],
-  erased: ['Erased', '已抹除'],
-  pending: [
-    'It can no longer be read. Its bytes go once other programs let go of the store.',
-    '它已无法被读取。其它程序释放记忆库后，残留的字节会被清除。',
-  ],
 })
