@@ -64,7 +64,8 @@ class DashboardHook(BuildHookInterface):
     def _build(self) -> Path:
         """In a copy, since the source may be read-only, or belong to a package manager."""
         self.scratch = tempfile.mkdtemp(prefix="starkeep-dashboard-")
-        folder = Path(self.scratch, "dashboard")
+        # Not by a short name such as RUNNER~1, nor through /var on macOS.
+        folder = Path(self.scratch, "dashboard").resolve()
         shutil.copytree(SOURCE, folder, ignore=shutil.ignore_patterns("node_modules"))
         quiet = ["--no-audit", "--no-fund", "--no-update-notifier"]
         run("npm", "ci", "--omit=dev", "--ignore-scripts", *quiet, folder=folder)
