@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from datetime import datetime
+from itertools import takewhile
 
 import httpx
 import pytest
@@ -44,7 +45,7 @@ def test_a_second_home_takes_another_port_and_refuses_the_first_ones_token(keep,
         command = ["-m", "starkeep", "ui", "--no-open", "--json", "--port", str(first.port)]
         with subprocess.Popen([sys.executable, *command], stdout=subprocess.PIPE) as ui:
             try:
-                printed = b"".join(iter(ui.stdout.readline, b"}\n")) + b"}"
+                printed = b"".join(takewhile(b"}\n".__ne__, ui.stdout)) + b"}"
                 link = json.loads(printed)["link"]
                 assert not link.startswith(first.url)
                 firsts = log_in(first.login_link(shop.path)).json()["token"]
