@@ -38,7 +38,7 @@ def test_twenty_five_memories_make_two_pages_that_filters_and_search_narrow(open
     press(page, "Clear the filters")
 
     page.get_by_label("Search memories").press_sequentially("refunded")
-    expect(cards(page).filter(has_text="Refunding").locator("mark")).to_be_visible()
+    expect(cards(page).filter(has_text="Refunding").locator("mark")).to_have_text("Refunding")
     expect(cards(page).filter(has_text="note")).to_have_count(0)
     press(page, "Command")
     expect(page.get_by_text("No memory matches")).to_be_visible()

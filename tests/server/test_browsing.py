@@ -71,7 +71,7 @@ def test_a_search_gives_the_rankers_best_and_then_all_that_hold_the_words(post, 
 
     found = every_page(post, query="refunds")
     assert sorted(ids(found)) == sorted(m.id for m in (stemmed, narrow, expired, *many))
-    assert ids(found)[0] == stemmed.id
+    assert (ids(found)[0], found[0]["marked"]) == (stemmed.id, ["refunds", "Refunding"])
     assert [bool(each["why"]) for each in found] == [True] * 24 + [False] * 9
     assert ids(every_page(post, query="refunds", scope="session")) == [narrow.id]
 

@@ -16,6 +16,7 @@ from starkeep.store import listing, memories
 from starkeep.store.database import Database
 from starkeep.store.listing import Condition
 from starkeep.text.passages import excerpt
+from starkeep.text.terms import locate, term_set
 
 PAGE_SIZE = 24
 MAX_QUERY_CHARS = 200
@@ -45,8 +46,10 @@ class Wanted:
 class Listed:
     memory: Memory
     """Without its quotes, and with an excerpt for a long text."""
-    why: Why | None = None
+    why: Why | None
     """Set if the ranker found it."""
+    marked: list[str]
+    """The words to highlight."""
 
 
 @value_type
@@ -129,10 +132,17 @@ def _ranked(
 
 
 def _listed(memory: Memory, why: Why | None, words: list[str]) -> Listed:
-    text = memory.text
+    text, marked = memory.text, words
+    if why:
+        # The ranker names the query's "refunded", where the memory has "Refunding".
+        matched = [match.word for match in why.matched]
+        whole, terms = f"{memory.title}\n{text[:_SHOWN_CHARS]}", term_set(" ".join(matched))
+        forms = (whole[start:stop] for term, start, stop in locate(whole) if term in terms)
+        # A lone character of a Chinese word matches too much.
+        marked = list(dict.fromkeys([*words, *matched, *(form for form in forms if len(form) > 1)]))
     if len(text) > _SHOWN_CHARS:
-        sought = [*words, *(match.word for match in (why.matched if why else ()))]
-        first = next((at for word in sought if (at := text.lower().find(word.lower())) >= 0), 0)
+        lowered = text.lower()
+        first = next((at for word in marked if (at := lowered.find(word.lower())) >= 0), 0)
         start = max(0, first - _LEAD_CHARS)
         text = excerpt(text, (start, start + _SHOWN_CHARS))
-    return Listed(replace(memory, text=text, quotes=()), why)
+    return Listed(replace(memory, text=text, quotes=()), why, marked)

@@ -18,6 +18,7 @@ import { words } from './words'
 export function Card({
   memory,
   why,
+  marked,
   selection,
 }: Schemas['Listed'] & { selection: Selection<Memory> }) {
   const t = useText(words)
@@ -25,10 +26,6 @@ export function Card({
   const { homeOf, nameOf, current } = useWorkspace()
   const { edit } = useMemoryActions()
   const { title, text, layer, weight, pinned, tags } = memory
-  const matched = [
-    ...(params.q?.split(/\s+/) ?? []),
-    ...(why?.matched.map(({ word }) => word) ?? []),
-  ]
   const look = { '--layer': layerColour(layer), '--weight': weight } as CSSProperties
   return (
     <li
@@ -60,12 +57,12 @@ export function Card({
       >
         {title && (
           <strong className="clamp">
-            <Highlight text={title} words={matched} />
+            <Highlight text={title} words={marked} />
           </strong>
         )}
         {text !== title && (
           <span className="clamp">
-            <Highlight text={text} words={matched} />
+            <Highlight text={text} words={marked} />
           </span>
         )}
       </a>
@@ -76,7 +73,7 @@ export function Card({
         <Marks memory={memory} />
         {tags.map(tag => (
           <button key={tag} type="button" className={styles.tag} onClick={() => filterBy({ tag })}>
-            #<Highlight text={tag} words={matched} />
+            #<Highlight text={tag} words={marked} />
           </button>
         ))}
       </div>
