@@ -13,8 +13,7 @@ from starkeep.domain.errors import (
 )
 from starkeep.store import schema
 from starkeep.store.schema import STORE_FILE
-from tests.store.support import chatter, exported
-from tests.support import texts
+from tests.store.support import chatter, exported, start
 
 pytestmark = pytest.mark.sqlite
 
@@ -126,7 +125,7 @@ def test_a_full_disk_loses_nothing_and_recovers(keep, shop):
         with pytest.raises(StoreUnavailableError, match="free space"):
             write()
     assert exported(keep) == before
-    assert texts(shop.search("refunds")) == ["Refunds are stored in cents"]
+    assert shop.search("refunds")[0].text == "Refunds are stored in cents"
     db.run("PRAGMA max_page_count = 1000000")
     assert shop.record(chatter(500)).messages == 500
     assert keep.problems() == []
@@ -139,6 +138,13 @@ def test_a_held_lock_stops_writes_but_not_reads(file, tmp_path):
             shop = keep.workspace(tmp_path)
             with pytest.raises(StoreUnavailableError, match="locked"):
                 shop.remember("Invoices go out monthly")
-            assert texts(shop.search("refunds")) == ["Refunds are stored in cents"]
+            assert shop.search("refunds")[0].text == "Refunds are stored in cents"
             other.rollback()
             assert shop.remember("Invoices go out monthly").created
+
+
+def test_a_store_on_sqlite_loads_nothing_of_postgresql(tmp_path):
+    script = "shop.session('s').turn('1', 'Remember to use cents')\nprint(*sys.modules)"
+    loaded, _ = start(script, tmp_path).communicate()
+    assert "starkeep.store.sqlite" in loaded
+    assert not any(name in loaded for name in ("psycopg", "store.postgres", "store.backups"))
