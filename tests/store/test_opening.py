@@ -57,16 +57,16 @@ def test_a_truncated_store_is_refused(file, end):
 
 def test_a_store_with_any_page_overwritten_is_refused(file):
     sound = file.read_bytes()
-    for start in range(0, len(sound), PAGE):
-        file.write_bytes(sound[:start] + b"\xa5" * PAGE + sound[start + PAGE :])
+    for at in range(0, len(sound), PAGE):
+        file.write_bytes(sound[:at] + b"\xa5" * PAGE + sound[at + PAGE :])
         assert_refused(file)
 
 
 def test_damage_in_a_large_store_is_reported_when_it_is_met(file, monkeypatch):
     monkeypatch.setattr(schema, "CHECKED_ON_OPENING_BYTES", 0)
     sound = file.read_bytes()
-    start = sound.index(b"item100 ") // PAGE * PAGE
-    file.write_bytes(sound[:start] + b"\xa5" * PAGE + sound[start + PAGE :])
+    at = sound.index(b"item100 ") // PAGE * PAGE
+    file.write_bytes(sound[:at] + b"\xa5" * PAGE + sound[at + PAGE :])
     with Keep.open() as keep:
         assert keep.problems()
         with pytest.raises(StoreDamagedError):
