@@ -126,3 +126,21 @@ def test_an_address_finds_a_star_of_another_workspace_and_its_quote(open_app, sh
     page.get_by_role("link", name="Go to the quote").click()
     wanted = f"#/conversations?message={quote.message}&start={quote.start}&stop={quote.stop}"
     expect(page).to_have_url(re.compile(re.escape(wanted)))
+
+
+def test_all_workspaces_are_searched_and_changed_together_sealed_or_not(open_app, shop, blog):
+    shop.remember("Refunds are in cents")
+    blog.remember("Refunds of subscriptions take a week")
+    blog.seal()
+    page = open_app("#/nebula?as=list", width=WIDTH)
+    expect(page.get_by_text("1 memory", exact=True)).to_be_visible()
+    page.get_by_role("combobox", name="Workspace").select_option(label="All workspaces")
+    expect(page.get_by_text("2 memories", exact=True)).to_be_visible()
+    page.get_by_role("combobox", name="Search like your agent").fill("refunds")
+    hits = page.get_by_role("list", name="Results").get_by_role("button")
+    expect(hits).to_have_count(2)
+    hits.filter(has_text="subscriptions").click()
+    pin = page.get_by_role("region", name="Details").get_by_role("button", name="Pin")
+    pin.click()
+    expect(pin).to_have_attribute("aria-pressed", "true")
+    assert [memory.pinned for memory in shop.memories() + blog.memories()] == [False, True]
