@@ -147,5 +147,6 @@ def test_a_new_link_opens_on_its_own_folder_whatever_was_chosen_before(browser, 
         picker.select_option(label="All workspaces")
         page.reload()
         expect(picker).to_have_value("")
+        expect(reading(page, "Memories")).to_have_text("0")
         page.goto(server.login_link(blog.path) + "&/review")
         expect(picker).to_have_value(blog.id)

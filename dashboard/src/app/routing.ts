@@ -28,7 +28,11 @@ function read(): Route {
 }
 
 const route = cell(read())
-addEventListener('hashchange', () => route.set(read()))
+addEventListener('hashchange', () => {
+  // A new link pasted over this page loads nothing by itself, and no view may get to replace it.
+  if (location.hash.startsWith('#login=')) location.reload()
+  else route.set(read())
+})
 
 export const useRoute = () => useCell(route)
 
