@@ -48,6 +48,8 @@ GATE_GROUP_WEIGHTS = {
     "Job other work in the project": 2.0,
     "Job irrelevant hit": 2.0,
     "BEAM on topic": 3.0,
+    "LifeBench padded: on topic": 2.0,
+    "Projects padded: on topic": 2.0,
     "BEAM daily life, English": 2.2,
     "LifeBench coding and general, Chinese": 4.0,
     "LifeBench in 50,000 coding and general, Chinese": 2.0,
