@@ -1,7 +1,7 @@
 """Memories, their quotes and the links between them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from datetime import datetime
 from typing import Any
 
@@ -105,7 +105,7 @@ def _holds_at(record: "Claim | Memory", now: datetime) -> bool:
     return started and (record.valid_to is None or now < record.valid_to)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class Memory:
     id: str
     text: str
@@ -238,7 +238,7 @@ class Revision:
     memory: Memory
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Saved(Memory):
     """A memory, with what saving it did."""
 

@@ -1,6 +1,5 @@
 """Sessions, and the messages said in them."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from starkeep.domain.clock import When, moment
@@ -70,7 +69,7 @@ class Message:
             object.__setattr__(self, "time", moment(self.time))
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class SessionDetails:
     """What a host knows about a session. Empty values leave what is stored as it is."""
 

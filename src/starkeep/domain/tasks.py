@@ -1,6 +1,5 @@
 """A task: the owner's contract, and the progress made on it."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from starkeep.domain.errors import InvalidInputError
@@ -40,7 +39,7 @@ class Cited:
     message: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class Task:
     id: str
     workspace_id: str

@@ -1,6 +1,5 @@
 """Workspaces, and what can be read from inside one."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from starkeep.domain.clock import is_set_back
@@ -16,7 +15,7 @@ NOWHERE = "-"
 _UNIQUE_NAME_CHARS = 32
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class WorkspaceRecord:
     id: str
     name: str

@@ -1,6 +1,5 @@
 """Taking erased bytes out of the home's files. Every step can be repeated after a crash."""
 
-import shutil
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -95,6 +94,9 @@ def remove_files(home: Path, names: list[str]) -> list[str]:
         path = home / name
         try:
             if path.is_dir() and not path.is_symlink():
+                # Loaded late, as every hook loads this module.
+                import shutil
+
                 shutil.rmtree(path)
             else:
                 remove(path, patience_s=_PATIENCE_S)

@@ -1,7 +1,6 @@
 """The records of an export, and what must hold of them before any is stored."""
 
 import json
-from dataclasses import dataclass
 from datetime import datetime
 
 from starkeep.context.continuity import MAX_WINDOW_TOKENS
@@ -17,6 +16,7 @@ from starkeep.domain.messages import (
 from starkeep.domain.policy import Policy
 from starkeep.domain.receipts import Withdrawal
 from starkeep.domain.sessions import HeldInput, Proposal, SessionState
+from starkeep.domain.startup import value_type
 from starkeep.domain.tasks import LIST_FIELDS, TEXT_FIELDS, Cited, Task, TaskRevision
 from starkeep.domain.weights import Weights
 from starkeep.domain.workspaces import OffPeriod, Tombstone, WorkspaceRecord
@@ -30,40 +30,40 @@ _PROPOSING = ("save", "merge", "pin", "forget", "link", TASK_CONFLICT)
 _MAX_REVISION = 2**30
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Header:
     exported_at: datetime
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class ExportedWorkspace(WorkspaceRecord):
     keys: tuple[str, ...] | None = None
     """Without them, it is recognised by its path."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class ExportedSettings:
     workspace_id: str
     policies: tuple[Policy, ...] = ()
     weights: tuple[Weights, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class ExportedSession(SessionDetails):
     workspace_id: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class ExportedMemory(Memory):
     history: tuple[Revision, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class ExportedTask(Task):
     history: tuple[TaskRevision, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class ExportedReceipt:
     """Without its text. A host that declared a receipt unknown to the store would be fenced."""
 
@@ -76,7 +76,7 @@ class ExportedReceipt:
     glimpsed: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class ExportedState:
     """A session's state, with the host's message ids in place of this store's positions."""
 

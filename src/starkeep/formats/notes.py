@@ -1,7 +1,7 @@
 """What the readers of notes yield: memories from a source that knows nothing of scopes."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -12,6 +12,7 @@ from starkeep.domain.memories import (
     MAX_TITLE_CHARS,
     Memory,
 )
+from starkeep.domain.startup import value_type
 from starkeep.formats.reading import Skipped
 from starkeep.memory.cleaning import clean, clean_tags
 from starkeep.memory.places import Place
@@ -20,7 +21,7 @@ from starkeep.text.passages import split_passages
 NO_TEXT = Skipped("memory without text")
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Notebook:
     """Where the notes that follow belong. With no place, they are global."""
 
@@ -29,7 +30,7 @@ class Notebook:
     """Set if they are all that this file now says, so that what it no longer says is archived."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@value_type(kw_only=True)
 class Note(Memory):
     """Its id is a key within its notebook, which a `Link` can name."""
 
@@ -37,7 +38,7 @@ class Note(Memory):
     """False if its time is only the file's, which says nothing of when it was written."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_type
 class Mention:
     """A link from a note to whichever memory has one of these titles when the import ends."""
 
