@@ -19,15 +19,28 @@ def value_type(kind: Kind, /) -> Kind: ...
 def value_type(*, kw_only: bool) -> Callable[[Kind], Kind]: ...
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def value_type(kind: Any = None, /, *, kw_only: bool = False) -> Any:
-    """A dataclass that the type checker keeps frozen. It compiles one method in place of six."""
+    """A dataclass that the type checker keeps frozen. Only its `__init__` is ever compiled."""
     if kind is None:
         return lambda kind: value_type(kind, kw_only=kw_only)  # type: ignore[call-overload]
     # Without a docstring, `dataclass` would make one by inspecting the class.
     written, kind.__doc__ = kind.__doc__, kind.__name__
     kind.__eq__, kind.__hash__, kind.__repr__ = _equals, _hash, _repr
-    kind = dataclass(kind, eq=False, repr=False, slots=True, kw_only=kw_only)
-    kind.__doc__ = written
+    kind = dataclass(kind, init=False, eq=False, repr=False, slots=True, kw_only=kw_only)
+    kind.__doc__, kind.__init__ = written, _LateInit(kind)
     return kind
+
+
+class _LateInit:
+    """On first use, takes the `__init__` that `dataclass` writes for an empty subclass."""
+
+    def __init__(self, kind: Any) -> None:
+        self._kind = kind
+
+    def __get__(self, value: object, owner: type) -> Any:
+        name = self._kind.__name__
+        twin: Any = dataclass(eq=False, repr=False)(type(name, (self._kind,), {"__doc__": name}))
+        self._kind.__init__ = twin.__init__
+        return twin.__init__.__get__(value, owner)
 
 
 def _compared(value: Any) -> tuple[object, ...]:

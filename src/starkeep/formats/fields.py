@@ -14,7 +14,9 @@ _LEAST_MILLISECONDS = 1e11
 
 
 def as_text(value: object) -> str:
-    return _LONE_SURROGATE.sub("\ufffd", value) if isinstance(value, str) else ""
+    if not isinstance(value, str):
+        return ""
+    return value if value.isascii() else _LONE_SURROGATE.sub("\ufffd", value)
 
 
 def as_record(value: object) -> Record:

@@ -181,7 +181,7 @@ def readable_text(response: object) -> str:
 
 def without_wrappers(text: str) -> str:
     """Remove the tagged blocks in which hosts, editors and hooks add their own text."""
-    return _WRAPPER.sub("", text)
+    return _WRAPPER.sub("", text) if "<" in text else text
 
 
 def command_request(name: str, arguments: str) -> str:
