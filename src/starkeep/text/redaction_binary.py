@@ -1,12 +1,11 @@
 """Finds binary data in text: data: URLs and blocks of base64."""
 
 from collections.abc import Iterator
-from string import ascii_letters, digits
 
 from starkeep.text.redaction_scanning import Span, class_table, compiled, long_runs
 from starkeep.text.redaction_values import is_wordy
 
-_BASE64_CLASSES = class_table(ascii_letters + digits + "+/_-")
+_BASE64_CLASSES = class_table("+/_-")
 _BASE64_LINE_CHARS = 60  # encoders wrap at 60, 64 or 76
 _BASE64_MIN_CHARS = 200  # well above a SHA-512 digest
 _LINE_BREAK = r"(?:\r?\n|(?:\\{1,2}r)?\\{1,2}n)[ \t]{0,16}"

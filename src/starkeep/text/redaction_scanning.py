@@ -19,10 +19,10 @@ def one_byte_each(text: str) -> bytes:
     return text.encode("ascii", "replace")
 
 
-def class_table(members: str, joiners: str = "") -> bytes:
-    """A table for `bytes.translate`, after which `find` spots long runs far faster than `re`."""
-    table = bytearray(b" " * 256)
-    for characters, symbol in ((members, "x"), (joiners, ".")):
+def class_table(signs: str, joiners: str = "") -> bytes:
+    """For `bytes.translate`, after which `find` spots long runs of letters, digits and `signs`."""
+    table = bytearray(ord("x" if bytes([byte]).isalnum() else " ") for byte in range(256))
+    for characters, symbol in ((signs, "x"), (joiners, ".")):
         for byte in characters.encode():
             table[byte] = ord(symbol)
     return bytes(table)

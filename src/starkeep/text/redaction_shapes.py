@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import cache, partial
-from string import ascii_letters, digits
 
 from starkeep.text.redaction_scanning import Finder, Span, class_table, compiled, long_runs
 from starkeep.text.redaction_values import JUDGED_CHARS, is_stand_in, is_wordy, read_value
 
-_TOKEN_CLASSES = class_table(ascii_letters + digits + "_-", joiners=".+/=~")
+_TOKEN_CLASSES = class_table("_-", joiners=".+/=~")
 _TOKEN_MIN_CHARS = 20
 _DOTTED_PREFIX_CHARS = 6
 # Prefixes that ordinary names have too. The rest must look random.
