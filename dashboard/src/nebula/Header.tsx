@@ -35,7 +35,11 @@ export function Header({ view, totals, search, panes, onToggle, onOpen, onNew, o
         <h1>{t.title}</h1>
         <Dotted
           className="clip"
-          items={[t.memoryCount(memories), links && t.linkCount(links), sessions && t.sessionCount(sessions)]}
+          items={[
+            t.memoryCount(memories),
+            links && t.linkCount(links),
+            sessions && t.sessionCount(sessions),
+          ]}
         />
       </div>
       <Segmented

@@ -14,7 +14,15 @@ const MAX_GAP = 40
 const DWELL_MS = 120
 
 /** It hangs from a point at the star, towards the side with more room. */
-export function HoverCard({ pointing, window, catalogue }: { pointing: Pointing; window: Box; catalogue: Catalogue }) {
+export function HoverCard({
+  pointing,
+  window,
+  catalogue,
+}: {
+  pointing: Pointing
+  window: Box
+  catalogue: Catalogue
+}) {
   const t = useWords(words)
   const { star, hub } = pointing.target
   const [x, y] = [pointing.spot.x - window.x, pointing.spot.y - window.y]
@@ -55,7 +63,9 @@ export function HoverCard({ pointing, window, catalogue }: { pointing: Pointing;
 /** The catalogue holds no texts, so one is fetched once the pointer rests on its star. */
 function Opening({ star }: { star: Star }) {
   const rests = useDebounced(star.id, DWELL_MS) === star.id && star.layer !== SESSION
-  const { data } = useApi('show', rests ? { workspace: star.home, id: star.id } : null, { on: ['memory'] })
+  const { data } = useApi('show', rests ? { workspace: star.home, id: star.id } : null, {
+    on: ['memory'],
+  })
   const text = data && 'memory' in data ? data.memory.text : ''
   return text && text !== star.heading && <p className="clamp">{text.slice(0, 400)}</p>
 }

@@ -51,7 +51,11 @@ export function List({ catalogue, shown, found, selected, onSelect, onOpen }: Pr
     return (
       <Rows key="hits" label={t.results} rows={found} empty={t.noHits} keyOf={({ hit }) => hit.id}>
         {one => (
-          <button type="button" aria-current={!!selected && one.star === selected} onClick={() => onOpen(one)}>
+          <button
+            type="button"
+            aria-current={!!selected && one.star === selected}
+            onClick={() => onOpen(one)}
+          >
             <HitLine hit={one.hit} />
           </button>
         )}
@@ -59,7 +63,12 @@ export function List({ catalogue, shown, found, selected, onSelect, onOpen }: Pr
     )
   }
   return (
-    <Rows key="stars" label={t.memories} rows={rows} keyOf={row => (typeof row === 'string' ? row : row.slot)}>
+    <Rows
+      key="stars"
+      label={t.memories}
+      rows={rows}
+      keyOf={row => (typeof row === 'string' ? row : row.slot)}
+    >
       {row =>
         typeof row === 'string' ? (
           <button
@@ -118,9 +127,12 @@ function Rows<Row>({ label, rows, empty, keyOf, children }: RowsProps<Row>) {
     event.preventDefault()
     const next = Math.max(1, Math.min(rows.length, place + step))
     scroller.scrollTop =
-      Math.min(Math.max(top * gearing, next * ROW_PIXELS - height), (next - 1) * ROW_PIXELS) / gearing
+      Math.min(Math.max(top * gearing, next * ROW_PIXELS - height), (next - 1) * ROW_PIXELS) /
+      gearing
     flushSync(() => setScrolled(scroller.scrollTop))
-    scroller.querySelector<HTMLElement>(`[aria-posinset="${next}"] button`)?.focus({ preventScroll: true })
+    scroller
+      .querySelector<HTMLElement>(`[aria-posinset="${next}"] button`)
+      ?.focus({ preventScroll: true })
   }
 
   return (

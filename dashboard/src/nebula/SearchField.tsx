@@ -25,7 +25,9 @@ export function SearchField({
   const [wanted, setWanted] = useState(false)
   const [active, setActive] = useState(0)
   const listed = (wanted && drops && search.found?.slice(0, LISTED)) || []
-  const remark = search.error ? describeError(search.error) : drops && search.found?.length === 0 && t.noHits
+  const remark = search.error
+    ? describeError(search.error)
+    : drops && search.found?.length === 0 && t.noHits
 
   function open(found: Found | undefined) {
     if (!found) return

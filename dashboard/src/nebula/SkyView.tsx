@@ -30,7 +30,15 @@ interface Props {
   onRearrange: () => void
 }
 
-export function SkyView({ arranged, busy, selected, found, onSelect, onFocus, onRearrange }: Props) {
+export function SkyView({
+  arranged,
+  busy,
+  selected,
+  found,
+  onSelect,
+  onFocus,
+  onRearrange,
+}: Props) {
   const t = useWords(words)
   const id = useId()
   const backdrop = useRef<HTMLDivElement>(null)
@@ -50,7 +58,10 @@ export function SkyView({ arranged, busy, selected, found, onSelect, onFocus, on
     const ending = new AbortController()
     listen(window, made, target => onChoose(target), ending.signal)
     const watcher = new ResizeObserver(() => {
-      const [outer, { x, y, width, height }] = [host.getBoundingClientRect(), window.getBoundingClientRect()]
+      const [outer, { x, y, width, height }] = [
+        host.getBoundingClientRect(),
+        window.getBoundingClientRect(),
+      ]
       made.resize(outer.width, outer.height, { x: x - outer.x, y: y - outer.y, width, height })
     })
     watcher.observe(host)
@@ -63,7 +74,10 @@ export function SkyView({ arranged, busy, selected, found, onSelect, onFocus, on
     }
   }, [])
 
-  useEffect(() => stage?.behave({ size, density, rotates, moves, naming }), [stage, size, density, rotates, moves])
+  useEffect(
+    () => stage?.behave({ size, density, rotates, moves, naming }),
+    [stage, size, density, rotates, moves],
+  )
   useEffect(() => stage?.restyle(), [stage, theme, language])
 
   const framed = useRef('')
@@ -71,10 +85,15 @@ export function SkyView({ arranged, busy, selected, found, onSelect, onFocus, on
     if (!stage || !arranged) return
     const { catalogue, layout, wish } = arranged
     const hits = found && [
-      ...new Set(found.flatMap(({ star }) => (star && catalogue.bySlot[star.slot] ? [star.slot] : []))),
+      ...new Set(
+        found.flatMap(({ star }) => (star && catalogue.bySlot[star.slot] ? [star.slot] : [])),
+      ),
     ]
     const frame = JSON.stringify([wish.picture, wish.focus, wish.seed])
-    stage.show({ catalogue, layout, selected: starById(catalogue, selected)?.slot, hits }, frame !== framed.current)
+    stage.show(
+      { catalogue, layout, selected: starById(catalogue, selected)?.slot, hits },
+      frame !== framed.current,
+    )
     framed.current = frame
   }, [stage, arranged, selected, found])
 
@@ -100,7 +119,11 @@ export function SkyView({ arranged, busy, selected, found, onSelect, onFocus, on
       >
         <div aria-live="polite">
           {pointing && stage && arranged && pointing.target.star?.id !== (selected ?? '') && (
-            <HoverCard pointing={pointing} window={stage.scene.camera.window} catalogue={arranged.catalogue} />
+            <HoverCard
+              pointing={pointing}
+              window={stage.scene.camera.window}
+              catalogue={arranged.catalogue}
+            />
           )}
         </div>
       </div>
@@ -109,7 +132,9 @@ export function SkyView({ arranged, busy, selected, found, onSelect, onFocus, on
           {t.keys}
         </p>
         <p className={styles.remark}>
-          {plain ? t.noWebGl : layout && layout.links.length > 2 * MAX_DRAWN_LINKS && t.linksOnPointing}
+          {plain
+            ? t.noWebGl
+            : layout && layout.links.length > 2 * MAX_DRAWN_LINKS && t.linksOnPointing}
         </p>
         {moves && layout && !isFlat(layout.picture) && (
           <IconButton

@@ -65,7 +65,15 @@ export function Trail({ focus, shown, all, found, flat, onFocus, onShowAll }: Pr
   )
 }
 
-export function Vacancy({ isEmpty, onNew, onShowAll }: { isEmpty: boolean; onNew: () => void; onShowAll: () => void }) {
+export function Vacancy({
+  isEmpty,
+  onNew,
+  onShowAll,
+}: {
+  isEmpty: boolean
+  onNew: () => void
+  onShowAll: () => void
+}) {
   const t = useWords(words)
   return (
     <div className="stack">

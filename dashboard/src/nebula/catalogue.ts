@@ -8,7 +8,15 @@ export type Graph = Schemas['Graph']
 /** Conversations are drawn as one more layer, with one kind. */
 export const SESSION = 'session'
 // The worker cannot load the page's words, so it has these lists too; `words.ts` checks their types.
-export const LAYERS = ['core', 'memory', 'command', 'capability', 'service', 'data', SESSION] as const
+export const LAYERS = [
+  'core',
+  'memory',
+  'command',
+  'capability',
+  'service',
+  'data',
+  SESSION,
+] as const
 export const KINDS = [
   'fact',
   'preference',
@@ -130,7 +138,10 @@ export function prominence(star: Star): number {
   return star.effectiveWeight + star.activation + (star.pinned ? 1 : 0)
 }
 
-function memoryStars({ memories: columns, workspaces }: Graph, slotOf: (id: string) => number): Star[] {
+function memoryStars(
+  { memories: columns, workspaces }: Graph,
+  slotOf: (id: string) => number,
+): Star[] {
   return columns.ids.map((id, at) => ({
     slot: slotOf(id),
     id,

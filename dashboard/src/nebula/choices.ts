@@ -18,9 +18,13 @@ export interface Choices {
 const USUAL: Choices = { size: 1, density: 0.6, rotates: true, sort: 'updated' }
 const stored = storedCell('nebula')
 
-const read = (text: string): Choices => ({ ...USUAL, ...(JSON.parse(text || '{}') as Partial<Choices>) })
+const read = (text: string): Choices => ({
+  ...USUAL,
+  ...(JSON.parse(text || '{}') as Partial<Choices>),
+})
 
-export const choose = (changes: Partial<Choices>) => stored.set(JSON.stringify({ ...read(stored.get()), ...changes }))
+export const choose = (changes: Partial<Choices>) =>
+  stored.set(JSON.stringify({ ...read(stored.get()), ...changes }))
 
 export function useChoices(): Choices {
   const text = useCell(stored)

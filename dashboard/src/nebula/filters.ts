@@ -27,7 +27,14 @@ export const NO_FILTERS: Filters = {
 
 export function shownStars(stars: Star[], filters: Filters, focus: Facet[]): Star[] {
   const { hiddenLayers, hiddenKinds, pinnedOnly, status } = filters
-  if (!hiddenLayers.length && !hiddenKinds.length && !pinnedOnly && status === 'all' && !focus.length) return stars
+  if (
+    !hiddenLayers.length &&
+    !hiddenKinds.length &&
+    !pinnedOnly &&
+    status === 'all' &&
+    !focus.length
+  )
+    return stars
   return stars.filter(
     star =>
       !hiddenLayers.includes(star.layer) &&
@@ -45,7 +52,8 @@ export function shownStars(stars: Star[], filters: Filters, focus: Facet[]): Sta
 export function sortedBy(stars: Star[], value: (star: Star) => number): Star[] {
   const { length } = stars
   const keys = new Float64Array(length)
-  for (let index = 0; index < length; index++) keys[index] = index - Math.round(value(stars[index] as Star)) * length
+  for (let index = 0; index < length; index++)
+    keys[index] = index - Math.round(value(stars[index] as Star)) * length
   keys.sort()
   const sorted = stars.slice()
   for (let rank = 0; rank < length; rank++) {
@@ -76,7 +84,14 @@ export function totalsOf({ stars, links, degrees }: Catalogue, now: number) {
   const layers = new Map<Layer, number>()
   const kinds = new Map<Kind, number>()
   const todos = new Map<string, number>()
-  const counts = { memories: 0, links: links.length / 2, pinned: 0, isolated: 0, todos: 0, fresh: 0 }
+  const counts = {
+    memories: 0,
+    links: links.length / 2,
+    pinned: 0,
+    isolated: 0,
+    todos: 0,
+    fresh: 0,
+  }
   for (const star of stars) {
     countIn(layers, star.layer)
     if (star.layer === SESSION) continue

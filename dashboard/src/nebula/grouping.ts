@@ -45,7 +45,9 @@ export function belongs(star: Star, facet: Facet): boolean {
 
 /** Every star is in exactly one group that has no parts. */
 export function grouped(stars: Star[], focus: Facet[], first: 'layer' | 'kind'): Group {
-  const oldestFirst = stars.toSorted((one, other) => one.created - other.created || one.slot - other.slot)
+  const oldestFirst = stars.toSorted(
+    (one, other) => one.created - other.created || one.slot - other.slot,
+  )
   const root: Group = { path: [], stars: oldestFirst, parts: [] }
   const waiting = [root]
   let count = 0
@@ -63,7 +65,9 @@ export function grouped(stars: Star[], focus: Facet[], first: 'layer' | 'kind'):
     group.parts = parts.map(([facet, own]) => ({ path: [...path, facet], stars: own, parts: [] }))
     count += parts.length
     waiting.push(...group.parts)
-    waiting.sort((one, other) => one.path.length - other.path.length || other.stars.length - one.stars.length)
+    waiting.sort(
+      (one, other) => one.path.length - other.path.length || other.stars.length - one.stars.length,
+    )
   }
   return root
 }
@@ -72,12 +76,18 @@ type Part = [Facet, Star[]]
 
 function layers(stars: Star[]): Part[] {
   const found = bucketed(stars, star => star.layer)
-  return LAYERS.filter(layer => found.has(layer)).map(layer => [{ by: 'layer', layer }, found.get(layer) ?? []])
+  return LAYERS.filter(layer => found.has(layer)).map(layer => [
+    { by: 'layer', layer },
+    found.get(layer) ?? [],
+  ])
 }
 
 function kinds(stars: Star[]): Part[] {
   const found = bucketed(stars, star => star.kind)
-  return KINDS.filter(kind => found.has(kind)).map(kind => [{ by: 'kind', kind }, found.get(kind) ?? []])
+  return KINDS.filter(kind => found.has(kind)).map(kind => [
+    { by: 'kind', kind },
+    found.get(kind) ?? [],
+  ])
 }
 
 function finer(stars: Star[], last: Facet | undefined): Part[] {

@@ -56,7 +56,10 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
   )
   const arranged = useArranged(feed, wish)
   const totals = useMemo(() => totalsOf(catalogue, Date.now()), [catalogue])
-  const shown = useMemo(() => shownStars(catalogue.stars, filters, focus), [catalogue, filters, focus])
+  const shown = useMemo(
+    () => shownStars(catalogue.stars, filters, focus),
+    [catalogue, filters, focus],
+  )
   const search = useSearch(useWorkspace().shown, catalogue)
   const selected = useSelected(loaded ? catalogue : undefined, root)
 
@@ -87,7 +90,11 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
   const sheetTaken = panes.narrow && panes.open.filters
   const side = !isEmpty && !sheetTaken && (selected || panes.open.overview)
   return (
-    <div ref={root} className={classes(styles.nebula, panes.narrow && styles.narrow)} onKeyDown={stepBack}>
+    <div
+      ref={root}
+      className={classes(styles.nebula, panes.narrow && styles.narrow)}
+      onKeyDown={stepBack}
+    >
       <Header
         {...{ totals, search }}
         view={asked}
@@ -103,7 +110,9 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
           void refresh()
         }}
       />
-      {panes.open.filters && !isEmpty && <FilterPane {...{ filters, totals }} onChange={setFilters} />}
+      {panes.open.filters && !isEmpty && (
+        <FilterPane {...{ filters, totals }} onChange={setFilters} />
+      )}
       <div className={styles.centre}>
         <Trail
           {...{ focus, shown }}
@@ -114,11 +123,19 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
           onShowAll={showAll}
         />
         {view === 'list' ? (
-          <List {...{ catalogue, shown, selected }} found={search.found} onSelect={select} onOpen={open} />
+          <List
+            {...{ catalogue, shown, selected }}
+            found={search.found}
+            onSelect={select}
+            onOpen={open}
+          />
         ) : (
           <SkyView
             arranged={arranged}
-            busy={!query.error && (!arranged || arranged.wish !== wish || arranged.catalogue !== catalogue)}
+            busy={
+              !query.error &&
+              (!arranged || arranged.wish !== wish || arranged.catalogue !== catalogue)
+            }
             selected={selected?.id}
             found={search.found}
             onSelect={select}
@@ -135,7 +152,12 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
         )}
       </div>
       {side && (
-        <section key={selected?.id} aria-label={selected ? t.details : t.overview} className={styles.side} tabIndex={0}>
+        <section
+          key={selected?.id}
+          aria-label={selected ? t.details : t.overview}
+          className={styles.side}
+          tabIndex={0}
+        >
           {selected ? (
             <Selection
               catalogue={catalogue}
@@ -154,7 +176,9 @@ function Observatory({ workspace }: { workspace: string | undefined }) {
           )}
         </section>
       )}
-      {form && <MemoryEditor memory={form.memory} onClose={() => setForm(undefined)} onSaved={select} />}
+      {form && (
+        <MemoryEditor memory={form.memory} onClose={() => setForm(undefined)} onSaved={select} />
+      )}
     </div>
   )
 }

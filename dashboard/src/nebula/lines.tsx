@@ -21,18 +21,33 @@ export function Marks({ pinned, todo }: Pick<Star, 'pinned' | 'todo'>) {
   return (
     <>
       {todo && (
-        <Badge tone={todo === 'done' ? 'good' : todo === 'open' ? 'warn' : 'plain'}>{named(states, todo)}</Badge>
+        <Badge tone={todo === 'done' ? 'good' : todo === 'open' ? 'warn' : 'plain'}>
+          {named(states, todo)}
+        </Badge>
       )}
       {pinned && <Pin role="img" aria-label={t.pinned} className={styles.pin} />}
     </>
   )
 }
 
-export function StarFacts({ star, links, className }: { star: Star; links: number; className?: string }) {
+export function StarFacts({
+  star,
+  links,
+  className,
+}: {
+  star: Star
+  links: number
+  className?: string
+}) {
   const t = useWords(words)
   const size = star.layer === SESSION ? t.messageCount(star.hits) : links && t.linkCount(links)
   const tags = star.tags.slice(0, SHOWN_TAGS).map(tag => `#${tag}`)
-  return <Dotted className={className} items={[kindName(star.kind), ago(star.updated), size, tags.join(' ')]} />
+  return (
+    <Dotted
+      className={className}
+      items={[kindName(star.kind), ago(star.updated), size, tags.join(' ')]}
+    />
+  )
 }
 
 export function StarLine({ star, links }: { star: Star; links: number }) {
@@ -71,7 +86,11 @@ export function HitLine({ hit }: { hit: Hit }) {
       </span>
       <Dotted
         className={styles.facts}
-        items={[isMemory ? named(sorts, hit.kind) : named(who, hit.speaker), ...matches, hit.why.via && t.byLink]}
+        items={[
+          isMemory ? named(sorts, hit.kind) : named(who, hit.speaker),
+          ...matches,
+          hit.why.via && t.byLink,
+        ]}
       />
     </span>
   )
@@ -80,12 +99,22 @@ export function HitLine({ hit }: { hit: Hit }) {
 /** A line has room for little of a message, so it starts just before what matched. */
 function fromFirstMatch(hit: Hit) {
   const [word = ''] = matchedWords(hit)
-  const before = [...hit.text.slice(0, Math.max(0, hit.text.toLowerCase().indexOf(word.toLowerCase())))]
+  const before = [
+    ...hit.text.slice(0, Math.max(0, hit.text.toLowerCase().indexOf(word.toLowerCase()))),
+  ]
   const skipped = before.slice(0, -LEAD_CHARS).join('').replace(/\w+$/, '')
   return before.length > 2 * LEAD_CHARS ? `…${hit.text.slice(skipped.length)}` : hit.text
 }
 
-export function StarButton({ star, note, onSelect }: { star: Star; note?: string; onSelect: (star: Star) => void }) {
+export function StarButton({
+  star,
+  note,
+  onSelect,
+}: {
+  star: Star
+  note?: string
+  onSelect: (star: Star) => void
+}) {
   return (
     <button type="button" className={styles.brief} onClick={() => onSelect(star)}>
       <Sign layer={star.layer} weight={star.effectiveWeight} pinned={star.pinned} />

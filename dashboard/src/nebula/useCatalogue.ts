@@ -43,7 +43,9 @@ export class Feed {
 /** Without a workspace, all of them. It must not change while the component lives. */
 export function useFeed(workspace: string | undefined) {
   const [feed] = useState(() => new Feed(workspace))
-  const query = useLoad(['graph', useId()], signal => feed.read(signal), { on: ['memory', 'message', 'session'] })
+  const query = useLoad(['graph', useId()], signal => feed.read(signal), {
+    on: ['memory', 'message', 'session'],
+  })
   return { feed, query }
 }
 
@@ -55,7 +57,9 @@ export interface Arranged {
 
 /** One order at a time; of those that came meanwhile, only the last is worked out. */
 class Workshop {
-  private readonly worker = new Worker(new URL('./layout/worker.ts', import.meta.url), { type: 'module' })
+  private readonly worker = new Worker(new URL('./layout/worker.ts', import.meta.url), {
+    type: 'module',
+  })
   private running?: Omit<Arranged, 'layout'>
   private waiting?: Wish
 
@@ -63,7 +67,8 @@ class Workshop {
     private readonly feed: Feed,
     onDone: (arranged: Arranged | Error) => void,
   ) {
-    this.worker.onerror = event => onDone(new Error(event.message || 'The layout worker did not load.'))
+    this.worker.onerror = event =>
+      onDone(new Error(event.message || 'The layout worker did not load.'))
     this.worker.onmessage = ({ data: layout }: MessageEvent<Layout>) => {
       if (this.running) onDone({ ...this.running, layout })
       this.running = undefined

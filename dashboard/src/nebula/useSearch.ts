@@ -26,10 +26,15 @@ async function search(workspaces: Workspace[], query: string, signal?: AbortSign
   const asked = [...open.slice(0, 1), ...workspaces.filter(({ sealed }) => sealed)]
   const lists = await Promise.all(
     asked.map(({ id, sealed }) =>
-      call('search', { workspace: id, query, limit: MAX_HITS, everywhere: !sealed && open.length > 1 }, signal),
+      call(
+        'search',
+        { workspace: id, query, limit: MAX_HITS, everywhere: !sealed && open.length > 1 },
+        signal,
+      ),
     ),
   )
-  const hits = lists.length > 1 ? lists.flat().sort((one, other) => other.score - one.score) : lists.flat()
+  const hits =
+    lists.length > 1 ? lists.flat().sort((one, other) => other.score - one.score) : lists.flat()
   return [...new Map(hits.map(hit => [hit.id, hit])).values()].slice(0, MAX_HITS)
 }
 
@@ -38,7 +43,9 @@ export function useSearch(workspaces: Workspace[], catalogue: Catalogue) {
   const typed = text.trim()
   const settled = useDebounced(typed, PAUSE_MS)
   const key = ['nebula-search', workspaces.map(({ id }) => id), settled]
-  const query = useLoad(key, settled ? signal => search(workspaces, settled, signal) : null, { keep: !!settled })
+  const query = useLoad(key, settled ? signal => search(workspaces, settled, signal) : null, {
+    keep: !!settled,
+  })
   const hits = typed && settled && !query.error ? query.data : undefined
   const found = useMemo(() => hits?.map(hit => withStar(hit, catalogue)), [hits, catalogue])
   /** For Enter, which may come before the answer to what was typed. */
@@ -50,7 +57,13 @@ export function useSearch(workspaces: Workspace[], catalogue: Catalogue) {
 }
 
 function withStar(hit: Hit, catalogue: Catalogue): Found {
-  return { hit, star: starById(catalogue, hit.type === 'memory' ? hit.id : sessionId(hit.workspace_id, hit.session)) }
+  return {
+    hit,
+    star: starById(
+      catalogue,
+      hit.type === 'memory' ? hit.id : sessionId(hit.workspace_id, hit.session),
+    ),
+  }
 }
 
 export const matchedWords = (hit: Hit) => hit.why.matched.map(({ word }) => word)

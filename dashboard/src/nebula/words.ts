@@ -19,11 +19,26 @@ export const words = defineWords({
   others: ['Others', '其余'],
   everything: ['Everything', '全部'],
   focus: ['Focus', '当前焦点'],
-  memoryCount: [(count: number) => counted(count, 'memory', 'memories'), (count: number) => `${number(count)} 条记忆`],
-  linkCount: [(count: number) => counted(count, 'link'), (count: number) => `${number(count)} 条关联`],
-  sessionCount: [(count: number) => counted(count, 'conversation'), (count: number) => `${number(count)} 段对话`],
-  messageCount: [(count: number) => counted(count, 'message'), (count: number) => `${number(count)} 条消息`],
-  starCount: [(count: number) => counted(count, 'star'), (count: number) => `${number(count)} 颗星`],
+  memoryCount: [
+    (count: number) => counted(count, 'memory', 'memories'),
+    (count: number) => `${number(count)} 条记忆`,
+  ],
+  linkCount: [
+    (count: number) => counted(count, 'link'),
+    (count: number) => `${number(count)} 条关联`,
+  ],
+  sessionCount: [
+    (count: number) => counted(count, 'conversation'),
+    (count: number) => `${number(count)} 段对话`,
+  ],
+  messageCount: [
+    (count: number) => counted(count, 'message'),
+    (count: number) => `${number(count)} 条消息`,
+  ],
+  starCount: [
+    (count: number) => counted(count, 'star'),
+    (count: number) => `${number(count)} 颗星`,
+  ],
   showing: [
     (shown: number, all: number) => `${number(shown)} of ${number(all)} shown`,
     (shown: number, all: number) => `显示 ${number(shown)} / ${number(all)}`,
@@ -32,9 +47,18 @@ export const words = defineWords({
 
   search: ['Search like your agent', '像智能体那样搜索'],
   results: ['Results', '搜索结果'],
-  hitCount: [(count: number) => counted(count, 'hit'), (count: number) => `${number(count)} 条命中`],
-  bestHits: [(count: number) => `The best ${count} hits`, (count: number) => `最相关的 ${count} 条`],
-  hitsElsewhere: [(count: number) => `${count} outside this view`, (count: number) => `${count} 条不在当前画面`],
+  hitCount: [
+    (count: number) => counted(count, 'hit'),
+    (count: number) => `${number(count)} 条命中`,
+  ],
+  bestHits: [
+    (count: number) => `The best ${count} hits`,
+    (count: number) => `最相关的 ${count} 条`,
+  ],
+  hitsElsewhere: [
+    (count: number) => `${count} outside this view`,
+    (count: number) => `${count} 条不在当前画面`,
+  ],
   noHits: ['Nothing matches. Try other words.', '没有找到。换个说法试试。'],
   inField: [(field: string) => ` in ${field}`, (field: string) => `（${field}）`],
   byLink: ['by association', '由联想得到'],
@@ -118,8 +142,10 @@ export const words = defineWords({
   allHidden: ['The filters hide everything', '筛选条件隐藏了所有的星'],
 })
 
-export const layerName = (layer: Layer) => (layer === SESSION ? wordsNow(words).conversations : wordsNow(layers)[layer])
-export const kindName = (kind: Kind) => (kind === SESSION ? wordsNow(words).conversation : wordsNow(kinds)[kind])
+export const layerName = (layer: Layer) =>
+  layer === SESSION ? wordsNow(words).conversations : wordsNow(layers)[layer]
+export const kindName = (kind: Kind) =>
+  kind === SESSION ? wordsNow(words).conversation : wordsNow(kinds)[kind]
 
 const CLOCK = { hour: 'numeric', minute: '2-digit' } as const
 const DATE_FORMATS = {
@@ -158,6 +184,8 @@ export const naming: Naming = {
   count: shortNumber,
   tick(date, stepDays) {
     const isMidnight = date.getHours() + date.getMinutes() === 0
-    return dateFormat(stepDays > 360 ? 'year' : stepDays > 27 ? 'month' : isMidnight ? 'day' : 'minute').format(date)
+    return dateFormat(
+      stepDays > 360 ? 'year' : stepDays > 27 ? 'month' : isMidnight ? 'day' : 'minute',
+    ).format(date)
   },
 }

@@ -31,7 +31,9 @@ export class Arranger {
     const [last, key, size] = [this.last, JSON.stringify(wish), fresh.shown.length]
     // On a timeline a star's place is its date, which nothing else disturbs.
     const holds =
-      last?.wish === key && wish.picture !== 'timeline' && Math.abs(size - last.size) <= last.size * MAX_DRIFT
+      last?.wish === key &&
+      wish.picture !== 'timeline' &&
+      Math.abs(size - last.size) <= last.size * MAX_DRIFT
     const held = holds ? heldInPlace(fresh, last.layout) : undefined
     this.last = held && last ? { ...last, layout: held } : { wish: key, layout: fresh, size }
     return this.last.layout
@@ -72,7 +74,8 @@ function heldInPlace(fresh: Layout, old: Layout): Layout | undefined {
   if (tops(fresh) !== tops(old)) return undefined
   const oldHubs = new Map(old.hubs.map(hub => [hub.key, hub]))
   const shifts: Point[] = []
-  const shifted = (at: Point, hub: number) => at.map((value, axis) => value + (shifts[hub]?.[axis] ?? 0)) as Point
+  const shifted = (at: Point, hub: number) =>
+    at.map((value, axis) => value + (shifts[hub]?.[axis] ?? 0)) as Point
   const hubs = fresh.hubs.map((hub, index): Hub => {
     const known = oldHubs.get(hub.key)
     const at = known?.at ?? shifted(hub.at, hub.parent)
@@ -81,12 +84,16 @@ function heldInPlace(fresh: Layout, old: Layout): Layout | undefined {
   })
   const wasShown = membership(old.shown, fresh.homes.length)
   // Tags and dates regroup as stars come and go, but only a new layer or kind moves a star.
-  const sort = (hub: Hub | undefined) => JSON.stringify(hub?.path.filter(({ by }) => by === 'layer' || by === 'kind'))
+  const sort = (hub: Hub | undefined) =>
+    JSON.stringify(hub?.path.filter(({ by }) => by === 'layer' || by === 'kind'))
   const [oldSorts, sorts] = [old.hubs.map(sort), hubs.map(sort)]
   for (const slot of fresh.shown) {
     const home = fresh.homes[slot] ?? -1
     const stays = wasShown[slot] && oldSorts[old.homes[slot] ?? -1] === sorts[home]
-    fresh.places.set(stays ? pointAt(old.places, slot) : shifted(pointAt(fresh.places, slot), home), slot * 3)
+    fresh.places.set(
+      stays ? pointAt(old.places, slot) : shifted(pointAt(fresh.places, slot), home),
+      slot * 3,
+    )
   }
   return { ...fresh, hubs, dust: old.dust, clouds: old.clouds, extent: old.extent }
 }

@@ -43,10 +43,16 @@ export function clusters(sketch: Sketch, root: Group) {
     // In a crowd, mixed colours turn to grey, so each layer takes a slice.
     const sliced = stars.length > MAX_MIXED
     if (sliced) seats.sort((one, other) => one.angle - other.angle)
-    const seated = sliced ? sortedBy(stars, star => LAYERS.indexOf(star.layer) * 1000 + (star.seed & 511)) : stars
+    const seated = sliced
+      ? sortedBy(stars, star => LAYERS.indexOf(star.layer) * 1000 + (star.seed & 511))
+      : stars
     seats.forEach(({ radius, angle }, index) => {
       const turned = angle + sketch.seed + 1
-      const at: Point = [centre[0] + radius * Math.cos(turned), centre[1] + radius * Math.sin(turned), 0]
+      const at: Point = [
+        centre[0] + radius * Math.cos(turned),
+        centre[1] + radius * Math.sin(turned),
+        0,
+      ]
       sketch.place(seated[index] as Star, at, hub)
     })
     for (let count = Math.min(36, Math.floor(CLOUDS / discs.length)); count > 0; count--) {
@@ -62,14 +68,19 @@ export function clusters(sketch: Sketch, root: Group) {
 }
 
 /** Lets each disc rise as far as it can in a strip that will come out `aspect` times as wide as high. */
-function packed<Disc extends { r: number }>(discs: Disc[], aspect: number): (Disc & { x: number; y: number })[] {
+function packed<Disc extends { r: number }>(
+  discs: Disc[],
+  aspect: number,
+): (Disc & { x: number; y: number })[] {
   const area = discs.reduce((sum, { r }) => sum + Math.PI * r * r, 0) / USUAL_FILL
   const width = Math.max(Math.sqrt(area * aspect), ...discs.map(({ r }) => 2 * r))
   const placed: (Disc & { x: number; y: number })[] = []
   for (const disc of discs) {
     const tries = Array.from({ length: TRIED_COLUMNS + 1 }, (_, column) => {
       const x = disc.r + ((width - 2 * disc.r) * column) / TRIED_COLUMNS
-      const stops = placed.map(other => other.y - Math.sqrt((other.r + disc.r) ** 2 - (other.x - x) ** 2))
+      const stops = placed.map(
+        other => other.y - Math.sqrt((other.r + disc.r) ** 2 - (other.x - x) ** 2),
+      )
       return { ...disc, x, y: Math.min(-disc.r, ...stops.filter(stop => !Number.isNaN(stop))) }
     })
     placed.push(tries.reduce((best, one) => (one.y > best.y ? one : best)))

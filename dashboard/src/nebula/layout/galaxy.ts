@@ -2,7 +2,17 @@
 
 import { LAYERS, type Star } from '../catalogue'
 import { type Group, LARGEST_WHOLE_GROUP } from '../grouping'
-import { CLOUDS, DUST, GOLDEN_ANGLE, HEART_TONE, layerTone, near, type Point, type Sketch, toneOf } from './sketch'
+import {
+  CLOUDS,
+  DUST,
+  GOLDEN_ANGLE,
+  HEART_TONE,
+  layerTone,
+  near,
+  type Point,
+  type Sketch,
+  toneOf,
+} from './sketch'
 
 /** A stretch of an arm, from 0 at the heart to 1 at the rim. */
 type Stretch = [number, number]
@@ -25,7 +35,9 @@ export function galaxy(sketch: Sketch, root: Group) {
     const arm = {
       start: (2 * Math.PI * index) / groups.length + sketch.seed,
       twist: Math.min(6.4, 2.7 + 7.4 / groups.length),
-      width: (0.62 + 0.6 * Math.sqrt(group.stars.length / largest)) * Math.min(1.45, 0.55 + 2.2 / groups.length),
+      width:
+        (0.62 + 0.6 * Math.sqrt(group.stars.length / largest)) *
+        Math.min(1.45, 0.55 + 2.2 / groups.length),
     }
     const planet = root.parts.length ? sketch.hub(group, spine(arm, PLANET_AT), -1) : -1
     string(sketch, arm, group, [0.2, 1], planet)
@@ -73,7 +85,8 @@ function string(sketch: Sketch, arm: Arm, group: Group, [from, to]: Stretch, hub
     start = stop
   }
   if (group.parts.length) return
-  const centre = group.path.length > 1 && group.stars.length <= LARGEST_WHOLE_GROUP && sketch.hubs[hub]?.at
+  const centre =
+    group.path.length > 1 && group.stars.length <= LARGEST_WHOLE_GROUP && sketch.hubs[hub]?.at
   group.stars.forEach((star, index) => {
     const chance = sketch.chanceOf(star)
     // The rim has more room than the heart, so it takes more of the stars.
@@ -82,14 +95,22 @@ function string(sketch: Sketch, arm: Arm, group: Group, [from, to]: Stretch, hub
     const spread = thickness(arm, along) * (chance.next() < 0.25 ? 1.7 : 0.8)
     const at = centre
       ? moon(centre, index, group.stars[0]?.seed ?? 0, chance.bell())
-      : near(spine(arm, group.stars.length < 40 ? clearOfPlanet(along) : along), chance, spread, spread, 0.016)
+      : near(
+          spine(arm, group.stars.length < 40 ? clearOfPlanet(along) : along),
+          chance,
+          spread,
+          spread,
+          0.016,
+        )
     sketch.place(star, at, hub)
   })
 }
 
 function clearOfPlanet(along: number): number {
   const gap = 0.09
-  return along < PLANET_AT ? along * (1 - gap / PLANET_AT) : 1 - (1 - along) * (1 - gap / (1 - PLANET_AT))
+  return along < PLANET_AT
+    ? along * (1 - gap / PLANET_AT)
+    : 1 - (1 - along) * (1 - gap / (1 - PLANET_AT))
 }
 
 function moon([x, y, z]: Point, index: number, turn: number, lift: number): Point {
@@ -107,7 +128,12 @@ function glow(sketch: Sketch, arm: Arm, stars: Star[], share: number, plainTone:
     const wide = count % 3 === 0
     const radius = (wide ? 0.2 + 3 * spread : 0.035 + 1.5 * spread) * (0.8 + 0.5 * chance.next())
     const opacity = ((wide ? 4.6 : 14) / clouds) * (1.2 - 0.75 * along)
-    sketch.cloud(near(spine(arm, along), chance, spread * 0.35, spread * 0.35, 0.004), tone(), radius, opacity)
+    sketch.cloud(
+      near(spine(arm, along), chance, spread * 0.35, spread * 0.35, 0.004),
+      tone(),
+      radius,
+      opacity,
+    )
   }
   for (let count = Math.floor((DUST - HEART_DUST) * share); count > 0; count--) {
     const along = chance.next() ** 0.9 * 1.08

@@ -37,7 +37,11 @@ export function nebula(sketch: Sketch, root: Group, links: Int32Array) {
       // Some trail back towards the larger group, which draws the filaments.
       const trail = chance.next() ** 4
       const own = ofStar.get(star.slot)
-      sketch.place(star, own ? point(own) : near(between(to, from, trail), chance, spread * (1 - 0.6 * trail)), hub)
+      sketch.place(
+        star,
+        own ? point(own) : near(between(to, from, trail), chance, spread * (1 - 0.6 * trail)),
+        hub,
+      )
     }
   }
   settle(root, -1, [0, 0, 0])
@@ -48,7 +52,10 @@ export function nebula(sketch: Sketch, root: Group, links: Int32Array) {
     if (!leaf) return [near([0, 0, 0], chance, 0.25), HEART_TONE]
     const star = chance.among(leaf.stars)
     const along = chance.next() ** 2.2 * 1.6
-    const at = along < 1 ? between(sketch.placeOf(star), leaf.from, along) : between(leaf.from, [0, 0, 0], along - 1)
+    const at =
+      along < 1
+        ? between(sketch.placeOf(star), leaf.from, along)
+        : between(leaf.from, [0, 0, 0], along - 1)
     return [at, toneOf(star)]
   }
   // Around a few stars the gas must spread out, or it would outshine them.
@@ -56,7 +63,12 @@ export function nebula(sketch: Sketch, root: Group, links: Int32Array) {
   for (let count = 0; count < CLOUDS; count++) {
     const [at, tone] = wisp(count)
     const radius = 0.1 + 0.36 * chance.next() ** 2
-    sketch.cloud(near(at, chance, 0.04 + 0.2 * sparse), tone, radius, (0.022 - 0.013 * sparse) / radius)
+    sketch.cloud(
+      near(at, chance, 0.04 + 0.2 * sparse),
+      tone,
+      radius,
+      (0.022 - 0.013 * sparse) / radius,
+    )
   }
   for (let count = 0; count < DUST * 0.6; count++) {
     const [at, tone] = wisp(count)
@@ -70,7 +82,8 @@ function simulate(sketch: Sketch, root: Group, links: Int32Array) {
   const ofStar = new Map<number, Particle>()
   const springs: Spring[] = []
   const attach = (source: Particle, length: number, charge: number, start?: Point): Particle => {
-    const [x, y, z] = start ?? near([source.x * 1.3, source.y * 1.3, source.z * 1.3], sketch.chance, length * 0.4)
+    const [x, y, z] =
+      start ?? near([source.x * 1.3, source.y * 1.3, source.z * 1.3], sketch.chance, length * 0.4)
     const target = { x, y, z, charge }
     springs.push({ source, target, length, strength: 0.8 })
     return target
@@ -82,7 +95,11 @@ function simulate(sketch: Sketch, root: Group, links: Int32Array) {
       const length = (230 * (0.7 + size * 0.3)) / part.path.length ** 2
       // The largest groups start in a ring that faces the viewer, so that none hides another.
       const angle = (2 * Math.PI * index) / group.parts.length + sketch.seed + 0.5
-      const start: Point = [length * Math.cos(angle), length * Math.sin(angle), length * (index % 2 ? 0.18 : -0.18)]
+      const start: Point = [
+        length * Math.cos(angle),
+        length * Math.sin(angle),
+        length * (index % 2 ? 0.18 : -0.18),
+      ]
       grow(part, attach(particle, length, -40 - 220 * size, group === root ? start : undefined))
     })
     if (group.parts.length || root.stars.length > MAX_SIMULATED_STARS) return
@@ -113,7 +130,8 @@ function simulate(sketch: Sketch, root: Group, links: Int32Array) {
 
 /** Centres the bodies, and eases them outwards to fill a sphere of this radius. */
 function fitting(bodies: Body[], size: number): (body: Body | undefined) => Point {
-  const mean = (axis: keyof Body) => bodies.reduce((sum, body) => sum + body[axis], 0) / bodies.length
+  const mean = (axis: keyof Body) =>
+    bodies.reduce((sum, body) => sum + body[axis], 0) / bodies.length
   const [x, y, z] = [mean('x'), mean('y'), mean('z')]
   const distance = (body: Body) => Math.hypot(body.x - x, body.y - y, body.z - z)
   const farthest = Math.max(40, ...bodies.map(distance))

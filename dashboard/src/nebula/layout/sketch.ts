@@ -56,7 +56,10 @@ const MONTH_MS = 30.44 * 86_400_000
 
 /** Conversations are all of one kind, so their shade goes by the month. */
 export function toneOf({ layer, kind, created }: Star): number {
-  const shade = layer === SESSION ? Math.abs(Math.floor(created / MONTH_MS)) % KINDS.length : KINDS.indexOf(kind)
+  const shade =
+    layer === SESSION
+      ? Math.abs(Math.floor(created / MONTH_MS)) % KINDS.length
+      : KINDS.indexOf(kind)
   return layerTone(layer) + shade
 }
 
@@ -97,7 +100,17 @@ export class Sketch {
   /** Returns the hub's index. */
   hub({ path, stars }: Group, at: Point, parent: number, reach = 0): number {
     const tone = commonestTone(stars, path.at(-1)?.by === 'layer')
-    return this.hubs.push({ key: JSON.stringify(path), path, count: stars.length, tone, at, reach, parent }) - 1
+    return (
+      this.hubs.push({
+        key: JSON.stringify(path),
+        path,
+        count: stars.length,
+        tone,
+        at,
+        reach,
+        parent,
+      }) - 1
+    )
   }
 
   mote(at: Point, tone: number, opacity = 1) {
@@ -114,7 +127,13 @@ export function pointAt(places: Float32Array, slot: number): Point {
   return [places[slot * 3] ?? 0, places[slot * 3 + 1] ?? 0, places[slot * 3 + 2] ?? 0]
 }
 
-export function near([x, y, z]: Point, chance: Chance, spread: number, depth = spread, height = spread): Point {
+export function near(
+  [x, y, z]: Point,
+  chance: Chance,
+  spread: number,
+  depth = spread,
+  height = spread,
+): Point {
   return [x + chance.bell() * spread, y + chance.bell() * height, z + chance.bell() * depth]
 }
 

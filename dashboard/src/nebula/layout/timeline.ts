@@ -28,7 +28,12 @@ export function timeline(sketch: Sketch, root: Group) {
     for (let count = 0; count < clouds; count++) {
       const star = row.stars[Math.floor(((count + 0.5) * row.stars.length) / clouds)] ?? first
       const radius = Math.min(0.2, reach) * (0.6 + 0.5 * sketch.chance.next())
-      sketch.cloud(sketch.placeOf(star), toneOf(star), radius, 0.42 / (1 + Math.sqrt(clouds * radius)))
+      sketch.cloud(
+        sketch.placeOf(star),
+        toneOf(star),
+        radius,
+        0.42 / (1 + Math.sqrt(clouds * radius)),
+      )
     }
   }
 }

@@ -55,7 +55,11 @@ export function FilterPane({
         </div>
       </Part>
       <div className="stack tight">
-        <Switch label={t.pinnedOnly} value={filters.pinnedOnly} onChange={pinnedOnly => change({ pinnedOnly })} />
+        <Switch
+          label={t.pinnedOnly}
+          value={filters.pinnedOnly}
+          onChange={pinnedOnly => change({ pinnedOnly })}
+        />
         <div className={styles.pair}>
           <Select
             label={t.status}
@@ -91,12 +95,14 @@ export function FilterPane({
       </div>
       <Part title={t.totals}>
         <dl className={styles.totals}>
-          {(Object.entries(totals.counts) as [keyof Totals['counts'], number][]).map(([name, count]) => (
-            <div key={name}>
-              <dt>{t[name]}</dt>
-              <dd className="figure">{number(count)}</dd>
-            </div>
-          ))}
+          {(Object.entries(totals.counts) as [keyof Totals['counts'], number][]).map(
+            ([name, count]) => (
+              <div key={name}>
+                <dt>{t[name]}</dt>
+                <dd className="figure">{number(count)}</dd>
+              </div>
+            ),
+          )}
         </dl>
       </Part>
     </section>

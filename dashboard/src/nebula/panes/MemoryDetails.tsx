@@ -4,7 +4,17 @@ import { useMemo, useState } from 'react'
 import { act } from '../../api/actions'
 import type { Schemas } from '../../api/client'
 import { address } from '../../app/routing'
-import { Badge, Button, Dotted, Highlight, IconButton, layerColour, Meter, Segmented, When } from '../../ui'
+import {
+  Badge,
+  Button,
+  Dotted,
+  Highlight,
+  IconButton,
+  layerColour,
+  Meter,
+  Segmented,
+  When,
+} from '../../ui'
 import { type Memory, useMemoryActions } from '../../views/memories/actions'
 import { LinkDialog } from '../../views/memories/LinkDialog'
 import { named, useWords } from '../../words'
@@ -41,7 +51,10 @@ export function MemoryDetails({ star, details, catalogue, matched, onSelect, onE
         RELATED,
         prominence,
       )
-    return [best(other => other.layer === star.layer), best(other => other.tags.some(tag => star.tags.includes(tag)))]
+    return [
+      best(other => other.layer === star.layer),
+      best(other => other.tags.some(tag => star.tags.includes(tag))),
+    ]
   }, [catalogue, star])
   return (
     <>
@@ -69,7 +82,12 @@ export function MemoryDetails({ star, details, catalogue, matched, onSelect, onE
       <Links {...{ star, details, catalogue, onSelect }} />
       <Stars title={t.sameTag} stars={sameTag} onSelect={onSelect} />
       <Stars title={t.sameLayer} stars={sameLayer} onSelect={onSelect} />
-      <Dotted items={[<a href={address.memory(star.id, star.home)}>{t.history}</a>, <code>{star.id}</code>]} />
+      <Dotted
+        items={[
+          <a href={address.memory(star.id, star.home)}>{t.history}</a>,
+          <code>{star.id}</code>,
+        ]}
+      />
     </>
   )
 }
@@ -103,9 +121,15 @@ function Actions({ star, details, onEdit }: Pick<Props, 'star' | 'details' | 'on
         />
         <IconButton icon={Link2} label={t.link} onClick={() => setLinking(true)} />
         <IconButton icon={Copy} label={t.copy} onClick={() => void copy()} />
-        <IconButton icon={Trash2} label={t.forget} onClick={() => void setStatus([memory], 'forgotten')} />
+        <IconButton
+          icon={Trash2}
+          label={t.forget}
+          onClick={() => void setStatus([memory], 'forgotten')}
+        />
       </div>
-      {linking && <LinkDialog details={details} workspace={star.home} onClose={() => setLinking(false)} />}
+      {linking && (
+        <LinkDialog details={details} workspace={star.home} onClose={() => setLinking(false)} />
+      )}
     </>
   )
 }
@@ -154,7 +178,11 @@ function Quotes({ star, details }: Pick<Props, 'star' | 'details'>) {
   return (
     <Part title={t.source}>
       {details.evidence.slice(0, count).map(({ id, text, speaker, time }, index) => (
-        <a key={index} className={styles.quote} href={address.quote(quotes[index] ?? { message: id }, star.home)}>
+        <a
+          key={index}
+          className={styles.quote}
+          href={address.quote(quotes[index] ?? { message: id }, star.home)}
+        >
           <span className="clamp">{text}</span>
           <Dotted items={[named(who, speaker), day(time), <u>{t.goToQuote}</u>]} />
         </a>

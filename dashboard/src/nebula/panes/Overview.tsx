@@ -32,7 +32,8 @@ export function Overview({ catalogue, totals, onSelect, onFocus, onStatus }: Pro
           <div className={styles.todos}>
             {(['open', 'parked', 'done'] as const).map(state => (
               <button key={state} type="button" onClick={() => onStatus(state)}>
-                <span className="figure">{number(totals.todos.get(state) ?? 0)}</span> <small>{states[state]}</small>
+                <span className="figure">{number(totals.todos.get(state) ?? 0)}</span>{' '}
+                <small>{states[state]}</small>
               </button>
             ))}
           </div>

@@ -26,7 +26,9 @@ export function Selection({ star, catalogue, found = [], onSelect, onEdit }: Pro
   const t = useWords(common)
   const isSession = star.layer === SESSION
   const hits = found.filter(one => one.star === star).map(({ hit }) => hit)
-  const query = useApi('show', isSession ? null : { workspace: star.home, id: star.id }, { on: ['memory', 'message'] })
+  const query = useApi('show', isSession ? null : { workspace: star.home, id: star.id }, {
+    on: ['memory', 'message'],
+  })
   return (
     <>
       <div className={styles.top}>
@@ -41,7 +43,10 @@ export function Selection({ star, catalogue, found = [], onSelect, onEdit }: Pro
         <Loaded query={query}>
           {details =>
             'memory' in details && (
-              <MemoryDetails {...{ star, details, catalogue, onSelect, onEdit }} matched={hits.flatMap(matchedWords)} />
+              <MemoryDetails
+                {...{ star, details, catalogue, onSelect, onEdit }}
+                matched={hits.flatMap(matchedWords)}
+              />
             )
           }
         </Loaded>
@@ -64,7 +69,11 @@ function Conversation({ star, hits }: { star: Star; hits: Found['hit'][] }) {
       {hits.length > 0 && (
         <Part title={t.matchingMessages}>
           {hits.map(hit => (
-            <a key={hit.id} className={styles.quote} href={address.quote({ message: hit.id }, star.home)}>
+            <a
+              key={hit.id}
+              className={styles.quote}
+              href={address.quote({ message: hit.id }, star.home)}
+            >
               <span className="clamp">
                 <Highlight text={hit.text} words={matchedWords(hit)} />
               </span>

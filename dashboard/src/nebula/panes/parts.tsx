@@ -36,7 +36,13 @@ export function Stars({ title, stars, note, onSelect }: StarsProps) {
   )
 }
 
-export function LayerShares({ totals, onChoose }: { totals: Totals; onChoose: (layer: Layer) => void }) {
+export function LayerShares({
+  totals,
+  onChoose,
+}: {
+  totals: Totals
+  onChoose: (layer: Layer) => void
+}) {
   const t = useWords(words)
   return (
     <Part title={t.shares}>
@@ -55,7 +61,11 @@ export function Share({ totals, layer }: { totals: Totals; layer: Layer }) {
   const all = [...totals.layers.values()].reduce((sum, count) => sum + count, 0)
   return (
     <span aria-hidden>
-      <Meter label={layerName(layer)} share={(totals.layers.get(layer) ?? 0) / all} colour={layerColour(layer)} />
+      <Meter
+        label={layerName(layer)}
+        share={(totals.layers.get(layer) ?? 0) / all}
+        colour={layerColour(layer)}
+      />
     </span>
   )
 }

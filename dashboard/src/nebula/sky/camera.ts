@@ -16,7 +16,8 @@ export interface Projected {
   scale: number
 }
 
-export const clamp = (value: number, low: number, high: number) => Math.min(high, Math.max(low, value))
+export const clamp = (value: number, low: number, high: number) =>
+  Math.min(high, Math.max(low, value))
 
 // Zooming enlarges the picture instead of moving in, so nothing is ever behind the camera.
 const DISTANCE = 4.6
@@ -28,7 +29,19 @@ const FRICTION_MS = 420
 /** The room under a timeline for its dates. */
 export const AXIS_HEIGHT = 28
 
-const POSE = { yaw: 0, pitch: 0, roll: 0, zoom: 1, across: 1, up: 1, x: 0, y: 0, atX: 0, atY: 0, atZ: 0 }
+const POSE = {
+  yaw: 0,
+  pitch: 0,
+  roll: 0,
+  zoom: 1,
+  across: 1,
+  up: 1,
+  x: 0,
+  y: 0,
+  atX: 0,
+  atY: 0,
+  atZ: 0,
+}
 type Pose = typeof POSE
 
 export class Camera {
@@ -75,7 +88,11 @@ export class Camera {
     }
     this.turn(-dx * RADIANS_PER_PIXEL)
     const rest = this.resting().pitch
-    this.chosen.tilt = clamp(this.chosen.tilt + dy * RADIANS_PER_PIXEL, -Math.PI / 2 - rest, Math.PI / 2 - rest)
+    this.chosen.tilt = clamp(
+      this.chosen.tilt + dy * RADIANS_PER_PIXEL,
+      -Math.PI / 2 - rest,
+      Math.PI / 2 - rest,
+    )
   }
 
   turn(radians: number) {
@@ -86,7 +103,8 @@ export class Camera {
     const { across, up } = this.goal()
     const slack = this.beforeFlight ? 2 : 1
     this.chosen.x = clamp(this.chosen.x + dx, -across * slack, across * slack)
-    this.chosen.y = this.picture === 'timeline' ? 0 : clamp(this.chosen.y + dy, -up * slack, up * slack)
+    this.chosen.y =
+      this.picture === 'timeline' ? 0 : clamp(this.chosen.y + dy, -up * slack, up * slack)
   }
 
   /** In pixels a millisecond. */
@@ -118,7 +136,8 @@ export class Camera {
     for (const name of Object.keys(POSE) as (keyof Pose)[]) {
       pose[name] += (goal[name] - pose[name]) * share
       const isLength = name === 'x' || name === 'y' || name === 'across' || name === 'up'
-      pixelsLeft += Math.abs(goal[name] - pose[name]) * (isLength || name === 'zoom' ? 1 : goal.across)
+      pixelsLeft +=
+        Math.abs(goal[name] - pose[name]) * (isLength || name === 'zoom' ? 1 : goal.across)
     }
     if (pixelsLeft < 0.3) Object.assign(pose, goal)
     this.aim()
@@ -132,19 +151,29 @@ export class Camera {
     const dz = z - pose.atZ
     const near = (m[6] ?? 0) * dx + (m[7] ?? 0) * dy + (m[8] ?? 0) * dz
     into.scale = DISTANCE / (DISTANCE - near)
-    into.x = pose.x + ((m[0] ?? 0) * dx + (m[1] ?? 0) * dy + (m[2] ?? 0) * dz) * into.scale * pose.across
-    into.y = pose.y - ((m[3] ?? 0) * dx + (m[4] ?? 0) * dy + (m[5] ?? 0) * dz) * into.scale * pose.up
+    into.x =
+      pose.x + ((m[0] ?? 0) * dx + (m[1] ?? 0) * dy + (m[2] ?? 0) * dz) * into.scale * pose.across
+    into.y =
+      pose.y - ((m[3] ?? 0) * dx + (m[4] ?? 0) * dy + (m[5] ?? 0) * dz) * into.scale * pose.up
     return into
   }
 
   sees({ x, y }: { x: number; y: number }): boolean {
     const { window } = this
-    return x >= window.x && x <= window.x + window.width && y >= window.y && y <= window.y + window.height
+    return (
+      x >= window.x &&
+      x <= window.x + window.width &&
+      y >= window.y &&
+      y <= window.y + window.height
+    )
   }
 
   middle() {
     const { x, y, width, height } = this.window
-    return { x: x + width / 2, y: y + (height - (this.picture === 'timeline' ? AXIS_HEIGHT : 0)) / 2 }
+    return {
+      x: x + width / 2,
+      y: y + (height - (this.picture === 'timeline' ? AXIS_HEIGHT : 0)) / 2,
+    }
   }
 
   /** A galaxy lies along the window's longer side. */
@@ -152,16 +181,26 @@ export class Camera {
     if (this.picture !== 'galaxy') return { pitch: this.picture === 'nebula' ? 0.3 : 0, roll: 0 }
     const { width, height } = this.window
     const squareness = Math.min(width, height) / Math.max(width, height)
-    return { pitch: Math.asin(clamp(0.8 * squareness, 0.62, 1)), roll: height > 1.25 * width ? 1.1 : 0.24 }
+    return {
+      pitch: Math.asin(clamp(0.8 * squareness, 0.62, 1)),
+      roll: height > 1.25 * width ? 1.1 : 0.24,
+    }
   }
 
   private goal(): Pose {
     const { picture, chosen, target } = this
     const { width, height } = this.window
     const { pitch, roll } = this.resting()
-    const [long, short] = [this.extent[0], this.extent[1] * (picture === 'galaxy' ? Math.sin(pitch) : 1)]
+    const [long, short] = [
+      this.extent[0],
+      this.extent[1] * (picture === 'galaxy' ? Math.sin(pitch) : 1),
+    ]
     const [cos, sin] = [Math.cos(roll), Math.sin(roll)]
-    const fit = Math.min(width / Math.hypot(long * cos, short * sin), height / Math.hypot(long * sin, short * cos)) / 2
+    const fit =
+      Math.min(
+        width / Math.hypot(long * cos, short * sin),
+        height / Math.hypot(long * sin, short * cos),
+      ) / 2
     // Perspective makes a galaxy's near side the larger.
     const lift = picture === 'galaxy' && !this.beforeFlight ? fit * 0.2 * Math.cos(pitch) : 0
     const middle = this.middle()
@@ -185,7 +224,8 @@ export class Camera {
     const { yaw, pitch, roll } = this.pose
     const right = [Math.cos(yaw), 0, -Math.sin(yaw)]
     const up = [-Math.sin(yaw) * Math.sin(pitch), Math.cos(pitch), -Math.cos(yaw) * Math.sin(pitch)]
-    const rolled = (cos: number, sin: number) => right.map((value, axis) => value * cos + (up[axis] ?? 0) * sin)
+    const rolled = (cos: number, sin: number) =>
+      right.map((value, axis) => value * cos + (up[axis] ?? 0) * sin)
     this.matrix.set([
       ...rolled(Math.cos(roll), -Math.sin(roll)),
       ...rolled(Math.sin(roll), Math.cos(roll)),

@@ -6,7 +6,14 @@ import { ticksOf } from './axis'
 import { AXIS_HEIGHT } from './camera'
 import type { Painting } from './painter'
 import { type Colour, css, mix, type Palette, toneColour } from './palette'
-import { FEW_STARS, type Mark, MAX_DRAWN_LINKS, type Scene, type Showing, type Target } from './scene'
+import {
+  FEW_STARS,
+  type Mark,
+  MAX_DRAWN_LINKS,
+  type Scene,
+  type Showing,
+  type Target,
+} from './scene'
 import type { Pixel } from './swarm'
 
 const TURN = 2 * Math.PI
@@ -20,7 +27,11 @@ export class Chart {
   private readonly scene: Scene
   private readonly palette: Palette
 
-  constructor(pen: CanvasRenderingContext2D, scene: Scene, { width, height, ratio, palette }: Painting) {
+  constructor(
+    pen: CanvasRenderingContext2D,
+    scene: Scene,
+    { width, height, ratio, palette }: Painting,
+  ) {
     this.pen = pen
     this.scene = scene
     this.palette = palette
@@ -34,17 +45,23 @@ export class Chart {
     pen.globalAlpha = scene.arrival * (1 - 0.68 * scene.dimming)
     this[layout.picture](layout)
     if (!isFlat(layout.picture)) this.tethers(layout)
-    if (layout.links.length <= 2 * MAX_DRAWN_LINKS) this.links(layout.links, 0.5 / (1 + layout.links.length ** 0.5 / 4))
+    if (layout.links.length <= 2 * MAX_DRAWN_LINKS)
+      this.links(layout.links, 0.5 / (1 + layout.links.length ** 0.5 / 4))
     for (const mark of scene.marks) if (mark) this.hub(mark, layout)
     pen.globalAlpha = 1
     this.pointOut(showing, pointed)
   }
 
   private galaxy() {
-    const onDisc = (radius: number, angle: number): Point => [radius * Math.cos(angle), 0, radius * Math.sin(angle)]
+    const onDisc = (radius: number, angle: number): Point => [
+      radius * Math.cos(angle),
+      0,
+      radius * Math.sin(angle),
+    ]
     this.stroke(this.palette.line, this.faint(), 1, () => {
       for (const radius of [0.275, 0.55, 0.825]) this.loop(angle => onDisc(radius, angle))
-      for (let hour = 0; hour < 12; hour++) this.path([0.275, RIM].map(radius => onDisc(radius, (hour * TURN) / 12)))
+      for (let hour = 0; hour < 12; hour++)
+        this.path([0.275, RIM].map(radius => onDisc(radius, (hour * TURN) / 12)))
     })
     this.rim(onDisc, 3)
   }
@@ -67,7 +84,9 @@ export class Chart {
       this.loop(angle => at(RIM, angle))
       if (this.palette.printed) this.loop(angle => at(RIM + 0.03, angle))
       for (let tick = 0; tick < 180; tick++) {
-        this.path([RIM, RIM + (tick % 5 ? 0.012 : 0.03)].map(radius => at(radius, (tick * TURN) / 180)))
+        this.path(
+          [RIM, RIM + (tick % 5 ? 0.012 : 0.03)].map(radius => at(radius, (tick * TURN) / 180)),
+        )
       }
     })
   }
@@ -77,7 +96,12 @@ export class Chart {
       if (!mark) continue
       this.stroke(toneColour(this.palette, mark.hub.tone), 0.5, 1, () => {
         this.circle(mark, mark.radius + 2)
-        this.spokes(mark, 12 * Math.min(12, Math.ceil(mark.radius / 22)), mark.radius + 2, mark.radius + 5)
+        this.spokes(
+          mark,
+          12 * Math.min(12, Math.ceil(mark.radius / 22)),
+          mark.radius + 2,
+          mark.radius + 5,
+        )
       })
     }
   }
@@ -87,11 +111,13 @@ export class Chart {
     const { x, y, width, height } = camera.window
     const bottom = y + height - AXIS_HEIGHT
     this.stroke(this.palette.line, this.faint(), 1, () => {
-      for (const tick of ticksOf(layout, camera)) this.line({ x: tick.x, y }, { x: tick.x, y: bottom + 5 })
+      for (const tick of ticksOf(layout, camera))
+        this.line({ x: tick.x, y }, { x: tick.x, y: bottom + 5 })
     })
     this.stroke(this.palette.line, this.faint() * 2.2, 1, () => {
       const tops = layout.hubs.map(hub => camera.project(0, hub.at[1] + hub.reach, 0).y)
-      for (const level of [...tops, bottom]) if (level <= bottom) this.line({ x, y: level }, { x: x + width, y: level })
+      for (const level of [...tops, bottom])
+        if (level <= bottom) this.line({ x, y: level }, { x: x + width, y: level })
     })
   }
 
@@ -104,7 +130,8 @@ export class Chart {
       this.stroke(toneColour(this.palette, mark.hub.tone), 0.34, 1, () => {
         const parent = marks[mark.hub.parent]
         if (parent && picture === 'nebula') this.line(parent, mark)
-        for (const slot of members) if (homes[slot] === index && mark.hub.parent >= 0) this.line(mark, stars.spot(slot))
+        for (const slot of members)
+          if (homes[slot] === index && mark.hub.parent >= 0) this.line(mark, stars.spot(slot))
       })
     })
   }
@@ -157,18 +184,36 @@ export class Chart {
     const shading = pen.createRadialGradient(litX, litY, 0, litX, litY, radius * 1.6)
     const stops = palette.printed
       ? [palette.ground, mix(palette.ground, colour, 0.35), mix(palette.ground, colour, 0.85)]
-      : [mix(colour, WHITE, 0.75), mix(colour, palette.ground, 0.18), mix(colour, palette.ground, 0.92)]
+      : [
+          mix(colour, WHITE, 0.75),
+          mix(colour, palette.ground, 0.18),
+          mix(colour, palette.ground, 0.92),
+        ]
     stops.forEach((stop, index) => {
       shading.addColorStop([0, 0.42, 1][index] ?? 1, css(stop))
     })
     this.fill(shading, mark, radius)
-    this.stroke(palette.printed ? colour : palette.ground, palette.printed ? 0.8 : 0.22, 0.8, () => {
-      for (let meridian = 0; meridian < 4; meridian++) {
-        const across = Math.cos(((((meridian / 4 + yaw * 3) % 1) + 1) % 1) * Math.PI)
-        pen.moveTo(x + radius * Math.sin(tilt), y - radius * Math.cos(tilt))
-        pen.ellipse(x, y, radius * Math.abs(across), radius, tilt, -Math.PI / 2, Math.PI / 2, across < 0)
-      }
-    })
+    this.stroke(
+      palette.printed ? colour : palette.ground,
+      palette.printed ? 0.8 : 0.22,
+      0.8,
+      () => {
+        for (let meridian = 0; meridian < 4; meridian++) {
+          const across = Math.cos(((((meridian / 4 + yaw * 3) % 1) + 1) % 1) * Math.PI)
+          pen.moveTo(x + radius * Math.sin(tilt), y - radius * Math.cos(tilt))
+          pen.ellipse(
+            x,
+            y,
+            radius * Math.abs(across),
+            radius,
+            tilt,
+            -Math.PI / 2,
+            Math.PI / 2,
+            across < 0,
+          )
+        }
+      },
+    )
     this.stroke(colour, palette.printed ? 1 : 0.45, 1, () => {
       this.circle(mark, radius)
     })
@@ -234,7 +279,10 @@ export class Chart {
   private spokes({ x, y }: Pixel, count: number, inner: number, outer: number) {
     for (let spoke = 0; spoke < count; spoke++) {
       const [cos, sin] = [Math.cos((spoke * TURN) / count), Math.sin((spoke * TURN) / count)]
-      this.line({ x: x + cos * inner, y: y + sin * inner }, { x: x + cos * outer, y: y + sin * outer })
+      this.line(
+        { x: x + cos * inner, y: y + sin * inner },
+        { x: x + cos * outer, y: y + sin * outer },
+      )
     }
   }
 

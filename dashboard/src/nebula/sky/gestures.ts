@@ -43,7 +43,10 @@ export function listen(
   }
   const under = (event: PointerEvent) => {
     const at = pixelOf(event)
-    return stage.labels.at(at.x, at.y) ?? pick(scene, at, event.pointerType === 'touch' ? SLACK.touch : SLACK.mouse)
+    return (
+      stage.labels.at(at.x, at.y) ??
+      pick(scene, at, event.pointerType === 'touch' ? SLACK.touch : SLACK.mouse)
+    )
   }
 
   on('pointerdown', event => {
@@ -76,7 +79,11 @@ export function listen(
     } else {
       camera.drag(dx, dy)
       const elapsedMs = Math.max(4, event.timeStamp - motion.time)
-      motion = { x: (motion.x + dx / elapsedMs) / 2, y: (motion.y + dy / elapsedMs) / 2, time: event.timeStamp }
+      motion = {
+        x: (motion.x + dx / elapsedMs) / 2,
+        y: (motion.y + dy / elapsedMs) / 2,
+        time: event.timeStamp,
+      }
     }
     stage.point(undefined)
     stage.touch()
@@ -85,7 +92,8 @@ export function listen(
   on('pointerup', event => {
     if (!fingers.delete(event.pointerId)) return
     if (travel < CLICK_TRAVEL) onChoose(under(event))
-    else if (stage.moves && !fingers.size && event.timeStamp - motion.time < PAUSE_MS) camera.fling(motion.x, motion.y)
+    else if (stage.moves && !fingers.size && event.timeStamp - motion.time < PAUSE_MS)
+      camera.fling(motion.x, motion.y)
     stage.touch()
   })
   on('pointercancel', event => fingers.delete(event.pointerId))

@@ -26,14 +26,25 @@ export class GlPainter implements Painter {
     this.cloud = program(gl, CLOUD)
     this.sky = program(gl, SKY)
     this.star = program(gl, STAR)
-    const precise = gl.getExtension('EXT_color_buffer_float') ?? gl.getExtension('EXT_color_buffer_half_float')
+    const precise =
+      gl.getExtension('EXT_color_buffer_float') ?? gl.getExtension('EXT_color_buffer_half_float')
     this.hazeFormat = precise ? [gl.RGBA16F, gl.HALF_FLOAT] : [gl.RGBA8, gl.UNSIGNED_BYTE]
     this.haze = texture(gl, gl.CLAMP_TO_EDGE)
     this.hazeBuffer = gl.createFramebuffer()
     this.noise = texture(gl, gl.REPEAT)
     const chance = new Chance(1)
     const values = new Uint8Array(NOISE_SIZE ** 2).map(() => chance.next() * 256)
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.R8, NOISE_SIZE, NOISE_SIZE, 0, gl.RED, gl.UNSIGNED_BYTE, values)
+    gl.texImage2D(
+      gl.TEXTURE_2D,
+      0,
+      gl.R8,
+      NOISE_SIZE,
+      NOISE_SIZE,
+      0,
+      gl.RED,
+      gl.UNSIGNED_BYTE,
+      values,
+    )
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer())
     const bytes = Float32Array.BYTES_PER_ELEMENT
     gl.vertexAttribPointer(0, 4, gl.FLOAT, false, SPRITE.size * bytes, 0)
@@ -74,13 +85,26 @@ export class GlPainter implements Painter {
 
   private paintIntoHaze(painting: Painting) {
     const { gl } = this
-    const [width, height] = [Math.ceil(painting.width / HAZE_SHRINK), Math.ceil(painting.height / HAZE_SHRINK)]
+    const [width, height] = [
+      Math.ceil(painting.width / HAZE_SHRINK),
+      Math.ceil(painting.height / HAZE_SHRINK),
+    ]
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.hazeBuffer)
     gl.viewport(0, 0, width, height)
     if (this.hazeSize === [width, height].join()) return
     this.hazeSize = [width, height].join()
     gl.bindTexture(gl.TEXTURE_2D, this.haze)
-    gl.texImage2D(gl.TEXTURE_2D, 0, this.hazeFormat[0], width, height, 0, gl.RGBA, this.hazeFormat[1], null)
+    gl.texImage2D(
+      gl.TEXTURE_2D,
+      0,
+      this.hazeFormat[0],
+      width,
+      height,
+      0,
+      gl.RGBA,
+      this.hazeFormat[1],
+      null,
+    )
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, this.haze, 0)
   }
 
@@ -103,7 +127,10 @@ export class GlPainter implements Painter {
   }
 }
 
-function program(gl: WebGL2RenderingContext, sources: { vertex: string; fragment: string }): WebGLProgram {
+function program(
+  gl: WebGL2RenderingContext,
+  sources: { vertex: string; fragment: string },
+): WebGLProgram {
   const linked = gl.createProgram()
   for (const [type, source] of [
     [gl.VERTEX_SHADER, sources.vertex],
@@ -116,7 +143,8 @@ function program(gl: WebGL2RenderingContext, sources: { vertex: string; fragment
     gl.attachShader(linked, shader)
   }
   gl.linkProgram(linked)
-  if (!gl.getProgramParameter(linked, gl.LINK_STATUS)) throw new Error(gl.getProgramInfoLog(linked) ?? '')
+  if (!gl.getProgramParameter(linked, gl.LINK_STATUS))
+    throw new Error(gl.getProgramInfoLog(linked) ?? '')
   return linked
 }
 

@@ -43,7 +43,8 @@ export class Labels {
   }
 
   at(x: number, y: number): Target | undefined {
-    for (const box of this.placed.values()) if (overlap(box, { x, y, width: 0, height: 0 })) return box.label.target
+    for (const box of this.placed.values())
+      if (overlap(box, { x, y, width: 0, height: 0 })) return box.label.target
     return undefined
   }
 
@@ -59,7 +60,8 @@ export class Labels {
     const taken: Box[] = []
     const placed = new Map<string, Placed>()
     // A name that is already up keeps its place, so that names do not flicker as the sky turns.
-    const waits = (label: Label) => Number(label.style === 'star' && !this.placed.has(identity(label)))
+    const waits = (label: Label) =>
+      Number(label.style === 'star' && !this.placed.has(identity(label)))
     for (const label of labels.toSorted((one, other) => waits(one) - waits(other))) {
       if (label.style === 'star' && quota <= 0) continue
       const before = this.placed.get(identity(label))
@@ -69,7 +71,8 @@ export class Labels {
         .filter(box => inside(box, window) && !taken.some(other => overlap(box, other)))
       // An important name would rather cover a star than be missing.
       const insists = label.style !== 'star' && label.style !== 'minor'
-      const box = free.find(one => !marks.some(mark => overlap(one, mark))) ?? (insists ? free[0] : undefined)
+      const box =
+        free.find(one => !marks.some(mark => overlap(one, mark))) ?? (insists ? free[0] : undefined)
       if (!box) continue
       const element = before?.element ?? this.layer.appendChild(elementFor(label))
       element.style.transform = `translate(${box.x.toFixed(1)}px, ${box.y.toFixed(1)}px)`
@@ -86,9 +89,15 @@ export class Labels {
   private measure(labels: Label[]) {
     if (this.sizes.size > MAX_REMEMBERED_SIZES) this.remeasure()
     const unknown = labels.filter(label => !this.sizes.has(identity(label)))
-    const trials = unknown.map(label => ({ label, element: this.layer.appendChild(elementFor(label)) }))
+    const trials = unknown.map(label => ({
+      label,
+      element: this.layer.appendChild(elementFor(label)),
+    }))
     for (const { label, element } of trials) {
-      this.sizes.set(identity(label), { width: element.offsetWidth + 1, height: element.offsetHeight })
+      this.sizes.set(identity(label), {
+        width: element.offsetWidth + 1,
+        height: element.offsetHeight,
+      })
     }
     for (const { element } of trials) element.remove()
   }
@@ -104,7 +113,12 @@ function elementFor({ text, note, style }: Label): HTMLElement {
   return element
 }
 
-function beside({ x, y, radius }: Spot, side: Side, size: Pick<Box, 'width' | 'height'>, window: Box): Box {
+function beside(
+  { x, y, radius }: Spot,
+  side: Side,
+  size: Pick<Box, 'width' | 'height'>,
+  window: Box,
+): Box {
   const { width, height } = size
   const away = radius + GAP
   if (side === 'right') return { x: x + away, y: y - height / 2, width, height }

@@ -37,13 +37,18 @@ export function nameThings(
   // In a crowd, names hide more than they tell until the person comes closer.
   const crowding = Math.min(1, (400 * camera.pose.zoom ** 2) / layout.shown.length) ** 0.7
   const fitting = (window.width * window.height) / PIXELS_PER_NAME
-  const quota = dimmed ? 0 : density === 1 ? MAX_CANDIDATES : Math.round(fitting * density ** 2 * crowding)
+  const quota = dimmed
+    ? 0
+    : density === 1
+      ? MAX_CANDIDATES
+      : Math.round(fitting * density ** 2 * crowding)
 
   const keepClear: Spot[] = []
   const [first, last]: [Label[], Label[]] = [[], []]
   for (const slot of scene.slots()) {
     const style = slot === selected ? 'selected' : lit.has(slot) ? 'lit' : 'star'
-    const enough = first.length + last.length >= MAX_CANDIDATES || (style === 'star' && last.length >= quota * 4)
+    const enough =
+      first.length + last.length >= MAX_CANDIDATES || (style === 'star' && last.length >= quota * 4)
     if (enough && (dimmed || layout.shown.length > FEW_STARS)) break
     const [star, spot] = [catalogue.bySlot[slot], scene.stars.spot(slot)]
     if (!star || !camera.sees(spot)) continue
@@ -52,21 +57,39 @@ export function nameThings(
     if (enough) continue
     const outwards: Side = spot.x < camera.pose.x && selected !== undefined ? 'left' : 'right'
     const sides: Side[] = style === 'selected' ? ['below', 'above'] : [outwards, ...AROUND]
-    ;(style === 'star' ? last : first).push({ key: star.id, text: star.heading, style, spot, sides, target: { star } })
+    ;(style === 'star' ? last : first).push({
+      key: star.id,
+      text: star.heading,
+      style,
+      spot,
+      sides,
+      target: { star },
+    })
   }
 
   const marks =
-    selected === undefined || layout.picture === 'timeline' ? scene.marks.filter(mark => mark !== undefined) : []
+    selected === undefined || layout.picture === 'timeline'
+      ? scene.marks.filter(mark => mark !== undefined)
+      : []
   const hubs = marks
     .filter(mark => mark.hub.parent < 0 || (density > 0 && !dimmed))
-    .sort((one, other) => one.hub.path.length - other.hub.path.length || other.hub.count - one.hub.count)
+    .sort(
+      (one, other) =>
+        one.hub.path.length - other.hub.path.length || other.hub.count - one.hub.count,
+    )
     .filter((mark, rank) => mark.hub.parent < 0 || rank < fitting * density * 0.6)
     .map(mark => hubLabel(mark, showing, naming, palette))
   if (layout.picture === 'galaxy' && !dimmed && layout.shown.length > LARGEST_WHOLE_GROUP)
     keepClear.push({ ...camera.project(0, 0, 0), radius: camera.pose.up * HEART_RADIUS })
   const ticks = ticksOf(layout, camera).map(({ x, date, stepDays }): Label => {
     const spot = { x, y: window.y + window.height - AXIS_HEIGHT, radius: 3 }
-    return { key: String(+date), text: naming.tick(date, stepDays), style: 'tick', spot, sides: ['below'] }
+    return {
+      key: String(+date),
+      text: naming.tick(date, stepDays),
+      style: 'tick',
+      spot,
+      sides: ['below'],
+    }
   })
   if (layout.picture !== 'clusters') keepClear.push(...hubs.map(label => label.spot))
   labels.place([...ticks, ...first, ...hubs, ...last], keepClear, window, quota)

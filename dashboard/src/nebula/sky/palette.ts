@@ -51,4 +51,5 @@ export function css(colour: Colour, opacity = 1): string {
   return `rgb(${colour.map(value => Math.round(value * 255)).join(' ')} / ${opacity.toFixed(3)})`
 }
 
-export const toneColour = (palette: Palette, tone: number): Colour => palette.tones[tone] ?? palette.line
+export const toneColour = (palette: Palette, tone: number): Colour =>
+  palette.tones[tone] ?? palette.line

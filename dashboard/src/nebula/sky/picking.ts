@@ -6,7 +6,10 @@ import type { Pixel, Spot } from './swarm'
 const LARGEST_STAR = 40
 
 /** Everything in the window, groups first. Under a selection the groups are out of reach. */
-function* targets(scene: Scene, slots: Iterable<number> = scene.slots()): Generator<[Target, Spot]> {
+function* targets(
+  scene: Scene,
+  slots: Iterable<number> = scene.slots(),
+): Generator<[Target, Spot]> {
   const { showing, camera } = scene
   for (const mark of showing?.selected === undefined ? scene.marks : []) {
     if (mark && camera.sees(mark)) yield [{ hub: mark.hub }, mark]
@@ -59,7 +62,11 @@ export const isSame = (one: Target | undefined, other: Target | undefined) =>
   one?.star?.slot === other?.star?.slot && one?.hub?.key === other?.hub?.key
 
 /** The next in order of prominence, or the one before. */
-export function inTurn(scene: Scene, current: Target | undefined, step: 1 | -1): Target | undefined {
+export function inTurn(
+  scene: Scene,
+  current: Target | undefined,
+  step: 1 | -1,
+): Target | undefined {
   const all = Array.from(targets(scene), ([target]) => target)
   const index = all.findIndex(target => isSame(target, current))
   return all.at(index < 0 ? Math.min(0, step) : (index + step) % all.length)

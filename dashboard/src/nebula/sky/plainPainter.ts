@@ -24,7 +24,8 @@ export class PlainPainter implements Painter {
         if (number(SPRITE.opacity) < INVISIBLE) continue
         const { x, y, radius } = swarm.spot(index)
         context.fillStyle = colours[number(SPRITE.tone)] ?? ''
-        if (number(SPRITE.glow)) this.disc(x, y, radius * 2.6, number(SPRITE.opacity) * number(SPRITE.glow) * 0.35)
+        if (number(SPRITE.glow))
+          this.disc(x, y, radius * 2.6, number(SPRITE.opacity) * number(SPRITE.glow) * 0.35)
         this.disc(x, y, radius, number(SPRITE.opacity) * (swarm === dust ? 0.6 : 1))
       }
     }

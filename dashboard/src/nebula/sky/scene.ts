@@ -79,7 +79,11 @@ export class Scene {
   /** The stars that can be pointed at, the most prominent first. */
   *slots(): Generator<number> {
     const { selected, hits, layout } = this.showing ?? {}
-    const first = new Set([...(selected === undefined ? [] : [selected]), ...this.neighbours, ...(hits ?? [])])
+    const first = new Set([
+      ...(selected === undefined ? [] : [selected]),
+      ...this.neighbours,
+      ...(hits ?? []),
+    ])
     for (const slot of first) if (this.isLit(slot)) yield slot
     for (const slot of layout?.shown ?? []) if (!first.has(slot)) yield slot
   }
@@ -104,7 +108,11 @@ export class Scene {
     const { camera, stars, showing } = this
     if (!showing) return
     const { zoom, up } = camera.pose
-    const room = clamp(Math.sqrt(Math.min(camera.window.width, camera.window.height) / 680), 0.7, 1.25)
+    const room = clamp(
+      Math.sqrt(Math.min(camera.window.width, camera.window.height) / 680),
+      0.7,
+      1.25,
+    )
     const closeness = Math.min(zoom ** 0.4, 1 + showing.layout.shown.length ** 0.25 / 4)
     const gas = (1 - 0.62 * this.dimming) / Math.max(1, zoom ** 0.4)
     stars.project(camera, this.starScale * room * closeness)
@@ -114,14 +122,18 @@ export class Scene {
     // The camera looks at the selection, so that is where its neighbours gather.
     for (const [slot, { x, y, pull }] of this.seats) {
       const spot = stars.spot(slot)
-      stars.sprites[slot * SPRITE.size + SPRITE.x] = spot.x + (camera.pose.x + x * ring - spot.x) * pull
-      stars.sprites[slot * SPRITE.size + SPRITE.y] = spot.y + (camera.pose.y + y * ring - spot.y) * pull
+      stars.sprites[slot * SPRITE.size + SPRITE.x] =
+        spot.x + (camera.pose.x + x * ring - spot.x) * pull
+      stars.sprites[slot * SPRITE.size + SPRITE.y] =
+        spot.y + (camera.pose.y + y * ring - spot.y) * pull
     }
     this.marks = showing.layout.hubs.map(hub => this.mark(hub, showing.layout, room))
   }
 
   spotOf(target: Target): Spot | undefined {
-    return target.star ? this.stars.spot(target.star.slot) : this.marks.find(mark => mark?.hub.key === target.hub.key)
+    return target.star
+      ? this.stars.spot(target.star.slot)
+      : this.marks.find(mark => mark?.hub.key === target.hub.key)
   }
 
   private mark(hub: Hub, layout: Layout, room: number): Mark | undefined {
@@ -132,7 +144,12 @@ export class Scene {
       return { hub, x: camera.window.x + 14, y: y - hub.reach * camera.pose.up + 16, radius: 4 }
     if (isFlat(layout.picture)) return { hub, x, y, radius: hub.reach * camera.pose.up }
     if (hub.parent < 0)
-      return { hub, x, y, radius: (10 + 10 * share) * room * scale * Math.min(2, camera.pose.zoom ** 0.4) }
+      return {
+        hub,
+        x,
+        y,
+        radius: (10 + 10 * share) * room * scale * Math.min(2, camera.pose.zoom ** 0.4),
+      }
     const isLarge = share * camera.pose.up * (hub.path.length > 2 ? 0.2 : 2) > MIN_HUB_PIXELS
     return isLarge ? { hub, x, y, radius: 3.5 } : undefined
   }
@@ -150,12 +167,14 @@ export class Scene {
       const at = slot * BODY.size
       const unfaded = Math.min(1, star.effectiveWeight / (star.weight || 1))
       const warmth = Math.min(1, star.activation) * glow
-      const vivid = star.pinned || radius ? 1 : Math.max(warmth, exposures[star.layer] * (0.2 + 0.8 * unfaded))
+      const vivid =
+        star.pinned || radius ? 1 : Math.max(warmth, exposures[star.layer] * (0.2 + 0.8 * unfaded))
       const size = radius ?? sizes[star.layer] + (star.pinned ? 0.8 : 0)
       goals[at + BODY.opacity] = opacity * vivid
       goals[at + BODY.radius] = size * (0.55 + 0.8 * star.effectiveWeight + 0.3 * warmth)
       goals[at + BODY.tone] = toneOf(star)
-      goals[at + BODY.shape] = star.layer === SESSION ? SHAPE.session : star.pinned ? SHAPE.pinned : SHAPE.star
+      goals[at + BODY.shape] =
+        star.layer === SESSION ? SHAPE.session : star.pinned ? SHAPE.pinned : SHAPE.star
       goals[at + BODY.glow] = warmth
     }
     const rest = selected !== undefined || hits ? DIMMED : 1
@@ -165,7 +184,8 @@ export class Scene {
     }
     for (const slot of hits ?? [])
       if (this.isLit(slot)) light(slot, 1, Math.max(4, usualSize(layout.shown.length) * 1.4))
-    for (const slot of this.neighbours) light(slot, 1, this.neighbours.length > 4 * ONE_RING ? 2 : 4.6)
+    for (const slot of this.neighbours)
+      light(slot, 1, this.neighbours.length > 4 * ONE_RING ? 2 : 4.6)
     if (selected !== undefined) light(selected, 1, 11)
   }
 
@@ -174,7 +194,9 @@ export class Scene {
     for (const seat of seats.values()) seat.goal = 0
     neighbours.forEach((slot, index) => {
       const crowded = neighbours.length > ONE_RING
-      const angle = crowded ? index * GOLDEN_ANGLE : (2 * Math.PI * index) / neighbours.length - 1.15
+      const angle = crowded
+        ? index * GOLDEN_ANGLE
+        : (2 * Math.PI * index) / neighbours.length - 1.15
       const radius = crowded ? Math.sqrt(0.3 + (1.5 * index) / neighbours.length) : 1
       seats.set(slot, {
         x: radius * Math.cos(angle),

@@ -96,7 +96,9 @@ export class Stage {
     const elsewhere = anew || showing.selected !== before?.selected
     if (elsewhere || String(goal()) !== was) scene.camera.flyTo(goal())
     const { star, hub } = this.pointed ?? {}
-    const gone = star ? !scene.isLit(star.slot) : !showing.layout.hubs.some(({ key }) => key === hub?.key)
+    const gone = star
+      ? !scene.isLit(star.slot)
+      : !showing.layout.hubs.some(({ key }) => key === hub?.key)
     const current = star && showing.catalogue.bySlot[star.slot]
     this.pointed = elsewhere || gone ? undefined : current ? { star: current } : this.pointed
     this.report()
@@ -152,7 +154,8 @@ export class Stage {
   }
 
   private readonly wake = () => {
-    if (!this.request && visible.get() && !this.ending.signal.aborted) this.request = requestAnimationFrame(this.frame)
+    if (!this.request && visible.get() && !this.ending.signal.aborted)
+      this.request = requestAnimationFrame(this.frame)
     if (!this.request) this.lastFrame = undefined
   }
 
@@ -193,7 +196,8 @@ export class Stage {
     const { manner, scene, pointed } = this
     const { layout, hits } = scene.showing ?? {}
     // What the person is reading or aiming at holds still.
-    if (!manner?.rotates || !manner.moves || pointed || hits || !layout || isFlat(layout.picture)) return 0
+    if (!manner?.rotates || !manner.moves || pointed || hits || !layout || isFlat(layout.picture))
+      return 0
     const left = Math.min(1, Math.max(0, (this.touchedAt + TURNS_FOR_MS - now) / SLOWS_FOR_MS))
     return (RADIANS_PER_MS * left) / scene.camera.pose.zoom
   }
@@ -203,9 +207,17 @@ export class Stage {
     const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO)
     const [width, height] = [Math.round(size.width * ratio), Math.round(size.height * ratio)]
     for (const canvas of [this.canvas, this.lines]) {
-      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height })
+      if (canvas.width !== width || canvas.height !== height)
+        Object.assign(canvas, { width, height })
     }
-    const painting = { ...size, ratio, palette, clouds: scene.clouds, dust: scene.dust, stars: scene.stars }
+    const painting = {
+      ...size,
+      ratio,
+      palette,
+      clouds: scene.clouds,
+      dust: scene.dust,
+      stars: scene.stars,
+    }
     this.painter?.paint(painting)
     const pen = this.lines.getContext('2d')
     if (pen) new Chart(pen, scene, painting).draw(showing, this.pointed)
@@ -231,7 +243,9 @@ export class Stage {
       console.warn('The nebula cannot use WebGL here.', error)
     }
     if (this.painter)
-      this.canvas.addEventListener('webglcontextlost', this.paintPlainly, { signal: this.ending.signal })
+      this.canvas.addEventListener('webglcontextlost', this.paintPlainly, {
+        signal: this.ending.signal,
+      })
     else this.paintPlainly()
   }
 

@@ -3,9 +3,28 @@
 import type { Camera, Projected } from './camera'
 
 /** The numbers of a body. The first five glide; the rest change at once. */
-export const BODY = { x: 0, y: 1, z: 2, opacity: 3, radius: 4, tone: 5, shape: 6, glow: 7, size: 8 } as const
+export const BODY = {
+  x: 0,
+  y: 1,
+  z: 2,
+  opacity: 3,
+  radius: 4,
+  tone: 5,
+  shape: 6,
+  glow: 7,
+  size: 8,
+} as const
 /** The numbers of a sprite, in CSS pixels. */
-export const SPRITE = { x: 0, y: 1, radius: 2, opacity: 3, tone: 4, shape: 5, glow: 6, size: 7 } as const
+export const SPRITE = {
+  x: 0,
+  y: 1,
+  radius: 2,
+  opacity: 3,
+  tone: 4,
+  shape: 5,
+  glow: 6,
+  size: 7,
+} as const
 export const SHAPE = { mote: 0, star: 1, pinned: 2, session: 3 } as const
 export const INVISIBLE = 0.004
 
@@ -82,7 +101,8 @@ export class Swarm {
     const found: number[] = []
     for (let at = 0; at < sprites.length; at += SPRITE.size) {
       const across = Math.abs((sprites[at + SPRITE.x] ?? 0) - x)
-      if (across < reach && Math.abs((sprites[at + SPRITE.y] ?? 0) - y) < reach) found.push(at / SPRITE.size)
+      if (across < reach && Math.abs((sprites[at + SPRITE.y] ?? 0) - y) < reach)
+        found.push(at / SPRITE.size)
     }
     return found
   }
@@ -91,7 +111,11 @@ export class Swarm {
   spot(index: number): Spot {
     const at = index * SPRITE.size
     const { sprites } = this
-    return { x: sprites[at + SPRITE.x] ?? 0, y: sprites[at + SPRITE.y] ?? 0, radius: sprites[at + SPRITE.radius] ?? 0 }
+    return {
+      x: sprites[at + SPRITE.x] ?? 0,
+      y: sprites[at + SPRITE.y] ?? 0,
+      radius: sprites[at + SPRITE.radius] ?? 0,
+    }
   }
 }
 
