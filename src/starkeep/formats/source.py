@@ -188,10 +188,15 @@ class Source:
             raise self.error(_TORN if is_torn else self._not_text) from None
 
     def whole_text(self, max_bytes: int) -> str:
+        pieces, length = [], 0
         with self.text() as text:
-            if self.size > max_bytes or len(content := text.read(max_bytes + 1)) > max_bytes:
-                raise self.error(f"holds over {max_bytes // MIB} MiB. Split it.")
-        return content
+            # A read sets aside all that it asks for, and Windows charges that at once.
+            while max(self.size, length) <= max_bytes and (piece := text.read(MIB)):
+                pieces.append(piece)
+                length += len(piece)
+        if max(self.size, length) > max_bytes:
+            raise self.error(f"holds over {max_bytes // MIB} MiB. Split it.")
+        return "".join(pieces)
 
     @cached_property
     def _is_utf8(self) -> bool:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from starkeep.api.keep import Keep
 
 _SUFFIX = ".missed"
+# Windows refuses a file that another process is deleting or reading.
+_TAKEN = (FileNotFoundError, PermissionError)
 
 
 def note(home: Path, host: str, payload: dict[str, Any]) -> None:
@@ -37,11 +39,12 @@ def catch_up(keep: "Keep", deadline: float) -> None:
         if time.monotonic() > deadline:
             return
         # The log may be gone, and the note cut off or taken by another hook.
-        with suppress(BadFileError, InvalidInputError, ValueError, FileNotFoundError):
+        with suppress(BadFileError, InvalidInputError, ValueError, *_TAKEN):
             host, session, folder, launched_in, log = json.loads(path.read_bytes())
             host_format = import_module(f"starkeep.formats.{host.replace('-', '_')}")
             if not host_format.is_subagent(source := Source(Path(log))):
                 capture = Capture(keep, host, session, folder, launched_in)
                 capture.catch_up(host_format, source, deadline)
         if time.monotonic() <= deadline:
-            path.unlink(missing_ok=True)
+            with suppress(*_TAKEN):
+                path.unlink()
