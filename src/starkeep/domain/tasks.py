@@ -31,6 +31,10 @@ _MAX_ITEM_CHARS = 4000
 TEXT_FIELDS, LIST_FIELDS = tuple(_MAX_CHARS), tuple(_MAX_ITEMS)
 
 
+def constraint_bytes(constraints: tuple[str, ...]) -> int:
+    return sum(len(escaped(constraint).encode()) for constraint in constraints)
+
+
 @value_type
 class Cited:
     """A line of the contract, and the message that it rests on."""
@@ -87,7 +91,7 @@ class Task:
         for name, limit in _MAX_CHARS.items():
             if len(getattr(self, name)) > limit:
                 raise InvalidInputError(f"A task's {name} holds at most {limit:,} characters.")
-        size = sum(len(escaped(constraint).encode()) for constraint in self.constraints)
+        size = constraint_bytes(self.constraints)
         if size > MAX_CONSTRAINT_BYTES:
             raise InvalidInputError(
                 f"The constraints take {size:,} bytes, and at most {MAX_CONSTRAINT_BYTES:,} can be "
