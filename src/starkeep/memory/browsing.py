@@ -8,7 +8,7 @@ from datetime import datetime
 from starkeep.domain import decay
 from starkeep.domain.clock import ALL_TIME, moment
 from starkeep.domain.memories import Memory, Revision
-from starkeep.domain.messages import USER, SessionSummary, StoredMessage
+from starkeep.domain.messages import SessionSummary, StoredMessage
 from starkeep.domain.startup import value_type
 from starkeep.domain.workspaces import Reader
 from starkeep.memory.lookup import find
@@ -128,11 +128,21 @@ def first_request(
     db: Database, reader: Reader, session: int, times: tuple[int, int]
 ) -> tuple[str, str]:
     """The id and text of the first thing of substance that the person said there."""
-    said = messages.by_speaker(db, session, USER, _OPENING_MESSAGES, last=False, times=times)
-    for key, text in as_shown(db, reader, said).items():
-        if text.strip("\0 ") and not is_small_talk(text):
-            return said[key].id, excerpt(text)
-    return "", ""
+    return first_requests(db, reader, [session], times).get(session, ("", ""))
+
+
+def first_requests(
+    db: Database, reader: Reader, numbers: list[int], times: tuple[int, int]
+) -> dict[int, tuple[str, str]]:
+    """`first_request` for each of these sessions that has one."""
+    found = {}
+    for skipped in range(_OPENING_MESSAGES):
+        said = messages.nth_requests(db, numbers, skipped, times) if numbers else {}
+        for key, text in as_shown(db, reader, said).items() if said else ():
+            if text.strip("\0 ") and not is_small_talk(text):
+                found[key >> sessions.SESSION_SHIFT] = said[key].id, excerpt(text)
+        numbers = [n for key in said if (n := key >> sessions.SESSION_SHIFT) not in found]
+    return found
 
 
 def stats(db: Database, reader: Reader | None, workspace_ids: list[str], now: datetime) -> Stats:

@@ -33,7 +33,8 @@ def everything(db: Database) -> list[Link]:
 
 
 def of_kind(db: Database, kind: str) -> list[Link]:
-    return _links(db.rows(f"{_SELECT} WHERE kind = ? ORDER BY source, target", kind))
+    # With ORDER BY, SQLite would look up every link from its index.
+    return _links(sorted(db.rows(f"{_SELECT} WHERE kind = ?", kind)))
 
 
 def insert(db: Database, link: Link, import_id: str | None) -> None:

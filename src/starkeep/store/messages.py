@@ -106,6 +106,20 @@ def by_speaker(
     )
 
 
+def nth_requests(
+    db: Database, sessions: list[int], skipped: int, times: tuple[int, int]
+) -> dict[int, StoredMessage]:
+    """In each session, the person's active message that follows so many others in a period."""
+    keys = 1 << SESSION_SHIFT
+    nth = (
+        f"SELECT key FROM messages WHERE key > s.number * {keys} AND key < (s.number + 1) * {keys}"
+        " AND speaker = ? AND status = 'active' AND time >= ? AND time < ?"
+        " ORDER BY key LIMIT 1 OFFSET ?"
+    )
+    sql = f"{_SELECT} WHERE key IN (SELECT ({nth}) FROM sessions s WHERE s.number = ANY(?))"
+    return _by_key(db.rows(sql, USER, *times, skipped, sessions))
+
+
 def latest_tool_output(db: Database, workspace_id: str, limit: int) -> dict[int, StoredMessage]:
     where = "workspace_id = ? AND speaker = 'tool' AND status = 'active' AND name <> ?"
     sql = f"{_SELECT} WHERE {where} ORDER BY time DESC, key DESC LIMIT ?"
