@@ -1,5 +1,6 @@
 """Backups: whole, checked SQLite files, whichever driver the store has."""
 
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -45,19 +46,44 @@ def make_for_owner(db: Database, home: Path, wanted: Path | None) -> Path:
     return path
 
 
-def make(db: Database, path: Path) -> None:
-    """Writers go on meanwhile. The file appears only once it is whole and checked."""
+def among(names: list[str]) -> list[str]:
+    """Of files named from the home, the backups. A draft is none yet."""
+    paths = {name: Path(name) for name in names}
+    return [n for n, path in paths.items() if path.parts[0] == FOLDER and path.name[0] != "."]
+
+
+def stand_in(db: Database, home: Path, doomed: list[str]) -> Path | None:
+    """The latest backup that has missed no erasing, and is not about to be deleted."""
+    mark, going = erasure_mark(db), {home / name for name in doomed}
+    kept = (path for path in reversed(in_home(home)) if path not in going)
+    return next((path for path in kept if erasure_mark_of(path) == mark), None)
+
+
+def lack_stand_in(db: Database, home: Path, doomed: list[str]) -> bool:
+    """Whether deleting these files would take the owner's last backup."""
+    return any((home / name).exists() for name in among(doomed)) and not stand_in(db, home, doomed)
+
+
+def make_stand_in(db: Database, home: Path, doomed: list[str]) -> None:
+    make(db, new_path(home, "after-erase"), [str(home.resolve() / name) for name in doomed])
+
+
+def make(db: Database, path: Path, unnamed: Sequence[str] = ()) -> None:
+    """Writers go on meanwhile. The file appears only once it is whole and checked.
+
+    It does not mention the `unnamed` files, whose names can hold erased text.
+    """
     try:
         path.parent.mkdir(mode=files.FOLDER_MODE, exist_ok=True)
         for _ in range(_TRIES):
-            if _try(db, path):
+            if _try(db, path, unnamed):
                 return
     except OSError as error:
         raise BadFileError(f"Cannot write {path}: {error.strerror}.") from error
     raise StoreUnavailableError("Text was being erased during the backup. Try again.")
 
 
-def _try(db: Database, path: Path) -> bool:
+def _try(db: Database, path: Path, unnamed: Sequence[str]) -> bool:
     # An upgrade that a hook's deadline cuts short begins again on each prompt.
     for left in path.parent.glob(".held-*") if db.in_transaction else ():
         files.remove(left)
@@ -67,6 +93,10 @@ def _try(db: Database, path: Path) -> bool:
         if not draft.exists():
             return False
         with closing(SqliteDatabase(draft)) as copy:
+            if unnamed:
+                erasing.end(copy, [erasure.id for erasure in erasing.pending(copy)])
+                erasing.drop_copies(copy, list(unnamed))
+                copy.vacuum()
             if problems := copy.problems():
                 raise damaged(db.place, problems[0])
             erased = erasure_mark(copy)
