@@ -32,7 +32,10 @@ else:
 def recognise(db: Database, place: Place | WorkspaceRecord) -> WorkspaceRecord | None:
     if isinstance(place, WorkspaceRecord):
         return workspaces.get(db, place.id)
-    known = workspaces.by_keys(db, place.keys)
+    return _among(db, place, workspaces.by_keys(db, place.keys))
+
+
+def _among(db: Database, place: Place, known: dict[str, WorkspaceRecord]) -> WorkspaceRecord | None:
     if workspace := known.get(place.remote):
         return workspace
     if not (workspace := known.get(place.checkout) or known.get(place.folder)):
@@ -52,17 +55,17 @@ def recognise(db: Database, place: Place | WorkspaceRecord) -> WorkspaceRecord |
 
 def ensure(db: Database, place: Place | WorkspaceRecord) -> WorkspaceRecord:
     """Recognise or create the workspace, and note the keys that it goes by today."""
-    workspace = recognise(db, place)
     if isinstance(place, WorkspaceRecord):
-        if workspace is None:
+        if (workspace := recognise(db, place)) is None:
             raise NotFoundError(f"The workspace {place.id} is gone.")
         return workspace
-    if workspace is None:
+    known = workspaces.by_keys(db, place.keys)
+    if (workspace := _among(db, place, known)) is None:
         workspace = WorkspaceRecord(new_id("w"), place.name, place.path)
         workspaces.put(db, workspace, "created")
-    had = workspaces.keys_of(db, workspace.id)
-    if set(place.keys) <= set(had):
+    if all(known.get(key) == workspace for key in place.keys):
         return workspace
+    had = workspaces.keys_of(db, workspace.id)
     if place.checkout in had:
         stale = [key for key in had if key.startswith(REMOTE) and place.remote not in ("", *had)]
         left = Place(workspace.path).folder

@@ -43,6 +43,12 @@ def note_compacting(db: Database, session: str, compacting: bool) -> None:
     )
 
 
+def is_described(db: Database, session: int, host: str, branch: str) -> bool:
+    """An unknown branch, which is empty, is no news."""
+    sql = "SELECT 1 FROM sessions WHERE number = ? AND host = ? AND ? IN ('', branch)"
+    return bool(db.rows(sql, session, host, branch))
+
+
 def sightings(db: Database, session: str, prefix: str) -> list[Sighting]:
     """Of the messages whose ids start so."""
     rows = db.rows(
