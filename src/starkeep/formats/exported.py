@@ -26,7 +26,7 @@ from starkeep.tasks.revising import cleaned
 
 SIZES = ("window_tokens", "output_tokens", "cap_bytes")
 # The tools whose calls can wait for the owner.
-_PROPOSING = ("save", "merge", "pin", "forget", "link", TASK_CONFLICT)
+_PROPOSING = ("save", "merge", "pin", "forget", "link", "task", TASK_CONFLICT)
 _MAX_REVISION = 2**30
 
 
