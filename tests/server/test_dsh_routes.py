@@ -5,6 +5,11 @@ from functools import partial
 
 import pytest
 
+from starkeep.domain.errors import NotFoundError
+from starkeep.hosts import dsh_commands
+from starkeep.hosts.history import memory_framework_file
+from tests.samples import SAMPLES, memory_framework
+
 
 def typed(message_id, text):
     content = [{"type": "text", "text": text}]
@@ -59,3 +64,13 @@ def test_a_catch_up_keeps_no_path_that_changed_while_memory_was_off(
     ]
     send("host/dsh/events", events=events)
     assert ('"files": ["plans.txt"]' in "".join(keep.export())) == is_kept
+
+
+def test_the_import_command_brings_both_predecessors(keep, shop, tmp_path):
+    run = partial(dsh_commands.run, keep, shop.session("monday"), "导入", [], "en")
+    with pytest.raises(NotFoundError, match="starkeep import PATH"):
+        run(str(tmp_path / "graph.json"))
+    memory_framework.build(memory_framework_file().parent)
+    assert "memory.sqlite3" in run(str(SAMPLES / "nebula-graph.json")).text
+    assert shop.search("staging database port")
+    assert sum(len(workspace.tasks.list()) for workspace in keep.workspaces()) == 1

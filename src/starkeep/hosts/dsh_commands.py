@@ -1,6 +1,7 @@
 """The `/starkeep` command of a DSH chat. The person types it, so it acts as the owner."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from starkeep.api.keep import Keep
 from starkeep.api.session import Session
@@ -10,6 +11,7 @@ from starkeep.domain.messages import StoredMessage
 from starkeep.domain.receipts import Receipt
 from starkeep.domain.sessions import HeldInput
 from starkeep.hosts.dsh_wording import say
+from starkeep.hosts.history import memory_framework_file
 from starkeep.store import receipts
 
 _SHOWN_BYTES = 300
@@ -103,9 +105,7 @@ def run(
         case "handoff", "":
             return Reply(hand_off=True)
         case "import", "" if nebula_file:
-            report = keep.import_files(nebula_file)
-            counts = {name: getattr(report, name) for name in ("added", "updated", "skipped")}
-            return Reply(say(language, "imported", path=nebula_file, **counts))
+            return Reply(_import_predecessors(keep, Path(nebula_file), language))
     return Reply(say(language, "help"))
 
 
@@ -114,6 +114,16 @@ def hand_off(session: Session, name: str, language: str) -> Reply:
     held = [held.text for held in session.held()]
     lines = [say(language, "handed off", id=name), *([say(language, "held"), *held] * bool(held))]
     return Reply("\n".join(lines))
+
+
+def _import_predecessors(keep: Keep, nebula_file: Path, language: str) -> str:
+    usual = [nebula_file, memory_framework_file()]
+    found = [str(file) for file in usual if file.is_file()]
+    if not found:
+        raise NotFoundError(say(language, "nothing to import", path="\n".join(map(str, usual))))
+    report = keep.import_files(found)
+    counts = {name: getattr(report, name) for name in ("added", "updated", "skipped")}
+    return say(language, "imported", path="\n".join([*found, *report.problems]), **counts)
 
 
 def _first_word(text: str) -> tuple[str, str]:

@@ -17,14 +17,14 @@ _WORDING = {
         "/starkeep off here: stop it in this chat alone\n"
         "/starkeep handoff: a clean new chat on the same task\n"
         "/starkeep go-on: continue a stopped chat without memory\n"
-        "/starkeep import: bring over the memories of dsh-memory-nebula",
+        "/starkeep import: bring over what dsh-memory-nebula and Memory Framework hold",
         "/starkeep 为什么：这里最近想起了什么，以及原因\n"
         "/starkeep 不对 编号 [正确的说法]：忘掉或更正其中一条\n"
         "/starkeep 关闭、/starkeep 开启：停止或恢复本项目的记忆\n"
         "/starkeep 关闭 这里：只在本对话中停止\n"
         "/starkeep 交接：开一个干净的新对话，继续同一任务\n"
         "/starkeep 继续：不带记忆，继续已暂停的对话\n"
-        "/starkeep 导入：导入记忆星云（dsh-memory-nebula）的记忆",
+        "/starkeep 导入：导入记忆星云和 Memory Framework 的记忆",
     ),
     "away": (
         "Starkeep is not answering, so this chat goes on without memory for now.\nWhat is said "
@@ -42,11 +42,10 @@ _WORDING = {
         "然后在插件页移除 dsh-memory-nebula 并重启 DSH。",
     ),
     "dsh-memory-framework": (
-        "dsh-memory-framework is still loaded, so the model gets two memories.\nIts database "
-        "cannot be imported yet, so keep ~/.memory-framework. Remove the plugin on the Plugins "
-        "page and restart DSH; each old chat is stored when you open it.",
-        "dsh-memory-framework 仍在运行，模型会收到两份记忆。\n它的数据库暂时还不能导入，请保留 "
-        "~/.memory-framework。请在插件页移除该插件并重启 DSH；旧对话会在打开时自动记录。",
+        "dsh-memory-framework is still loaded, so the model gets two memories.\nTo move over, type "
+        "/starkeep import, then remove dsh-memory-framework on the Plugins page and restart DSH.",
+        "dsh-memory-framework 仍在运行，模型会收到两份记忆。\n输入 /starkeep 导入，"
+        "然后在插件页移除 dsh-memory-framework 并重启 DSH。",
     ),
     "stopped": (
         "This chat is stopped. Type /starkeep handoff or /starkeep go-on.\n"
@@ -112,6 +111,10 @@ _WORDING = {
         "已在对话列表顶部新建干净的对话，继续同一任务。\n{id}",
     ),
     "held": ("Not sent, for you to copy:", "以下消息没有发出，可自行复制："),
+    "nothing to import": (
+        "Neither plugin's file was found. For another place, run: starkeep import PATH\n{path}",
+        "没有找到这两个插件的数据。如果在别处，请在终端运行：starkeep import 路径\n{path}",
+    ),
     "imported": (
         "Imported: {added} added, {updated} updated, {skipped} skipped.\n{path}",
         "已导入：新增 {added}，更新 {updated}，跳过 {skipped}。\n{path}",

@@ -22,7 +22,7 @@ def find_history() -> list[History]:
     nebula = folder_named_by("DSH_MEMORY_NET_DIR", user / ".dsh" / "memory-net")
     places = [
         ("dsh-memory-nebula", nebula / "graph.json"),
-        ("Memory Framework", user / ".memory-framework" / "memory.sqlite3"),
+        ("Memory Framework", memory_framework_file()),
         ("DSH sessions", dsh_home() / "sessions"),
         *(
             (f"{host.title} sessions", logs)
@@ -32,6 +32,10 @@ def find_history() -> list[History]:
     ]
     sizes = ((name, path, _sizes(path)) for name, path in places)
     return [History(name, str(path), len(each), sum(each)) for name, path, each in sizes if each]
+
+
+def memory_framework_file() -> Path:
+    return Path.home() / ".memory-framework" / "memory.sqlite3"
 
 
 def _sizes(path: Path) -> list[int]:
