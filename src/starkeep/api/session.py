@@ -106,15 +106,23 @@ class Session:
         return self._serve(asked, message_id)
 
     def call(
-        self, tool: str, arguments: Mapping[str, Any] | None = None, now: When | None = None
+        self,
+        tool: str,
+        arguments: Mapping[str, Any] | None = None,
+        now: When | None = None,
+        *,
+        can_quote: bool = True,
     ) -> dict[str, Any]:
-        """Run one of the model's tools. A refusal is a result too, with `ok` false."""
+        """Run one of the model's tools. A refusal is a result too, with `ok` false.
+
+        A host that records none of the person's words passes `can_quote=False`. What needs a
+        quote then waits for the owner as a proposal.
+        """
         if self.workspace.library.embeddings.may_be_on and not self.off_periods(now):
             reader = self.workspace.reader(self.name)
             calling.embed_query(self.workspace.library, reader, tool, arguments)
-        return calling.call(
-            self.workspace, partial(self._writing_while_on, moment(now)), tool, arguments
-        )
+        begin_writing = partial(self._writing_while_on, moment(now))
+        return calling.call(self.workspace, begin_writing, tool, arguments, can_quote=can_quote)
 
     @contextmanager
     def _writing_while_on(self, now: When) -> Iterator[Writing]:

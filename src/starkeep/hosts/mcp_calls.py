@@ -10,7 +10,6 @@ from starkeep.domain.errors import (
     BadFileError,
     BudgetExhaustedError,
     ForbiddenError,
-    InvalidEvidenceError,
     InvalidInputError,
     NotFoundError,
     StarkeepError,
@@ -24,16 +23,10 @@ if TYPE_CHECKING:
     from starkeep import Keep, Session, Workspace
 
 NO_PROJECT = "MCP chats"
-_WITHOUT_HOOKS = {
-    InvalidEvidenceError.code: (
-        "This client does not show Starkeep the user's words, so nothing can be quoted. Save a "
-        "plain memory without `quote`, or ask the user to run: starkeep remember, or starkeep task"
-    ),
-    BudgetExhaustedError.code: (
-        "This turn's share of memory is used up. Go on with what you have; starkeep_context "
-        "begins the next turn, when the user writes again."
-    ),
-}
+_TURN_IS_SPENT = (
+    "This turn's share of memory is used up. Go on with what you have; starkeep_context "
+    "begins the next turn, when the user writes again."
+)
 
 
 class Chat(NamedTuple):
@@ -69,10 +62,11 @@ class Calls:
             return self._context(keep, caller, MCP_TOOLS[CONTEXT].checked(arguments))
         chat = self._ongoing(keep, caller, str(arguments.pop(CHAT, None) or ""))
         session = _workspace(keep, chat.project).session(chat.session)
-        result = session.call(tool, arguments)
+        has_hooks = _has_hooks(session)
+        result = session.call(tool, arguments, can_quote=has_hooks)
         code = "" if result["ok"] else result["error"]["code"]
-        if code in _WITHOUT_HOOKS and not _has_hooks(session):
-            return _refusal(code, _WITHOUT_HOOKS[code])
+        if code == BudgetExhaustedError.code and not has_hooks:
+            return _refusal(code, _TURN_IS_SPENT)
         return result
 
     def _context(self, keep: "Keep", caller: Caller, given: dict[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from starkeep.memory import exposure
 from starkeep.memory.sessions import change_state, served_in
 from starkeep.memory.writing import Writing
 from starkeep.store import states, tasks
+from starkeep.store.database import Database
 from starkeep.tasks.revising import put, unaccepted
 
 TASK_MOVED = "its task moved to another workspace"
@@ -27,10 +28,14 @@ def bind(writing: Writing, session: str, task: Task | None) -> None:
     change_state(writing, served, "bound" if task else "unbound", task=wanted)
 
 
+def open_task(db: Database, task_id: str) -> Task | None:
+    task = tasks.get(db, task_id)
+    return task if task and task.is_open else None
+
+
 def check_free(writing: Writing) -> None:
     """Leaving an open task would shed its constraints."""
-    current = tasks.get(writing.db, writing.reader.task)
-    if current and current.is_open:
+    if current := open_task(writing.db, writing.reader.task):
         raise ForbiddenError(
             f"This session is working on {current.id}. Only the owner can move it to another task."
         )

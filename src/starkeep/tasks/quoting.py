@@ -1,5 +1,7 @@
 """From the chat, a model can open a task or tighten one, but only in the person's own sentences."""
 
+from typing import Any
+
 from starkeep.domain.errors import ForbiddenError
 from starkeep.domain.tasks import Cited, Task
 from starkeep.memory.evidence import cite
@@ -12,17 +14,22 @@ _TITLE_CHARS = 80
 def start(writing: Writing, title: str, goal: str, constraints: list[str], branch: str) -> Task:
     binding.check_free(writing)
     aim, *limits = (_said(writing, quote) for quote in (goal, *constraints))
-    values = {
-        "title": title or aim.text[:_TITLE_CHARS],
-        "goal": aim.text,
-        "constraints": [limit.text for limit in limits],
-        "status": "active",
-        "branch": branch,
-    }
+    values = opening(title, aim.text, [limit.text for limit in limits], branch)
     named_by_model = not aim.text.startswith(revising.one_line(title))
     task = revising.create(writing, values, quoted=(aim, *limits), named_by_model=named_by_model)
     binding.bind(writing, writing.reader.session, task)
     return task
+
+
+def opening(title: str, goal: str, constraints: list[str], branch: str) -> dict[str, Any]:
+    """The fields of a task that begins in a chat."""
+    return {
+        "title": title or goal[:_TITLE_CHARS],
+        "goal": goal,
+        "constraints": constraints,
+        "status": "active",
+        "branch": branch,
+    }
 
 
 def constrain(writing: Writing, task: Task, constraints: list[str]) -> Task:

@@ -15,6 +15,7 @@ from starkeep.domain.errors import (
     BudgetExhaustedError,
     FencedError,
     ForbiddenError,
+    InvalidEvidenceError,
     NeedsRequestError,
     NotFoundError,
     StarkeepError,
@@ -60,6 +61,7 @@ _MOST_PROPOSALS = 100
 # For `ok` and `receipt`.
 _FRAME_BYTES = 64
 _ERROR_END_CHARS = 250
+_UNHEARD = "This client does not show Starkeep the user's own words."
 
 
 def call(
@@ -67,9 +69,13 @@ def call(
     begin_writing: Callable[[], AbstractContextManager[Writing]],
     tool: str,
     arguments: object,
+    *,
+    can_quote: bool,
 ) -> dict[str, Any]:
     name = str(tool).removeprefix(PREFIX)
     arguments = {} if arguments is None else arguments
+    if not can_quote and isinstance(arguments, Mapping):
+        arguments = memories.unquoted(name, arguments)
     try:
         try:
             with begin_writing() as writing:
@@ -80,8 +86,11 @@ def call(
             # The call was rolled back whole. It still counts.
             with begin_writing() as writing:
                 _count(writing, _is_write(name, arguments))
-                if isinstance(error, NeedsRequestError):
-                    return _propose(writing, name, TOOLS[name].checked(arguments), str(error))
+                lacks_quote = isinstance(error, InvalidEvidenceError) and name in ("save", "task")
+                if isinstance(error, NeedsRequestError) or (lacks_quote and not can_quote):
+                    reason = _UNHEARD if lacks_quote else str(error)
+                    checked = TOOLS[name].checked(arguments)
+                    return _propose(writing, name, checked, reason, can_quote=can_quote)
             raise
     except StarkeepError as error:
         return {"ok": False, "error": {"code": error.code, "message": _shortened(str(error))}}
@@ -181,23 +190,28 @@ def _admit(writing: Writing, served: Served, is_write: bool, *, only_contract: b
     return room
 
 
-def _propose(writing: Writing, name: str, arguments: dict[str, Any], reason: str) -> dict[str, Any]:
+def _propose(
+    writing: Writing, name: str, arguments: dict[str, Any], reason: str, *, can_quote: bool
+) -> dict[str, Any]:
     reader = writing.reader
     if len(proposals.of_workspace(writing.db, reader.workspace_id)) >= _MOST_PROPOSALS:
         raise ForbiddenError(
             f"{reason} Too many proposals wait already. Ask the user to run: starkeep review"
         )
-    settled = memories.as_proposed(Call(writing, arguments, 0, ""), name)
+    wish = Call(writing, arguments, 0, "")
+    settled = tasks.as_proposed(wish) if name == "task" else memories.as_proposed(wish, name)
     kept = to_json({key: _cleaned(value) for key, value in settled.items()})
     proposal_id = derived_id("p", reader.workspace_id, name, kept)
     proposals.add(
         writing.db,
         Proposal(proposal_id, reader.workspace_id, reader.session, name, kept, reason, writing.now),
     )
-    message = (
-        f"Nothing was changed. {reason} It waits for the user in `starkeep review`. If they asked "
-        "for it, call again with their request as `quote`."
+    step = (
+        "If they asked for it, call again with their request as `quote`."
+        if can_quote
+        else "Tell them to approve it there, or in the dashboard."
     )
+    message = f"Nothing was changed. {reason} It waits for the user in `starkeep review`. {step}"
     return {"ok": False, "proposal": proposal_id, "error": {"code": "proposed", "message": message}}
 
 
@@ -210,5 +224,9 @@ def _cleaned(value: Any) -> Any:
 def carry_out(workspace: "Workspace", writing: Writing, proposal: Proposal) -> dict[str, Any]:
     """Run a proposal as the owner. What the model wrote stays labelled unverified."""
     arguments = TOOLS[proposal.tool].checked(json.loads(proposal.arguments))
-    result = HANDLERS[proposal.tool](Call(writing, arguments, sys.maxsize, workspace.branch))
+    approved = Call(writing, arguments, sys.maxsize, workspace.branch)
+    if proposal.tool == "task":
+        result = tasks.carry_out(approved, proposal.session)
+    else:
+        result = HANDLERS[proposal.tool](approved)
     return {"ok": True, **to_plain(result.data)}

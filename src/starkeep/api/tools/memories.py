@@ -1,5 +1,6 @@
 """The tools that write memories. `memory/trust.py` has the last word on each."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from starkeep.api.tools.call import Call, Result, brief, only_set
@@ -92,6 +93,14 @@ def _words(
         citation = citation.whole_sentences()
         return citation.text, (citation.quote,), True
     return text, (citation.quote,), False
+
+
+def unquoted(tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """For a session in which nothing can be quoted: a quote is only more of the model's text."""
+    kept = {key: value for key, value in arguments.items() if key not in ("quote", "message")}
+    if tool == "save" and not (kept.get("id") or kept.get("text")):
+        kept["text"] = arguments.get("quote")
+    return kept
 
 
 def as_proposed(call: Call, tool: str) -> dict[str, Any]:

@@ -57,6 +57,33 @@ def task(call: Call) -> Result:
     return Result({"task": None, "open_tasks": listed}, droppable="open_tasks")
 
 
+def as_proposed(call: Call) -> dict[str, Any]:
+    """A start or a constraint, such that it means the same later and outside this session."""
+    constraints = only_set(constraints=call.get("constraints"))
+    if call.get("action") == "constrain":
+        return {"action": "constrain", "id": _own(call).id} | constraints
+    return (
+        {"action": "start", "goal": call.get("goal")}
+        | only_set(title=call.get("title"))
+        | constraints
+    )
+
+
+def carry_out(call: Call, session: str) -> Result:
+    """The owner has read the proposed words, and so made them their own."""
+    constraints = call.get("constraints", [])
+    if call.get("action") == "constrain":
+        own = revising.find(call.db, call.reader, call.get("id", ""))
+        own = revising.update(call.writing, own, {"constraints": [*own.constraints, *constraints]})
+    else:
+        goal = call.get("goal", "")
+        values = quoting.opening(call.get("title", ""), goal, constraints, call.branch)
+        own = revising.create(call.writing, values)
+        if not binding.open_task(call.db, served_in(call.writing, session).state.task):
+            binding.bind(call.writing, session, own)
+    return Result({"id": own.id, "revision": own.revision, "status": own.status})
+
+
 def task_update(call: Call) -> Result:
     own = _own(call)
     values = {name: call.get(name) for name in ("status", "next_action", "blockers")}
