@@ -175,16 +175,35 @@ def test_dsh_is_connected_and_disconnected_with_the_rest(machine):
     assert machine.files() == original
 
 
-def test_a_file_with_comments_is_left_to_its_owner_and_the_rest_go_on(machine):
-    original = '{\n  // Mine\n  "url": "http://a/*", /* too */\n}'
-    file = machine.write(".gemini/settings.json", original)
-    machine.write(".cursor/mcp.json", {})
-    done = machine.run("setup", "--yes")
-    assert (done.returncode, file.read_text("utf-8")) == (1, original)
-    assert machine.read(".cursor/mcp.json")["mcpServers"]
-    entry = done.stdout.partition('"mcpServers", put ')[2].splitlines()[0]
-    machine.write(file, f'{{ // Mine\n"mcpServers": {{{entry}}}}}')
+@pytest.mark.parametrize(
+    "original",
+    [
+        '{\n  // Mine\n  "url": "http://a/*", /* too */\n}',
+        '{ // Mine,\r\n\t"mcpServers": { /* a */\r\n\t\t"x": {"args": [1,],} // }\r\n\t}\r\n}\r\n',
+        '\ufeff// 我的\n{"mcpServers": {\n  // "starkeep": {}\n}}\n',
+        "/* Empty */ {}",
+    ],
+)
+def test_a_file_with_comments_gains_the_server_and_comes_back_the_same(machine, original):
+    file = machine.write(".gemini/settings.json", {})
+    file.write_bytes(original.encode())
+    machine.setup("gemini")
     assert "Connected already" in machine.setup("gemini")
+    assert '"-m",' in file.read_text("utf-8")
+    machine.setup("gemini", "--remove")
+    assert file.read_bytes().decode() == original
+
+
+def test_an_entry_among_comments_is_renewed_and_removed_in_place(machine):
+    old = json.dumps(["-P", "-m", "starkeep", "mcp"])
+    entry = f'"starkeep": {{"command": "/old/python", /* mine */ "args": {old}}}'
+    file = machine.write(".gemini/settings.json", f'{{"mcpServers": {{"x": 1, // x\n{entry}}}}}')
+    machine.setup("gemini")
+    assert f"{json.dumps(sys.executable, ensure_ascii=False)}, /* mine */" in file.read_text(
+        "utf-8"
+    )
+    machine.setup("gemini", "--remove")
+    assert file.read_text("utf-8") == '{"mcpServers": {"x": 1 // x\n}}'
 
 
 def test_links_and_permissions_are_kept(machine):

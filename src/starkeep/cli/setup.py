@@ -9,9 +9,8 @@ from typer import Argument, Context, Option
 from starkeep.cli.files import import_files
 from starkeep.cli.invocation import Invocation, ask
 from starkeep.cli.options import Yes
-from starkeep.cli.screen import BOLD, DIM, GOOD, WARNING, Line, Screen
+from starkeep.cli.screen import BOLD, DIM, GOOD, Line, Screen
 from starkeep.cli.wording import command_field, fields, shell_word
-from starkeep.domain.errors import BadFileError
 
 if TYPE_CHECKING:
     from starkeep.hosts.setup import Plan
@@ -47,8 +46,6 @@ def setup(
             _offer_import(ctx, logs, may_ask=run.can_ask and not yes)
     elif plan.changes_anything and not run.json:
         Screen().show([Line("This was a dry run: nothing was changed.")])
-    if not dry_run and (left := [planned.title for planned in plan.hosts if planned.by_hand]):
-        raise BadFileError(f"The settings of {' and '.join(left)} need the change shown, by hand.")
 
 
 def _plan_lines(plan: "Plan", remove: bool) -> Iterator[Line]:
@@ -57,8 +54,7 @@ def _plan_lines(plan: "Plan", remove: bool) -> Iterator[Line]:
     for planned in plan.hosts:
         yield Line((planned.title, BOLD))
         yield from (Line(change, indent=2) for change in planned.changes)
-        yield from (Line((step, WARNING), indent=2, wrap=False) for step in planned.by_hand)
-        if not planned.changes and not planned.by_hand:
+        if not planned.changes:
             yield Line(("Nothing to remove." if remove else "Connected already.", DIM), indent=2)
 
 

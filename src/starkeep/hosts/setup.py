@@ -32,8 +32,6 @@ class HostPlan:
     host: str
     title: str
     changes: list[str] = field(default_factory=list)
-    by_hand: list[str] = field(default_factory=list)
-    """Changes that setup cannot make without losing something."""
     next_steps: list[str] = field(default_factory=list)
 
 
@@ -100,9 +98,6 @@ class Plan:
             if not self._edit(host, file, origin):
                 continue
             what = "the hooks" if path == host.hooks_file else "the MCP server"
-            if file.has_comments:
-                planned.by_hand.append(self._instruction(host, path))
-                continue
             file.check_writable()
             if self._remove:
                 planned.changes.append(self._removal(file, origin, what))
@@ -139,11 +134,3 @@ class Plan:
             return f"Delete {file.path}, which holds only {what}"
         self._contents[file.path] = b"" if is_empty and origin.was_blank else content
         return f"Take {what} out of {file.path}"
-
-    def _instruction(self, host: Host, path: Path) -> str:
-        entry = f'"{entries.SERVER}": {to_json(entries.wanted_server(host, self._home))}'
-        change = f'delete "{entries.SERVER}"' if self._remove else f"put {entry}"
-        return (
-            f"{path} has comments or trailing commas, which setup would lose. "
-            f'Under "{host.servers_key}", {change}'
-        )

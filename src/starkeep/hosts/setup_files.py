@@ -13,13 +13,10 @@ from typing import Any, NoReturn
 from tomlkit.exceptions import TOMLKitError
 
 from starkeep.domain.errors import BadFileError
-from starkeep.hosts import setup_toml
+from starkeep.hosts import setup_jsonc, setup_toml
 from starkeep.system import files
 
 _BOM = "\ufeff"
-_STRING = r'("(?:[^"\\]|\\.)*")'
-_COMMENT = re.compile(rf"{_STRING}|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
 _INDENT = re.compile(r'^[ \t]+(?=")', re.MULTILINE)
 
 
@@ -28,8 +25,7 @@ class SettingsFile:
 
     def __init__(self, path: Path, *, may_have_comments: bool = False) -> None:
         self.path = path
-        self.has_comments = False
-        """JSON with comments or trailing commas, which can be read but not written back."""
+        self._has_comments = False
         try:
             self.exists = path.exists()
             self._text = path.read_bytes().decode() if self.exists else ""
@@ -48,8 +44,8 @@ class SettingsFile:
         if self.path.suffix == ".toml":
             return setup_toml.parse(text)
         if may_have_comments:
-            bare = _TRAILING_COMMA.sub(_blanked, _COMMENT.sub(_blanked, text))
-            self.has_comments, text = bare != text, bare
+            bare = setup_jsonc.plain(text)
+            self._has_comments, text = bare != text, bare
         return json.loads(text, parse_constant=_reject) if text.strip() else {}
 
     def content(self) -> bytes:
@@ -67,6 +63,8 @@ class SettingsFile:
         if self.path.suffix == ".toml":
             return setup_toml.rewritten(self._text.removeprefix(_BOM), self.data)
         indent = found[0] if (found := _INDENT.search(self._text)) else "  "
+        if self._has_comments:
+            return setup_jsonc.rewritten(self._text.removeprefix(_BOM), self.data, indent)
         return json.dumps(self.data, ensure_ascii=False, allow_nan=False, indent=indent)
 
     @property
@@ -78,11 +76,6 @@ class SettingsFile:
         folder = next(parent for parent in target.parents if parent.exists())
         if not all(os.access(place, os.W_OK) for place in (folder, target) if place.exists()):
             raise self.error("is read-only")
-
-
-def _blanked(found: re.Match[str]) -> str:
-    """Strings stay, and the rest keeps its place, so that an error names the right line."""
-    return found[1] or re.sub(r"\S", " ", found[0])
 
 
 def _reject(constant: str) -> NoReturn:
