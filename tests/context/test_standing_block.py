@@ -5,6 +5,7 @@ import pytest
 
 from starkeep import Keep, Message
 from starkeep.domain.errors import InvalidInputError, RevisionConflictError, SettingError
+from starkeep.store import memories
 from tests.support import NOW, chat, recall_block
 
 CONSTRAINTS = ("Never change the ledger schema", "金额一律用分存储")
@@ -297,3 +298,24 @@ def test_host_text_is_neither_a_rule_nor_a_request(shop):
     text = shop.preview("continue", NOW).text
     assert "提交信息用中文写" in text
     assert not any(word in text for word in ("Always", "Job 7"))
+
+
+def test_only_the_pins_and_todos_that_can_fit_are_loaded_and_the_readable_rest_counted(
+    shop, monkeypatch
+):
+    for n in range(60):
+        shop.remember(f"Pin {n}", pin=True, weight=n / 60, now=NOW)
+        shop.remember(f"Chore {n}", kind="todo", weight=n / 60, now=NOW)
+    shop.remember("Idle chore", kind="todo", weight=1, now=NOW - timedelta(15))
+    for hidden in ({"scope": "session", "targets": ["other"]}, {"valid_from": NOW + timedelta(1)}):
+        shop.remember(f"Hidden {len(hidden)}", kind="todo", pin=True, weight=1, now=NOW, **hidden)
+    built, build = [], memories._memory
+    monkeypatch.setattr(memories, "_memory", lambda *row: built.append(row) or build(*row))
+    session = shop.session("s")
+    session.configure(cap_bytes=1000)
+    text = session.context(now=NOW).text
+    pins, todos = text.count("> Pin"), text.count("> Chore")
+    assert "> Pin 59" in text
+    assert "Hidden" not in text
+    assert f"pins and rules: {60 - pins}, open todos: {61 - todos}" in text
+    assert len(built) < 60

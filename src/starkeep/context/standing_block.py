@@ -51,7 +51,7 @@ class Standing:
     def fill(self, prompt: Prompt, *, has_period: bool) -> Told:
         """With `has_period`, the recall block tells of the earlier sessions."""
         turn, had, block = self._turn, self._had, self.block
-        db, state, home = turn.db, turn.state, turn.reader.workspace_id
+        db, state = turn.db, turn.state
         told = replace(had, sequence=changes.head(db), epoch=state.epoch)
         bound = tasks.get(db, state.task) if state.task else None
         task = bound if bound and bound.is_open else None
@@ -70,8 +70,11 @@ class Standing:
             known = tasks.at(db, task.id, had.revision) if told.contract == had.contract else None
             task_lines.add_progress(block, turn, task, known)
         changed = news.readable if news and not self._is_whole else None
-        self._add_pins(memories.standing(db, home) if changed is None else changed)
-        self._add_todos(memories.todos(db, home) if changed is None else changed)
+        if changed is None or any(memory.is_standing for memory in changed):
+            self._add_pins(self._unsaid(memories.standing_ids(db, turn.reader), changed))
+        if changed is None or any(memory.todo == "open" for memory in changed):
+            todos = memories.todo_ids(db, turn.reader, turn.now - IDLE)
+            self._add_todos(self._unsaid(todos, changed))
         offered = self._add_earlier_work(task, prompt, has_period)
         if news:
             news.add_broadcasts(block, self._keep_free)
@@ -85,17 +88,21 @@ class Standing:
             ended = f"is {task.status}" if task else "is no longer bound to it"
             self.block.add(f"This session's task {ended}.", always=True)
 
-    def _unsaid(self, found: list[Memory]) -> list[Memory]:
-        said = {*self.block.given, *self._turn.in_view([memory.id for memory in found])}
-        return [m for m in found if m.id not in said and self._turn.reader.may_read(m)]
+    def _unsaid(self, ids: list[str], changed: list[Memory] | None) -> list[str]:
+        if changed is not None:
+            news = {memory.id for memory in changed}
+            ids = [memory_id for memory_id in ids if memory_id in news]
+        said = {*self.block.given, *self._turn.in_view(ids)}
+        return [memory_id for memory_id in ids if memory_id not in said]
 
-    def _add_pins(self, found: list[Memory]) -> None:
+    def _loaded(self, ids: list[str]) -> list[Memory]:
+        found = memories.by_ids(self._turn.db, ids)
+        return [found[memory_id] for memory_id in ids if memory_id in found]
+
+    def _add_pins(self, ids: list[str]) -> None:
         block = self.block
-        standing = sorted(
-            self._unsaid([m for m in found if m.is_standing]), key=lambda m: not m.pinned
-        )
-        shown = standing[: max(0, block.room) // _SHORTEST_PIN_BYTES]
-        block.left_out[PINS] += len(standing) - len(shown)
+        shown = self._loaded(ids[: max(0, block.room) // _SHORTEST_PIN_BYTES])
+        block.left_out[PINS] += len(ids) - len(shown)
         overtaken, zone = self._overtaken(shown), self._turn.now.tzinfo
         items = [memory_item(memory, zone, earlier=memory.id in overtaken) for memory in shown]
         # If some must go anyway, recall and the work in hand are worth more than the last few.
@@ -117,14 +124,12 @@ class Standing:
                     overtaken.add(rule.id)
         return overtaken
 
-    def _add_todos(self, found: list[Memory]) -> None:
+    def _add_todos(self, ids: list[str]) -> None:
         now, block = self._turn.now, self.block
-        todos = self._unsaid([memory for memory in found if memory.todo == "open"])
-        live = [todo for todo in todos if now - todo.updated_at <= IDLE]
-        live.sort(key=lambda todo: (todo.weight, todo.updated_at), reverse=True)
-        block.left_out["open todos"] += len(todos) - len(live[:_MOST_TODOS])
+        live = [todo for todo in self._loaded(ids[:_MOST_TODOS]) if now - todo.updated_at <= IDLE]
+        block.left_out["open todos"] += len(ids) - len(live)
         block.section("Open todos:")
-        for todo in live[:_MOST_TODOS]:
+        for todo in live:
             text = start_of(todo.title or todo.text, _TODO_BYTES)
             block.add(
                 memory_item(todo, now.tzinfo, text),

@@ -13,6 +13,7 @@ from starkeep.domain.ids import digest
 from starkeep.domain.memories import Claim, Memory, Quote, Revision
 from starkeep.domain.plain import from_json, from_plain, to_json
 from starkeep.domain.startup import late_pattern
+from starkeep.domain.workspaces import Reader
 from starkeep.store.database import Database, Row
 from starkeep.store.sessions import SESSION_SHIFT
 from starkeep.text.terms import fold, normalise
@@ -31,6 +32,8 @@ _UPSERT = (
     f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in _WRITTEN[1:])}"
 )
 _PAGE = 200
+# Current memories that agree in these have the same readers.
+_REACH = "workspace_id, scope, targets, claims, valid_from, valid_to"
 # Wider than any reader's scope; `Reader` has the last word.
 _NEAR = "(workspace_id = ? OR scope IN ('selected', 'global'))"
 # The same, for when another condition has a far smaller index.
@@ -122,13 +125,28 @@ def todos(db: Database, workspace_id: str) -> list[Memory]:
     return _select(db, where, workspace_id)
 
 
-def standing(db: Database, workspace_id: str) -> list[Memory]:
-    """Pins and rules, the weightiest first."""
-    return _select(
-        db,
-        f"standing = 1 AND {_NEAR_UNINDEXED} ORDER BY weight DESC, updated_at DESC, id",
-        workspace_id,
+def standing_ids(db: Database, reader: Reader) -> list[str]:
+    """Pins and then rules, the weightiest first."""
+    return _readable_ids(db, reader, "standing = 1", "pinned DESC, weight DESC, updated_at DESC")
+
+
+def todo_ids(db: Database, reader: Reader, idle_before: datetime) -> list[str]:
+    """The open todos, the weightiest first and the idle last."""
+    order = "CASE WHEN updated_at < ? THEN 1 ELSE 0 END, weight DESC, updated_at DESC, created_at"
+    where = "todo = 'open' AND status = 'active'"
+    return _readable_ids(db, reader, where, order, to_micros(idle_before))
+
+
+def _readable_ids(db: Database, reader: Reader, where: str, order: str, *more: object) -> list[str]:
+    """There can be thousands, so `Reader` judges one memory of each reach."""
+    rows = db.rows(
+        f"SELECT id, {_REACH} FROM memories WHERE {where} AND {_NEAR_UNINDEXED}"
+        f" ORDER BY {order}, id",
+        *(reader.workspace_id, *more),
     )
+    samples = {row[1:]: row[0] for row in rows}
+    readable = {m.id for m in by_ids(db, list(samples.values())).values() if reader.may_read(m)}
+    return [row[0] for row in rows if samples[row[1:]] in readable]
 
 
 def narrow_among(db: Database, ids: list[str]) -> list[Memory]:
