@@ -163,3 +163,41 @@ def test_any_tangle_of_parents_gives_one_chain_and_counts_the_rest(tmp_path, par
         assert len(set(chain)) + len(skipped(items)) == len(parents)
         if reader is chatgpt or min(parents) < len(parents):
             assert [parents[child] for child in chain[1:]] == chain[:-1]
+
+
+def saved(path, value):
+    path.write_text(json.dumps(value), "utf-8")
+    return path
+
+
+def test_claudes_projects_memory_files_and_artifacts_are_found(keep, shop, tmp_path):
+    (folder := tmp_path / "export" / "projects").mkdir(parents=True)
+    doc = {"uuid": "d", "filename": "outline.md", "content": "Chapter two covers lichens"}
+    thesis = {"uuid": "p", "name": "Thesis", "prompt_template": "Cite in APA", "docs": [doc]}
+    saved(folder / "p.json", thesis)
+    saved(folder.parent / "projects.json", [thesis | {"uuid": "q", "is_starter_project": True}])
+    files = [{"path": "/topics/bread.md", "content": "Bakes with spelt"}]
+    saved(folder.parent / "memories.json", [{"memory_files": files}])
+    made = {"type": "tool_use", "name": "artifacts", "input": {"content": "Autolyse for an hour"}}
+    reply = {"uuid": "m", "sender": "assistant", "content": [made]}
+    saved(folder.parent / "conversations.json", [{"uuid": "c", "chat_messages": [reply]}])
+    keep.import_files(folder.parent)
+
+    [chats] = keep.workspaces()
+    assert {m.text: (m.title, m.unverified) for m in chats.memories()} == {
+        "Cite in APA": ("Thesis / Instructions", False),
+        "Chapter two covers lichens": ("Thesis / outline.md", True),
+        "Bakes with spelt": ("", True),
+    }
+    assert texts(chats.search("autolyse")) == ["Autolyse for an hour"]
+    assert not shop.search("APA lichens")
+    assert keep.import_files(folder.parent).added == 0
+
+
+def test_a_canvas_is_a_part_of_chatgpts_answer(tmp_path):
+    call = json.dumps({"name": "Itinerary", "type": "document", "content": "Day one: Inari"})
+    message = {"author": {"role": "assistant"}, "recipient": "canmore.create_textdoc"}
+    contents = [{"content_type": "code", "text": call}, {"parts": [call]}, {"text": call[:-9]}]
+    chats = [{"mapping": {"a": {"message": message | {"content": c}}}} for c in contents]
+    items = list(chatgpt.read(Source(saved(tmp_path / "conversations.json", chats))))
+    assert texts(messages(items)) == ["Day one: Inari"] * 2

@@ -20,6 +20,7 @@ from starkeep.formats.readers import (
     chatgpt,
     claude_ai,
     claude_ai_memories,
+    claude_ai_projects,
     commits,
     markdown,
     mem0,
@@ -58,7 +59,8 @@ class Format(Protocol):
 # The stricter a format is, the earlier it is asked.
 FORMATS: list[Format] = [
     *(commits, memory_framework, archive, dsh, codex, claude_code, nebula, server_memory),
-    *(markdown, chatgpt, claude_ai, claude_ai_memories, mem0, plain_json, plain_csv),
+    *(markdown, chatgpt, claude_ai, claude_ai_memories, claude_ai_projects, mem0),
+    *(plain_json, plain_csv),
 ]
 
 

@@ -6,12 +6,13 @@ from datetime import datetime
 
 from starkeep.domain.clock import EPOCH
 from starkeep.domain.errors import InvalidInputError
-from starkeep.domain.messages import ASSISTANT, USER, Message, SessionDetails
+from starkeep.domain.messages import ASSISTANT, TOOL, USER, Message, SessionDetails
 from starkeep.formats.fields import as_record, as_text, as_time
 from starkeep.formats.notes import Notebook, Noted, notes
 from starkeep.formats.readers.chats import ABANDONED, EMPTY_CHAT, branch_to, conversations, leaves
 from starkeep.formats.reading import Item, Skipped, place_of_host
 from starkeep.formats.source import Record, Source
+from starkeep.formats.transcripts import Call
 
 NAME = "ChatGPT export"
 HOST = "chatgpt"
@@ -65,9 +66,10 @@ class _Export:
             message = said.pop(key)
             time = _time(message) or time
             self._keep_memory(message, time)
-            if not (speaker := _speaker(message)):
+            canvas = _canvas(message)
+            if not (speaker := ASSISTANT if canvas else _speaker(message)):
                 continue
-            if text := _text(message, speaker):
+            if text := canvas or _text(message, speaker):
                 # Early exports give a conversation no id.
                 name = name or key
                 found.append(Message(key, name, speaker, text, time))
@@ -81,7 +83,7 @@ class _Export:
     def _keep_memory(self, message: Record, time: datetime) -> None:
         content = as_record(message.get("content"))
         if message.get("recipient") == "bio" and _role(message) == ASSISTANT:
-            text = _text(message, ASSISTANT) or as_text(content.get("text")).strip()
+            text = _sent_to_tool(message)
             self.saved[text] = min(time, self.saved.get(text, time))
         elif content.get("content_type") == "user_editable_context":
             for field in _PROFILE:
@@ -109,6 +111,17 @@ def _speaker(message: Record) -> str:
         and not as_record(message.get("metadata")).get("is_visually_hidden_from_conversation")
     )
     return role if is_shown else ""
+
+
+def _sent_to_tool(message: Record) -> str:
+    return _text(message, TOOL) or as_text(as_record(message.get("content")).get("text")).strip()
+
+
+def _canvas(message: Record) -> str:
+    """A document beside the chat is written as a call, and is often the whole of the answer."""
+    if (recipient := message.get("recipient")) != "canmore.create_textdoc":
+        return ""
+    return as_text(Call.parse(recipient, _sent_to_tool(message)).arguments.get("content")).strip()
 
 
 def _text(message: Record, speaker: str) -> str:

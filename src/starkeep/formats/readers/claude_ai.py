@@ -8,7 +8,7 @@ from functools import partial
 from starkeep.domain.clock import EPOCH
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, Message, SessionDetails
-from starkeep.formats.fields import as_records, as_text, as_time
+from starkeep.formats.fields import as_record, as_records, as_text, as_time
 from starkeep.formats.readers.chats import ABANDONED, EMPTY_CHAT, branch_to, conversations, leaves
 from starkeep.formats.reading import Item
 from starkeep.formats.source import Record, Source
@@ -65,5 +65,11 @@ def _text(message: Record) -> str:
     """The flat text also has thinking and placeholders in it, so blocks come first."""
     if not (blocks := as_records(message.get("content"))):
         return as_text(message.get("text")).strip()
-    texts = (as_text(b.get("text")) for b in blocks if b.get("type") in ("text", "voice_note"))
-    return "\n".join(filter(None, texts)).strip()
+    return "\n".join(filter(None, map(_shown, blocks))).strip()
+
+
+def _shown(block: Record) -> str:
+    # An artifact is written as a call, and is often the whole of the answer.
+    if (block.get("type"), block.get("name")) == ("tool_use", "artifacts"):
+        return as_text(as_record(block.get("input")).get("content"))
+    return as_text(block.get("text")) if block.get("type") in ("text", "voice_note") else ""
