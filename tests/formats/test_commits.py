@@ -74,3 +74,15 @@ def test_any_message_comes_back_as_it_was_written(repository, text):
     commit(repository, f"/{text}.", "a b.txt")
     items = list(commits.read(Source(Path(repository, ".git", "HEAD"))))
     assert (messages(items)[-1].text, set(changed_files(items))) == (f"/{text}.", {"a b.txt"})
+
+
+def test_a_rebased_commit_is_stored_once_and_stays_forgotten(keep, repository):
+    commit(repository, "Store refunds in cents", "a.py")
+    commit(repository, "Add a frost alert", "b.py")
+    keep.import_files(repository)
+    orchard = keep.workspace(repository)
+    orchard.forget(orchard.search("frost")[0].id)
+    git(repository, "-c", "user.name=Another", "rebase", "--root", "--force-rebase")
+    commit(repository, "Add a frost alert", "c.py", "--date=2026-03-04T10:00:00+08:00")
+    assert keep.import_files(repository).messages == 1
+    assert [len(orchard.search(word)) for word in ("refunds", "frost")] == [1, 1]

@@ -28,10 +28,10 @@ from starkeep.formats.exported import (
 from starkeep.formats.finding import find_files
 from starkeep.formats.notes import Mention, Note, Notebook, Noted
 from starkeep.formats.noting import Noting
-from starkeep.formats.readers import memory_framework
+from starkeep.formats.readers import commits, memory_framework
 from starkeep.formats.reading import Item, Remark, Skipped, place_of_host
 from starkeep.formats.source import Spelling
-from starkeep.formats.twins import Twins
+from starkeep.formats.twins import Twins, rebased
 from starkeep.memory import recording
 from starkeep.memory.places import Place, after_step, locate_logged
 from starkeep.memory.recording import ALREADY_STORED, Batch, Prepared
@@ -112,8 +112,7 @@ class _Importer:
         self._destination: Place | WorkspaceRecord | None = None
         self._adoption = adopting.Adoption()
         self._locate = cache(locate_logged)
-        self._twins: Twins | None = None
-        """Set while a DSH log is read."""
+        self._twins, self._host = Twins(), ""
         self._file = Path()
         self._notebook: Notebook | None = None
         self._noting: Noting | None = None
@@ -122,7 +121,7 @@ class _Importer:
     def take(self, items: Iterable[_Item], file: Path) -> Iterator[None]:
         """Store one file's items, yielding after each commit."""
         self._destination, self._adoption, self._times = None, adopting.Adoption(), {}
-        self._twins, self._file = None, file
+        self._twins, self._host, self._file = Twins(), "", file
         for is_said, run in groupby(items, lambda item: isinstance(item, _SAID)):
             if is_said:
                 for item in run:
@@ -174,7 +173,7 @@ class _Importer:
             else:
                 self._send_to(self._into or self._place_of(item))
                 times = self._times.get(item.name, []) if item.files else []
-                self._twins = (self._twins or Twins()) if item.host == _DSH else None
+                self._host = item.host
             self._described.append((item, times))
         return self._batch.is_full
 
@@ -210,12 +209,15 @@ class _Importer:
             self.report.workspaces.append(where.path)
 
     def _unheard(self, writing: Writing, batch: list[Prepared]) -> list[Prepared]:
-        """Without what Memory Framework has brought already. A DSH log is of one session."""
-        if not self._twins or not batch:
-            return batch
+        """Without what is stored under another id. A DSH log is of one session."""
         said, home = [item.message for item in batch], writing.reader.workspace_id
-        since = min(message.time for message in said)
-        heard = self._twins.heard(writing.db, home, said[0].session, since, said)
+        if self._host == commits.HOST:
+            heard = rebased(writing.db, home, said)
+        elif self._host == _DSH and said:
+            since = min(message.time for message in said)
+            heard = self._twins.heard(writing.db, home, said[0].session, since, said)
+        else:
+            return batch
         self.report.reasons.update([ALREADY_STORED] * len(heard))
         return [item for item in batch if item.message.message_id not in heard]
 

@@ -1,12 +1,13 @@
-"""One copy of a message that both Memory Framework and DSH kept.
+"""One copy of a message that comes under two ids.
 
-The plugin did not keep DSH's ids, so its messages get stand-in ids, and are known again by their
-session, their words and their order.
+Memory Framework did not keep DSH's ids, so its messages get stand-in ids, and are known again by
+their session, their words and their order. A rebased commit is known by its author, date and words.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from operator import attrgetter
 
 from starkeep.domain.messages import TOOL, StoredMessage
 from starkeep.store import imports, messages, sessions
@@ -17,6 +18,7 @@ STAND_IN = "dsh-event-"
 # The plugin dated a message when it heard of it, which is never before it was said.
 _CLOCK_SLACK = timedelta(seconds=5)
 _COMPARED_CHARS = 200
+_AUTHORED = attrgetter("speaker", "time", "hash")
 
 
 def is_stand_in(message: StoredMessage) -> bool:
@@ -78,6 +80,13 @@ class Twins:
                     if twin.hash == message.hash:
                         imports.rename_message(db, twin.id, message.message_id)
         return found
+
+
+def rebased(db: Database, home: str, commits: list[StoredMessage]) -> set[str]:
+    """The hashes of those that are stored, under this hash or an earlier one."""
+    days = filter(None, (sessions.find(db, home, name) for name in {c.session for c in commits}))
+    stored = {_AUTHORED(m) for day in days for _, m in messages.of_session(db, day.number)}
+    return {commit.message_id for commit in commits if _AUTHORED(commit) in stored}
 
 
 def _likeness(speaker: str, text: str) -> tuple[str, str]:
