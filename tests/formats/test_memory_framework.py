@@ -349,9 +349,28 @@ def test_a_password_given_as_an_answer_is_masked_in_its_note_too(keep, database)
     assert "Tr0ub4dor" not in "".join(keep.export())
 
 
-def test_a_task_over_our_limits_is_named_and_its_memories_stay_narrow(keep, database):
-    long = json.dumps(["x" * 9000])
-    change(database, f"UPDATE tasks SET state = json_set(state, '$.constraints', json('{long}'))")
+def set_in_task(database, name, lines):
+    for table in ("tasks", "task_events"):
+        value = f"json_set(state, '$.{name}', json('{json.dumps(lines)}'))"
+        change(database, f"UPDATE {table} SET state = {value}")
+
+
+def test_constraints_that_do_not_fit_become_the_tasks_pinned_rules(keep, database):
+    lines = [f"规则{n}：" + "账" * 300 for n in range(12)]
+    set_in_task(database, "constraints", lines)
+    s = imported(keep, database)
+    *kept, pointer = s.task.constraints
+    rules = [m for m in s.atlas.memories() if m.text in lines]
+    assert (kept, sorted(texts(rules))) == (lines[:8], sorted(lines[8:]))
+    assert {(m.kind, m.pinned, m.targets) for m in rules} == {("rule", True, (s.task.id,))}
+    assert "4 more" in pointer
+    assert pointer in s.a2.context("anything", NOW).text
+    assert ["Billing migration" in reason for reason in s.report.reasons] == [True]
+    assert keep.import_files(database).added == 0
+
+
+def test_a_task_that_cannot_be_stored_is_named_and_its_memories_stay_narrow(keep, database):
+    set_in_task(database, "blockers", ["x" * 9000])
     s = imported(keep, database)
     assert ["Billing migration" in reason for reason in s.report.reasons] == [True]
     assert s.atlas.show(s.ids[2]).memory.scope == "session"

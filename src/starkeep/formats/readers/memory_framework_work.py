@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
+from typing import TypeVar
 
 from starkeep.domain.errors import BadFileError, InvalidInputError
 from starkeep.domain.memories import Memory
@@ -14,13 +15,21 @@ from starkeep.domain.plain import from_plain
 from starkeep.domain.policy import Policy
 from starkeep.domain.receipts import Withdrawal
 from starkeep.domain.sessions import HeldInput
-from starkeep.domain.tasks import OWNER, Cited, Task, TaskRevision
+from starkeep.domain.tasks import (
+    MAX_CONSTRAINT_BYTES,
+    OWNER,
+    Cited,
+    Task,
+    TaskRevision,
+    constraint_bytes,
+)
 from starkeep.domain.weights import SLIDERS, Weights
 from starkeep.domain.workspaces import Reader
 from starkeep.forgetting.revoke import SAW_REVOKED
 from starkeep.formats.exported import (
     Checker,
     Exported,
+    ExportedMemory,
     ExportedReceipt,
     ExportedSettings,
     ExportedState,
@@ -40,10 +49,14 @@ from starkeep.formats.readers.memory_framework_store import (
 from starkeep.formats.reading import Skipped
 from starkeep.formats.source import Record, Source
 from starkeep.formats.transcripts import MALFORMED_RECORD, joined_text
+from starkeep.memory.cleaning import clean
 from starkeep.memory.exposure import LOST_ACCESS
 from starkeep.store.memories import fingerprint
 from starkeep.text.echoes import withdrawal
 
+_Task = TypeVar("_Task", bound=Task)
+
+_MORE = "Also keep the {} more constraints that are saved as this task's pinned rules."
 _ACTIONS = {"verified": "accepted", "evidence_invalidated": "evidence revoked"}
 _TASK_MOVED = "its task has moved to another workspace"
 # Each of our sliders follows these of the plugin's, whose default is the number.
@@ -95,7 +108,9 @@ def _weights(row: Record) -> Weights:
 
 def tasks(store: Store) -> Iterator[Exported | Skipped]:
     for row in store.db.rows("tasks"):
-        task, checker = _with_events(store, row), Checker()
+        whole, checker = _with_events(store, row), Checker()
+        past = tuple(replace(each, task=_fitted(each.task)) for each in whole.history)
+        task = replace(_fitted(whole), history=past)
         try:
             # Checked here, as no session or memory may name a task that is left out.
             if task.workspace_id:
@@ -106,6 +121,35 @@ def tasks(store: Store) -> Iterator[Exported | Skipped]:
             continue
         store.task_homes[task.id] = task.workspace_id
         yield task
+        if rest := [line for line in whole.constraints if line not in task.constraints]:
+            yield Skipped(
+                f"constraints of {task.title!r:.40} that do not fit, now its pinned rules"
+            )
+            yield from (_rule(task, line) for line in rest)
+
+
+def _fitted(task: _Task) -> _Task:
+    """With the constraints that fit, and one that tells of the others, so that none is missed."""
+    lines, count = task.constraints, len(task.constraints)
+    while count and constraint_bytes(lines) > MAX_CONSTRAINT_BYTES:
+        count -= 1
+        lines = (*task.constraints[:count], _MORE.format(len(task.constraints) - count))
+    return replace(task, constraints=lines)
+
+
+def _rule(task: Task, line: str) -> ExportedMemory:
+    return ExportedMemory(
+        id=own_id("m", task.id, clean(line)),
+        text=clean(line).strip(),
+        created_at=task.created_at,
+        updated_at=task.created_at,
+        kind="rule",
+        pinned=True,
+        scope="task",
+        targets=(task.id,),
+        workspace_id=task.workspace_id,
+        task=task.id,
+    )
 
 
 def _with_events(store: Store, row: Record) -> ExportedTask:
