@@ -216,3 +216,24 @@ def test_notes_that_lie_in_a_sealed_workspace_stay_there(keep, shop, blog):
     shop.seal()
     keep.import_files(save(shop, "private/notes.csv", "text\nThe merger closes in May"))
     assert (len(shop.memories()), blog.memories()) == (1, [])
+
+
+def test_a_rule_written_as_a_heading_or_in_bold_is_kept(keep, shop, tmp_path):
+    page = (
+        "# Shop\n## Never use npm\n## Ideas\n## Git\n**Never push to main**\n# 不要删除日志文件\n"
+    )
+    (file := tmp_path / "CLAUDE.md").write_text(page, "utf-8")
+    keep.import_files(file, into=shop)
+    assert {memory.text: memory.title for memory in shop.memories()} == {
+        "Never use npm": "Shop",
+        "Never push to main": "Shop / Git",
+        "不要删除日志文件": "",
+    }
+
+
+def test_the_graph_that_server_memory_answers_with_is_read(keep, shop, tmp_path):
+    people = [{"name": name, "entityType": "person", "observations": []} for name in ("Bo", "Al")]
+    graph = {"entities": people, "relations": [{"from": "Bo", "to": "Al", "relationType": "knows"}]}
+    (file := tmp_path / "graph.json").write_text(json.dumps(graph, indent=2))
+    assert keep.import_files(file).links == 1
+    assert sorted(texts(shop.memories())) == ["Al (person)", "Bo (person)"]

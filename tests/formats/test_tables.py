@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from starkeep.domain.errors import BadFileError, InvalidInputError
 from starkeep.formats.finding import find_files
+from starkeep.formats.readers import plain_json
 from starkeep.formats.readers.written_times import Times
 from starkeep.formats.source import Spelling
 from tests.samples import messages, write_log
@@ -172,3 +173,16 @@ def test_any_text_survives_a_table_and_json_alike(read, tmp_path, cells, separat
         writer.writerows(rows)
     for content in ((tmp_path / "written.csv").read_bytes(), json.dumps(rows, indent=1)):
         assert [said[3] for said in read(content, "chat")] == [row["text"] for row in rows]
+
+
+def test_a_messengers_export_keeps_its_speakers_and_its_styled_words(tmp_path):
+    styled = ["see ", {"type": "bold", "text": "the walrus"}, "!"]
+    rows = [{"from": "Ann", "text": styled}, {"user": "U1", "text": "ok", "ts": "1772600000.01"}]
+    items = list(plain_json.read(write_log(tmp_path / "chat.jsonl", rows)))
+    first, second = messages(items)
+    assert (first.text, second.speaker, second.time.year) == ("see the walrus!", "U1", 2026)
+
+
+def test_columns_that_are_left_out_are_named(keep, tmp_path):
+    (table := tmp_path / "kit.csv").write_text("text,Where,\nHP 4000,third floor,\n")
+    assert keep.import_files(table).reasons == {"column 'Where'": 1}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from starkeep.formats.notes import Note, notes
@@ -19,6 +20,9 @@ _BULLET = re.compile(r"\s*[-*+][ \t]*")
 _BOLD_LINE = re.compile(r"\*\*([^*\n]{1,100}?)[:：]?\*\*")
 _CODE_OR_COMMENT = re.compile(r"(?<!`)(`++)[^`]++\1|<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _LEAD_IN_CHARS = 200
+_WORD = re.compile(r"[^\W\u4e00-\u9fff]+|[\u4e00-\u9fff]{2}")
+# Fewer make the label of an empty section.
+_STATEMENT_WORDS = 3
 
 
 class Block(NamedTuple):
@@ -46,7 +50,7 @@ def blocks(markdown: str) -> list[Block]:
     found: list[Block] = []
     trail: dict[int, str] = {}
     lead_in = ""
-    for level, kind, text in _spans(markdown):
+    for level, kind, text in _with_lone_headings(list(_spans(markdown))):
         if level:
             trail = {depth: title for depth, title in trail.items() if depth < level}
             trail[level] = text
@@ -60,6 +64,16 @@ def blocks(markdown: str) -> list[Block]:
             lead_in = found.pop().text if follows_colon and len(last.text) < _LEAD_IN_CHARS else ""
         found.append(Block(text, headings, kind, lead_in if kind == "bullet" else ""))
     return found
+
+
+def _with_lone_headings(spans: list[tuple[int, str, str]]) -> Iterator[tuple[int, str, str]]:
+    """A heading or a bold line with nothing under it titles no passage, so it must be one."""
+    for (level, kind, text), (next_level, _, _) in pairwise([*spans, (1, "", "")]):
+        if 0 < next_level <= level and len(_WORD.findall(text)) >= _STATEMENT_WORDS:
+            yield level, kind, ""
+            yield 0, "paragraph", text
+        else:
+            yield level, kind, text
 
 
 def _spans(markdown: str) -> Iterator[tuple[int, str, str]]:

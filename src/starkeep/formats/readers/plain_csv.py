@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from starkeep.formats.notes import Noted
 from starkeep.formats.readers.rows import Row, fields_of, read_rows
-from starkeep.formats.reading import Item
+from starkeep.formats.reading import Item, Skipped
 from starkeep.formats.source import MAX_VALUE_BYTES, MIB, Source
 
 NAME = "CSV table"
@@ -41,8 +41,10 @@ def read(source: Source) -> Iterator[Item | Noted]:
             f"has no header in its first {HEADER_LINES} lines. "
             'Name the column that holds the words "text".'
         )
-    are_messages = "speaker" in fields_of(header.names)
-    return read_rows(source, partial(_rows, source, header), are_messages=are_messages)
+    fields = fields_of(header.names)
+    unread = (name.strip() for at, name in enumerate(header.names) if at not in fields.values())
+    yield from (Skipped(f"column {name!r:.40}") for name in unread if name)
+    yield from read_rows(source, partial(_rows, source, header), are_messages="speaker" in fields)
 
 
 def _header(source: Source) -> _Header | None:

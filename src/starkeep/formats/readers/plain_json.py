@@ -13,6 +13,8 @@ from starkeep.memory.cleaning import clean
 
 NAME = "JSON records"
 
+_NAMING = ("text", "role", "name")
+
 
 def recognises(source: Source) -> bool:
     return any("text" in row for record in source.head for row in _rows_in(record))
@@ -51,11 +53,15 @@ def _row(record: Record) -> Row:
 def _written(value: object) -> str:
     """A list is of tags or of blocks of text, and an object is a block or a speaker."""
     parts = value if isinstance(value, list) else [value]
+    # Words with styled runs among them, as Telegram writes a message.
+    if set(map(type, parts)) == {str, dict}:
+        return "".join(as_text(as_record(part).get("text", part)) for part in parts).strip()
     flat = (_part(part) if isinstance(part, dict) else part for part in parts)
     texts = (str(part) if type(part) in (int, float) else as_text(part).strip() for part in flat)
     return "\n".join(filter(None, texts))
 
 
 def _part(part: Record) -> object:
-    is_words = part.get("type") in (None, "text", "input_text", "output_text")
-    return (part.get("text") or part.get("role") or part.get("name")) if is_words else None
+    if part.get("type") in ("thinking", "reasoning", "tool_use", "tool_result"):
+        return None
+    return part.get("text") if "type" in part else next(filter(None, map(part.get, _NAMING)), None)

@@ -24,9 +24,9 @@ Rows = Callable[[], Iterable[tuple[int, Row]]]
 # Where a file has several of a field's names, the first of these counts.
 _NAMES = {
     "text": "text content message body note memory 内容 正文 消息 消息内容 文本 笔记",
-    "speaker": "speaker role sender from author 发言人 说话人 角色 发送者 发送人",
+    "speaker": "speaker role sender from author username user 发言人 说话人 角色 发送者 发送人",
     "session": "session sessionid conversation conversationid chat chatid thread channel 会话 对话",
-    "time": "time timestamp datetime createdat created sentat 时间 发送时间 创建时间",
+    "time": "time timestamp datetime createdat created sentat ts 时间 发送时间 创建时间",
     "date": "date 日期",
     "id": "id messageid 编号",
     "title": "title subject 标题",
@@ -46,6 +46,7 @@ _SPEAKERS = {
     }.items()
     for name in names.split()
 }
+_WRITERS = ("author", "username", "user")
 _CLOCK_ALONE = re.compile(r"\D{0,3}\d\d?[:：]\d\d[^/-]*(?:-\d\d:?\d\d)?")
 _NO_TEXT = Skipped("row without text")
 
@@ -61,8 +62,8 @@ def fields_of(names: tuple[str, ...]) -> dict[str, int]:
     plain = list(map(_plain, names))
     known = sorted((_RANKS[name], at) for at, name in enumerate(plain) if name in _RANKS)
     found = {_FIELDS[plain[at]]: at for _, at in reversed(known)}
-    # An article has an author too.
-    if "title" in found and "speaker" in found and plain[found["speaker"]] == "author":
+    # An article has an author too, and a note its user.
+    if "title" in found and "speaker" in found and plain[found["speaker"]] in _WRITERS:
         del found["speaker"]
     return found
 

@@ -1,10 +1,11 @@
 """The knowledge graph of the MCP memory server: entities, their observations, and relations."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from starkeep.domain.memories import KINDS, MAX_TAG_CHARS, Link
-from starkeep.formats.fields import as_text
+from starkeep.formats.fields import as_records, as_text
 from starkeep.formats.notes import Notebook, Noted, label, notes
 from starkeep.formats.reading import MALFORMED_LINK, SELF_LINK, Item
 from starkeep.formats.source import Record, Source
@@ -16,13 +17,22 @@ _TELLING_FIELD = {"entity": "entityType", "relation": "relationType"}
 
 
 def recognises(source: Source) -> bool:
-    return _TELLING_FIELD.get(as_text(source.first.get("type"))) in source.first
+    first = next(_records_in(source.first), {})
+    return _TELLING_FIELD.get(as_text(first.get("type"))) in first
+
+
+def _records_in(record: Record) -> Iterator[Record]:
+    """The server's file has one on each line, and its `read_graph` answers with them all."""
+    if "entities" not in record:
+        yield record
+    for name, type in (("entities", "entity"), ("relations", "relation")):
+        yield from (each | {"type": type} for each in as_records(record.get(name)))
 
 
 def read(source: Source) -> Iterator[Item | Noted]:
     yield Notebook()
     relations = []
-    for record in source.records(strict=True):
+    for record in chain.from_iterable(map(_records_in, source.records(strict=True))):
         if record.get("type") == "relation":
             relations.append(_relation(record))
         elif record.get("type") == "entity" and as_text(record.get("name")).strip():
