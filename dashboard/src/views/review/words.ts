@@ -63,6 +63,7 @@ export const wishes = defineWords({
   pin: ['The model asks to pin this', '模型请求置顶'],
   unpin: ['The model asks to unpin this', '模型请求取消置顶'],
   merge: ['The model asks to merge these', '模型请求合并'],
+  task: ['The model asks for this task, or these constraints', '模型请求新建任务或添加约束'],
   task_conflict: [
     'Another machine changed this task at the same time. Take its version?',
     '另一台电脑同时改了这个任务。采用它的版本吗？',
