@@ -26,7 +26,7 @@ _SHORT_SENTENCE = 8
 _EPISODE_DAYS = 7
 # Features whose names begin so are zero unless the query orders work.
 WORK = "work_"
-_WEIGHED_AGAIN = ("words", "user_words", "session", "session_best", "echo", "episode", "many_terms")
+_WEIGHED_AGAIN = ("words", "user_words", "session", "session_best", "echo", "many_terms")
 FLAGS = {
     "user": layout.BY_USER,
     "assistant": layout.BY_ASSISTANT,
@@ -84,6 +84,9 @@ def describe(matched: Matched, survey: Survey) -> dict[str, Array]:
     features = _words(matched, survey, own, has) | _sort(matched, survey, has)
     features["during"], features["near_date"] = _closeness(matched.traits["time"], survey)
     features |= _second_look(matched, features)
+    # A chat with an assistant is no diary, and its replies repeat the words of whatever was asked.
+    features["episode"] *= ~(has["user"] | has["assistant"])[:-1]
+    features["echo"] *= ~has["assistant"][:-1]
     if survey.query.orders_work:
         features |= _lasting(matched, features, own, has)
     return features
