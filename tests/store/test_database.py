@@ -57,7 +57,7 @@ def test_values_come_back_as_they_went_in_and_sort_by_code_point(db, rows):
 
 def test_case_is_folded_alike_on_both_sides_of_a_comparison(db):
     add(db, "Ärger LOG")
-    assert db.column("SELECT name FROM things WHERE lower(name) LIKE lower(?)", "Ärger Log%")
+    assert db.column("SELECT name FROM things WHERE name ILIKE ?", "ÄRGER LOG%")
 
 
 def test_flags_and_sums_are_whole_numbers(db):

@@ -48,8 +48,6 @@ _TYPES = {"TEXT": 'TEXT COLLATE "C"', "INTEGER": "BIGINT"}
 def _dialect(sql: str) -> tuple[str, bool]:
     """The statement, and whether it writes."""
     numbers = count(1)
-    # A column is lowered as ASCII, so what it is compared with must be too.
-    sql = sql.replace("lower(?)", 'lower(?::text COLLATE "C")')
 
     def translated(found: re.Match[str]) -> str:
         return f"${next(numbers)}" if found[0] == "?" else found[0] * found[0].startswith("'")

@@ -26,6 +26,8 @@ def _dialect(sql: str) -> str:
     # Only a key declared INTEGER orders SQLite's rows, and it has 64 bits.
     for key_type in ("BIGINT", "BIGSERIAL"):
         sql = sql.replace(f"{key_type} PRIMARY KEY", "INTEGER PRIMARY KEY")
+    # Its LIKE ignores the case of ASCII letters, as ILIKE does in a column collated as "C".
+    sql = sql.replace(" ILIKE ", " LIKE ")
     # A list is one parameter, so that a statement is prepared once for lists of any length.
     return sql.replace("= ANY(?)", "IN (SELECT value FROM json_each(?))")
 
