@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from starkeep.domain.errors import SettingError
 from starkeep.domain.policy import check_ranges
@@ -32,7 +32,7 @@ class Weights:
         if not math.isclose(total := sum(getattr(self, s) for s in SLIDERS), 100, abs_tol=0.01):
             raise SettingError(f"The six weights must sum to 100, not {total:g}.")
 
-    def balanced(self, moved: set[str]) -> "Weights":
+    def balanced(self, moved: set[str]) -> Self:
         """With the sliders that were not moved rescaled in proportion, to sum to 100 again."""
         rest = {name: getattr(self, name) for name in SLIDERS if name not in moved}
         room = max(0, 100 - sum(getattr(self, name) for name in SLIDERS if name in moved))
