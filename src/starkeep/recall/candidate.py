@@ -11,8 +11,10 @@ from starkeep.text.passages import Span, excerpt
 from starkeep.text.subjects import Decision, read_decisions, unpacked
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Candidate:
+    """Filled in as the search goes."""
+
     record: Memory | StoredMessage
     relevance: float
     """From the words alone, on one scale for both types."""

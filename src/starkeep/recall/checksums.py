@@ -22,7 +22,7 @@ _FOOTER_BYTES = 1024
 _CHUNK_BYTES = 1 << 20
 _NOTES = "checked.json"
 _HOLDS_S = 7 * 24 * 3600
-LARGE_BYTES = 1 << 20
+LARGE_BYTES = 1 << 17
 
 
 def verify(folder: Path, checked: Stamps) -> Stamps:

@@ -41,10 +41,10 @@ indent indentation 缩进: tabs spaces
 
 
 @cache
-def _table() -> list[tuple[set[int], dict[int, str]]]:
+def _table() -> list[tuple[str, dict[int, str]]]:
     lines = _FAMILIES.strip().replace("\n    ", " ").splitlines()
     return [
-        (term_set(names), {word_id(stem(member)): member for member in members.split()})
+        (names, {word_id(stem(member)): member for member in members.split()})
         for names, _, members in (line.partition(":") for line in lines)
     ]
 
@@ -73,8 +73,9 @@ def families_meant(text: str) -> dict[int, set[int]]:
     return {f: members for f, members in families.items() if f in called or members - placed}
 
 
+@cache
 def family_names(family: int) -> set[int]:
-    return _table()[family][0]
+    return term_set(_table()[family][0])
 
 
 def relatives(text: str) -> list[str]:

@@ -44,6 +44,7 @@ _ACRONYM_RARITY = 0.5
 
 _ASKING_AMOUNT = ("how many", "how much", "how long", "how old", "多少", "几")
 _ASKING_NAME = ("which ", "where ", "who ", " name", "哪", "谁")
+_BREAKS = frozenset("\n.!?:。！？：")
 _ASKS_ASSISTANT = late_pattern(
     r"\byou(?:'ve| had| have| previously| once)? (?:said|told|gave|wrote|made|found|came up"
     r"|(?:suggest|recommend|mention|provid|list|explain|propos|describ|shar|creat|advis)e?d)\b"
@@ -148,6 +149,9 @@ def read_query(text: str, now: datetime, choose: Chooser | None = None) -> Query
 
 def _pieces(text: str) -> list[Piece]:
     """The person's own sentences, and what is pasted between them."""
+    # A lone sentence is one piece whoever wrote it, and a hook is spared compiling the grammar.
+    if _BREAKS.isdisjoint(text.rstrip(".!?。！？ ")):
+        return [Piece(0, len(text), True, 1.0)]
     pieces, done = [], 0
     for start, stop in [*(own_sentences(text) or [(0, len(text))]), (len(text), 0)]:
         if text[done:start].strip():
