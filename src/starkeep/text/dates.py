@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import islice
-from string import ascii_lowercase
 
 from starkeep.domain.startup import value_type
 from starkeep.text import dates_chinese, dates_english
@@ -29,7 +28,7 @@ _ALL_CUES = frozenset(_RULES_BY_CUE)
 _CHINESE_CUES = [cue for cue in _RULES_BY_CUE if not cue.isascii()]
 # Keeps letters, and turns each digit into 0 so that every year has the same cue.
 _WORD_SHAPES = bytes(
-    byte if chr(byte) in ascii_lowercase else ord("0" if chr(byte) in "0123456789" else " ")
+    byte if "a" <= chr(byte) <= "z" else ord("0" if chr(byte) in "0123456789" else " ")
     for byte in range(256)
 )
 

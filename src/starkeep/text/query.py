@@ -173,7 +173,7 @@ def _split(text: str, piece: Piece) -> list[Piece]:
 def terms_of(text: str, offset: int = 0) -> list[Term]:
     """The terms of normalised text, in order."""
     terms: list[Term] = []
-    for index, piece in enumerate(UNSPACED_RUN.split(text)):
+    for index, piece in enumerate([text] if text.isascii() else UNSPACED_RUN.split(text)):
         if index % 2:
             terms += _run_terms(piece, offset)
         else:

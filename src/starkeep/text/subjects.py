@@ -207,7 +207,8 @@ class Subject:
         self._is_set = self._has_changed = True
 
     def already_says(self, decision: Decision) -> bool:
-        return bool(decision.new) and decision.new.keys() <= self._current
+        new = decision.new.keys()
+        return bool(new) and new <= self.terms and new <= self._current
 
     def shares_family(self, decision: Decision) -> bool:
         return not self.families.keys().isdisjoint(decision.families)
