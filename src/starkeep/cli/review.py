@@ -29,6 +29,7 @@ from starkeep.domain.errors import InvalidInputError, NotFoundError, StarkeepErr
 from starkeep.domain.memories import Memory
 from starkeep.domain.messages import StoredMessage
 from starkeep.domain.sessions import Proposal
+from starkeep.forgetting.review import TASK_CONFLICT
 
 if TYPE_CHECKING:
     from starkeep import Workspace
@@ -71,7 +72,7 @@ def review(
 
 @app.command()
 def approve(ctx: Context, proposal_id: ProposalId, yes: Yes = False) -> None:
-    """Carry out what a model proposed."""
+    """Carry out a proposal."""
     run = Invocation.of(ctx)
     proposal = _proposal(run.workspace, proposal_id)
     run.confirm("Carry it out?", yes=yes, about=_proposal_lines(run.workspace, proposal))
@@ -166,7 +167,9 @@ def _items(here: "Workspace", waiting: "Waiting") -> Iterator[Item]:
     for proposal in waiting.proposals:
         yield Item(
             proposal.id,
-            "A model proposes a change",
+            "Two machines changed this task at once"
+            if proposal.tool == TASK_CONFLICT
+            else "A model proposes a change",
             list(_proposal_lines(here, proposal)),
             {
                 "approve": partial(here.review.approve, proposal.id),
@@ -235,8 +238,21 @@ def _named_memory(here: "Workspace", argument: str) -> Memory | None:
     return None
 
 
+def _task_sides(here: "Workspace", proposal: Proposal) -> Iterator[Line]:
+    other = json.loads(proposal.arguments)
+    with suppress(InvalidInputError, NotFoundError):
+        yield from task_lines(here.tasks.get(other.pop("task", "")))
+    for name, value in other.items():
+        for each in value if isinstance(value, list) else [value]:
+            yield Line(f"{name.replace('_', ' ')}: {each}", label=("Other side", DIM), indent=12)
+    yield Line("Approve to use the other side instead.")
+
+
 def _proposal_lines(here: "Workspace", proposal: Proposal) -> Iterator[Line]:
     """Every argument in full, with the memories that they name, so that nothing is unseen."""
+    if proposal.tool == TASK_CONFLICT:
+        yield from _task_sides(here, proposal)
+        return
     facts = dotted((proposal.id, ID), minute(proposal.time), f"session {proposal.session}")
     yield Line(*dotted((proposal.tool, BOLD), UNVERIFIED), label=("Tool", DIM), indent=12)
     yield Line(*facts, indent=12)

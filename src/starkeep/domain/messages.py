@@ -11,6 +11,8 @@ ASSISTANT = "assistant"
 TOOL = "tool"
 # The tool that a host's compaction summary is recorded under.
 SUMMARY = "summary"
+# Likewise for the text of a file that the person attached to a chat.
+ATTACHMENT = "attachment"
 # Holds what the owner wrote outside any chat, such as an acceptance note, as evidence.
 OWNER_SESSION = "@owner"
 # Stands for old tool output. Its row and hash stay, so that no catch-up brings the text back.
