@@ -26,7 +26,7 @@ LARGEST_FITTED_SIZE = 50_000
 # answer may have several parts, but an order seldom needs more than its best one or two.
 _BEHIND_FOR_QUESTION, _BEHIND_FOR_ORDER = 3.0, 0.7
 # The bounds on what that asks of it.
-_LEAST_ODDS, _ENOUGH_ODDS = -0.5, 2.0
+_LEAST_ODDS, _ENOUGH_ODDS = -1.0, 2.0
 _SENTENCES_TRIED = 4
 _LEAST_TELLING = 0.5
 _SIZE_DEPENDENT = ("coverage", "rarest", "words", "unseen", "prompt_length", "part")
