@@ -128,6 +128,13 @@ def test_an_export_can_be_imported_and_the_import_undone(client, keep, tmp_path)
     assert client.post("admin/problems") == []
 
 
+def test_an_import_takes_an_encoding_and_an_order_of_dates(client, shop, tmp_path):
+    (table := tmp_path / "notes.csv").write_text("日期,内容\n01/02/2026,退款以分为单位\n", "gbk")
+    client.post("admin/import", paths=[str(table)], encoding="gbk", dates="day-first")
+    [memory] = shop.memories()
+    assert (memory.text, memory.created_at.astimezone().month) == ("退款以分为单位", 2)
+
+
 def test_a_write_that_waits_for_the_lock_holds_up_no_other_request(client, post, keep, shop):
     shop.remember(SAID)
     with ThreadPoolExecutor() as pool:

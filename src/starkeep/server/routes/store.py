@@ -34,6 +34,8 @@ class Export(Anywhere):
 class Import(Anywhere):
     paths: list[str]
     dry_run: bool = False
+    encoding: str | None = None
+    dates: str | None = None
 
 
 class EarlierImport(Body):
@@ -73,7 +75,7 @@ async def _chunks(service: Service, file: IO[bytes]) -> AsyncIterator[bytes]:
 @operation("/import", ADMIN)
 def import_files(keep: Keep, body: Import) -> ImportReport:
     paths = [absolute(path) for path in body.paths]
-    return keep.import_files(paths, into=body.chosen(keep), dry_run=body.dry_run)
+    return keep.import_files(paths, into=body.chosen(keep), **body.options("paths"))
 
 
 @operation("/undo-import", ADMIN)
