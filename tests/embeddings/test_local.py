@@ -66,7 +66,7 @@ def test_the_gate_passes_a_hit_by_meaning_and_stays_silent_off_topic(keep, shop,
 
 def test_the_gate_holds_for_a_model_whose_cosines_are_all_high(keep, shop, endpoint, small):
     def crowded(text):
-        return [*vectors.unit(model.embed([text]))[0].tolist(), 3.0]
+        return [*vectors.unit(model.embed([text]))[0].tolist(), *[0.15] * 400]
 
     model, endpoint.model = LocalModel(small), crowded
     assert (

@@ -14,7 +14,7 @@ from starkeep.store.embeddings import ModelRow
 CANARY = "memory"
 _SAME_MODEL = 0.98
 # For a model that tells the pairs apart hardly at all.
-_LEAST_SPAN = 0.04
+_LEAST_SPAN = 0.02
 
 # A request and its note in English, then both in Chinese.
 _PAIRS = (
