@@ -14,7 +14,7 @@ from starkeep.memory import exposure, lookup, tombstones
 from starkeep.memory.writing import Writing, every_memory
 from starkeep.recall import layout
 from starkeep.recall.library import Library
-from starkeep.store import erasing, passages, states, syncing, tasks, workspaces
+from starkeep.store import backups, erasing, passages, states, syncing, tasks, workspaces
 from starkeep.store.database import Database
 from starkeep.tasks import revising
 
@@ -35,6 +35,8 @@ class Erased:
     """It can no longer be read, but a file may hold its bytes until `finish_erasing` succeeds."""
     sync_folders: list[str] = field(default_factory=list)
     """They and the other machines hold it until each machine has synced."""
+    backup: str = ""
+    """The clean one that replaces the backups among `files`. In a preview, its folder."""
 
 
 Plan = Callable[[Writing], Eraser]
@@ -51,7 +53,16 @@ def erase(library: Library, reader: Reader, plan: Plan, *, preview: bool) -> Era
     paths = [str(home / name) for name in files]
     outside, folders = erase_files.copies_outside(db, home), _sync_folders(db, records)
     is_pending = not preview and not erase_files.finish(library)
-    return Erased(records, fenced, paths, outside, is_pending, folders)
+    backup = _new_backup(library, files, preview=preview)
+    return Erased(records, fenced, paths, outside, is_pending, folders, backup)
+
+
+def _new_backup(library: Library, files: list[str], *, preview: bool = False) -> str:
+    if not backups.among(files):
+        return ""
+    if preview:
+        return str(library.home / backups.FOLDER)
+    return str(backups.stand_in(library.db, library.home, files) or "")
 
 
 def _sync_folders(db: Database, records: list[ErasedRecord]) -> list[str]:
@@ -73,9 +84,14 @@ def finish(library: Library) -> Erased:
     db, home = library.db, library.home
     if not (erasures := erasing.pending(db)):
         return Erased()
-    files = [str(home / name) for erasure in erasures for name in erasure.files]
+    files = [name for erasure in erasures for name in erasure.files]
     is_done = erase_files.finish(library)
-    return Erased(files=files, outside=erase_files.copies_outside(db, home), pending=not is_done)
+    return Erased(
+        files=[str(home / name) for name in files],
+        outside=erase_files.copies_outside(db, home),
+        pending=not is_done,
+        backup=_new_backup(library, files),
+    )
 
 
 def of_text(text: str, writing: Writing) -> Eraser:

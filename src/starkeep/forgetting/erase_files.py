@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from starkeep.domain.errors import StoreUnavailableError
+from starkeep.domain.errors import BadFileError, StoreError, StoreUnavailableError
 from starkeep.domain.startup import late_pattern
 from starkeep.recall.library import Library
 from starkeep.store import erasing
@@ -87,10 +87,15 @@ def resume_if_quick(db: Database, home: Path) -> None:
             finish(library)
 
 
-def remove_files(home: Path, names: list[str]) -> list[str]:
-    """Return those that are left."""
-    left = []
-    for name in names:
+def remove_files(db: Database, home: Path, names: list[str], *, back_up: bool = True) -> list[str]:
+    """Return those that are left. Backups go only once a clean one stands in their place."""
+    from starkeep.store import backups
+
+    if back_up and backups.lack_stand_in(db, home, names):
+        with suppress(BadFileError, StoreError):
+            backups.make_stand_in(db, home, names)
+    left = backups.among(names) if backups.lack_stand_in(db, home, names) else []
+    for name in [name for name in names if name not in left]:
         path = home / name
         try:
             if path.is_dir() and not path.is_symlink():
@@ -106,7 +111,7 @@ def remove_files(home: Path, names: list[str]) -> list[str]:
 
 
 def _remove_copies(db: Database, home: Path, erasure: erasing.Erasure) -> erasing.Erasure:
-    if (left := remove_files(home, erasure.files)) == erasure.files:
+    if len(left := remove_files(db, home, erasure.files)) == len(erasure.files):
         return erasure
     # A file's name can hold the text too, so the vacuum comes after it is struck off.
     removed = [str(home.resolve() / name) for name in erasure.files if name not in left]

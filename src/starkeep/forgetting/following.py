@@ -25,7 +25,7 @@ def follow(db: Database, home: Path, *, hasty: bool = False) -> None:
         exports = (path.stat().st_size for path in (home / "exports").rglob("*") if path.is_file())
         if hasty and sum(exports) > CHECKED_ON_OPENING_BYTES:
             return
-        if erase_files.remove_files(home, _stale_copies(db, home, mark)) or not is_swept:
+        if erase_files.remove_files(db, home, _stale_copies(db, home, mark)) or not is_swept:
             return
     # A full disk must not stop a search. This is only done again.
     with suppress(OSError):
