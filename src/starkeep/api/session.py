@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -90,7 +91,7 @@ class Session:
 
     def _serve(self, prompt: Prompt, turn: str) -> Context:
         turn = "" if turn == "" else check_name("A turn's id", turn)
-        reader = self.workspace.reader(self.name, owner=False)
+        reader = replace(self.workspace.reader(owner=False), session=self.name)
         writing = partial(self._writing, prompt.now)
         return serving.serve(self.workspace.library, reader, writing, prompt, turn)
 

@@ -85,6 +85,9 @@ class Workspace:
         """None until something has been written here."""
         return workspaces.recognise(self.library.db, self.where)
 
+    def _ensured(self) -> WorkspaceRecord:
+        return workspaces.ensure(self.library.db, self.where)
+
     @property
     def id(self) -> str:
         record = self.stored()
@@ -142,7 +145,7 @@ class Workspace:
         """One transaction. Afterwards the indexes catch up, if they are far enough behind."""
         db = self.library.db
         with db.writing():
-            record = workspaces.ensure(db, self.where) if create else self.stored()
+            record = self._ensured() if create else self.stored()
             reader = workspaces.session_reader(db, record, session, owner=owner)
             yield Writing(self.library, reader, moment(now))
         self.library.catch_up(layout.shelves_read_in(reader.workspace_id), tail)

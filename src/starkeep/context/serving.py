@@ -37,15 +37,18 @@ def serve(
     begin_writing: Callable[[], AbstractContextManager[Writing]],
     prompt: Prompt,
     turn_id: str,
+    *,
+    is_last_try: bool = False,
 ) -> Context:
+    """Only a retried turn, or one whose draft is upset twice, searches under the write lock."""
     db, now = library.db, prompt.now
     if is_off(db, reader.workspace_id, now, reader.session):
         return Context()
     served = states.get(db, reader.workspace_id, reader.session)
+    reader = replace(reader, task=served.state.task)
     retried = _retried(db, served, prompt, turn_id)
     if retried and retried.context and not changes.any_edit_since(db, retried.sequence):
         return retried.context
-    # The search runs outside the write lock, so that no other session waits for it.
     draft = None if retried else assemble(Turn(library, reader, served, now), prompt)
     if retried and library.embeddings.may_be_on:
         from starkeep.recall.meaning_neighbours import embed_ahead
@@ -55,14 +58,16 @@ def serve(
         current = served_in(writing)
         if retried:
             current = _rewound(db, current, retried)
-        if (
-            draft is None
-            or (current.state, writing.reader.task) != (served.state, reader.task)
-            or changes.any_edit_since(db, draft.told.sequence)
+        if draft and (
+            (current.state, writing.reader) != (served.state, reader)
+            or changes.any_upset_since(db, draft.told.sequence, reader.task)
         ):
-            draft = assemble(Turn(library, writing.reader, current, now), prompt)
-        current = current._replace(state=_counted(db, current, prompt, turn_id, retried))
-        return _commit(db, current, draft, prompt, retried)
+            draft = None
+        if draft or retried or is_last_try:
+            draft = draft or assemble(Turn(library, writing.reader, current, now), prompt)
+            current = current._replace(state=_counted(db, current, prompt, turn_id, retried))
+            return _commit(db, current, draft, prompt, retried)
+    return serve(library, writing.reader, begin_writing, prompt, turn_id, is_last_try=True)
 
 
 def _retried(db: Database, served: Served, prompt: Prompt, turn_id: str) -> Receipt | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from functools import cached_property
 from itertools import groupby
 from typing import Protocol
 
@@ -17,10 +18,13 @@ from starkeep.domain.messages import ASSISTANT, TOOL, Message, SessionDetails
 from starkeep.formats.reading import Item
 from starkeep.formats.source import Record, Source
 from starkeep.formats.transcripts import Occurrences, Outcome, Transcript, relative_path
+from starkeep.hosts.hook_workspace import EventWorkspace
+from starkeep.memory import recording
 from starkeep.memory.cleaning import MAX_TOOL_OUTPUT_CHARS
 from starkeep.memory.places import after_step, locate_logged
+from starkeep.memory.recording import Prepared, Tally
 from starkeep.store import hooks, messages, sessions
-from starkeep.store.hooks import Sighting
+from starkeep.store.hooks import Hooked, Sighting
 
 # A host logs a message within moments of calling the hook for it.
 _SAME_MOMENT = timedelta(minutes=1)
@@ -55,15 +59,22 @@ class Capture:
         self.saved = 0
         """How many memories came of it."""
 
+    @cached_property
+    def left(self) -> Hooked:
+        """What the session's earlier hooks left for this one."""
+        return hooks.get(self._db, self._session)
+
     def said(self, speaker: str, text: str, turn: str) -> str:
         """Record what the person or the model has just said, and return the message's id."""
         if not text:
             return ""
         prefix = Occurrences.prefix(speaker, text)
+        ready = _prepared(Message(prefix, self._session, speaker, text))
         with self._db.writing():
             message_id = self._identify(prefix, turn)
+            ready = ready._replace(message=replace(ready.message, message_id=message_id))
             hooks.add_sightings(self._db, self._session, [Sighting(message_id, True, turn)])
-            self._store(self.workspace, [Message(message_id, self._session, speaker, text)])
+            self._store(self.workspace, [Message(message_id, self._session, speaker, text)], ready)
         return message_id
 
     def tool(self, outcome: Outcome) -> None:
@@ -73,7 +84,7 @@ class Capture:
             message = Message(
                 message_id, self._session, TOOL, text, None, call.tool, outcome.failed
             )
-            self._store(self.workspace, [message])
+            self._store(self.workspace, [message], _prepared(message))
         self.changed(outcome.files)
 
     def changed(self, paths: list[str]) -> None:
@@ -85,7 +96,7 @@ class Capture:
         """Record what the log has gained since it was last read, as far as time allows."""
         # Another machine can have another log of this session at the same path.
         log_id = digest(f"{self._db.machine}{source.path}")[:16]
-        read = hooks.get(self._db, self._session)
+        read = self.left
         is_same = read.log == log_id and read.log_bytes <= source.size
         start = source.offset = read.log_bytes if is_same else 0
         # A log that cannot be read must not cost the turn what the event itself says.
@@ -125,6 +136,7 @@ class Capture:
         stored, last = {}, []
         if cursor := sessions.find(self._db, self.workspace.id, self._session):
             stored = hooks.times(self._db, cursor.number, prefix)
+        if cursor and stored:
             end = messages.key_of(cursor.number, cursor.positions + 1)
             last = [message.message_id for message in messages.before(self._db, end, 1).values()]
         recent = to_micros(moment() - _SAME_MOMENT)
@@ -164,39 +176,58 @@ class Capture:
             elif isinstance(item, Message) and item.session == self._session:
                 yield self._logged_folder, item
 
-    def _store(self, workspace: Workspace, items: list[Message | SessionDetails]) -> None:
-        """An id that is taken is the same message, in the words of whichever road came first."""
+    def _store(
+        self,
+        workspace: Workspace,
+        items: list[Message | SessionDetails],
+        ready: Prepared | None = None,
+    ) -> None:
+        """An id that is taken is the same message, in the words of whichever road came first.
+
+        A lone message can come `ready`, analysed before the write lock was taken.
+        """
         said = [item for item in items if isinstance(item, Message)]
         with self._db.writing():
-            known = self._stored_ids(workspace, said)
-            new = [_bounded(message) for message in said if message.id not in known]
-            self.saved += workspace.record(new).memories
+            cursor = sessions.find(self._db, workspace.id, self._session)
+            kept, branch = self._stored_ids(cursor, said), workspace.branch
+            is_described = cursor and hooks.is_described(
+                self._db, cursor.number, self._host, branch
+            )
+            if new := [ready or _prepared(message) for message in said if message.id not in kept]:
+                with workspace.writing(create=True) as writing:
+                    recording.record(writing, new, tally := Tally())
+                self.saved += tally.memories
+                if is_described and len(said) == len(items):
+                    return
+                cursor = sessions.find(self._db, workspace.id, self._session)
+                kept = self._stored_ids(cursor, said)
             # A change follows its tool's output, and is left out with it, as while off.
-            kept, is_kept = self._stored_ids(workspace, said), False
+            is_kept = False
             files: list[str] = []
             for item in items:
                 if isinstance(item, Message):
                     is_kept = item.id in kept
                 elif is_kept:
                     files += item.files
-            if kept:
+            if kept and (files or not is_described):
                 session = workspace.session(self._session)
-                session.describe(host=self._host, branch=workspace.branch, files=files)
+                session.describe(host=self._host, branch=branch, files=files)
 
-    def _stored_ids(self, workspace: Workspace, said: list[Message]) -> set[str]:
-        cursor = sessions.find(self._db, workspace.id, self._session)
+    def _stored_ids(self, cursor: sessions.Cursor | None, said: list[Message]) -> set[str]:
         ids = [message.id for message in said]
         return set(messages.hashes(self._db, cursor.number, ids) if cursor else ())
 
     def _workspace_of(self, folder: str) -> Workspace:
         if folder not in self._workspaces:
             place = after_step(locate_logged(self._launched_in, ""), locate_logged(folder, ""))
-            self._workspaces[folder] = Workspace(self._library, place)
+            self._workspaces[folder] = EventWorkspace(self._library, place)
         return self._workspaces[folder]
 
 
-def _bounded(message: Message) -> Message:
-    return replace(message, text=_ends_of(message.text)) if message.speaker == TOOL else message
+def _prepared(message: Message) -> Prepared:
+    if message.speaker == TOOL:
+        message = replace(message, text=_ends_of(message.text))
+    return recording.prepare(message, moment())
 
 
 def _ends_of(text: str) -> str:

@@ -130,7 +130,7 @@ class _Event:
 
     def _note_emptied_window(self) -> None:
         source = self._text("source")
-        if source == "compact" and hooks.get(self._db, self._session.name).compacting:
+        if source == "compact" and self._capture.left.compacting:
             # Codex starts such a session twice, and the first start may have given the block.
             hooks.note_compacting(self._db, self._session.name, False)
         elif source in ("compact", "clear") and self._session.status().state.told:
@@ -142,7 +142,7 @@ class _Event:
             hooks.note_compacting(self._db, self._session.name, announced)
 
     def _prompt(self) -> None:
-        if hooks.get(self._db, self._session.name).compacting:
+        if self._capture.left.compacting:
             # That compaction was cancelled, and must not be taken for the next one.
             hooks.note_compacting(self._db, self._session.name, False)
         prompt = self._format.typed(self._text("prompt")).strip()

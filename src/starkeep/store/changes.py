@@ -8,6 +8,8 @@ from starkeep.store.database import Database
 from starkeep.store.messages import key_of
 
 _NO_EDITS = ["recorded", "described", "used", "served", "distilled"]
+_ADDITIONS = [*_NO_EDITS, "created", "repeated", "linked", "unlinked"]
+_OTHERS_WORK, _LOSSES = ["task", "session", "proposal"], ["erased", "deleted", "undone", "fenced"]
 
 
 class Change(NamedTuple):
@@ -70,6 +72,18 @@ def any_edit_since(db: Database, sequence: int) -> bool:
     """Whether anything but talk and use has happened."""
     where = "sequence > ? AND NOT (action = ANY(?)) LIMIT 1"
     return bool(_select(db, where, sequence, _NO_EDITS))
+
+
+def any_upset_since(db: Database, sequence: int, task: str) -> bool:
+    """Whether that task has changed, or something may have been taken back, corrected or hidden.
+
+    What is merely new, and other sessions' work, can wait for a session's next turn.
+    """
+    where = (
+        "sequence > ? AND (object_id = ? OR action = ANY(?)"
+        " OR NOT (action = ANY(?) OR type = ANY(?))) LIMIT 1"
+    )
+    return bool(_select(db, where, sequence, task, _LOSSES, _ADDITIONS, _OTHERS_WORK))
 
 
 def erased_ids(db: Database) -> list[str]:

@@ -35,12 +35,14 @@ _READERS_PATIENCE_S = 5.0
 _IDLE_CONNECTIONS = 4
 _PAGE = 2000
 _ANSWERS_KEPT, _SHORT_ANSWER = 64, 16
+_MOST_UNSENT = 32
 _NOW = "extract(epoch FROM clock_timestamp())::bigint"
 _COMMITS_KEPT_S = 86_400
 _OWN_TABLE = "relkind = 'r' AND relnamespace = to_regnamespace(quote_ident(current_schema()))"
 _FAILURES = (psycopg.Error, TimeoutError, UnicodeEncodeError)
 
 _COMMENT_TEXT_OR_PLACE = re.compile(r"--[^\n]*|'[^']*'|\?")
+_UNSENDABLE = re.compile(r"[\0\ud800-\udfff]")
 _TYPES = {"TEXT": 'TEXT COLLATE "C"', "INTEGER": "BIGINT"}
 
 
@@ -69,7 +71,7 @@ class _Transaction:
     def read(self, sql: str, parameters: Sequence[object]) -> list[Row]:
         question = (sql, repr(parameters))
         if (rows := self.answers.get(question)) is None:
-            rows = _fetch(self.connection, sql, parameters)
+            rows = self.connection.fetch(sql, parameters)
             if len(self.answers) >= _ANSWERS_KEPT:
                 self.answers.clear()
             # The server's own tables and functions do change.
@@ -102,7 +104,7 @@ class PostgresDatabase(Database):
         try:
             if transaction := self.transaction:
                 if writes:
-                    return _fetch(self._writer(statement), statement, parameters)
+                    return self._writer(statement).fetch(statement, parameters)
                 self._use(transaction.connection)
                 return transaction.read(statement, parameters)
             if writes:
@@ -114,13 +116,30 @@ class PostgresDatabase(Database):
         except _FAILURES as error:
             raise self._explain(error) from error
 
+    def run(self, sql: str, *parameters: object) -> None:
+        if not self._put_off(sql, [parameters]):
+            self.rows(sql, *parameters)
+
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        if len(listed := list(rows)) < 2:
-            for row in listed:
-                self.run(sql, *row)
+        if not (listed := list(rows)) or self._put_off(sql, listed):
             return
         with self.writing(), self._explained():
-            self._writer(sql).statements.executemany(_dialect(sql)[0], listed)
+            (connection := self._writer(sql)).flush()
+            connection.statements.executemany(_dialect(sql)[0], listed)
+
+    def _put_off(self, sql: str, rows: Sequence[Sequence[object]]) -> bool:
+        """So that small writes cost the lock no round trips of their own.
+
+        One that the server refuses dooms the transaction, whenever that is heard.
+        """
+        transaction = self.transaction
+        if not transaction or self._is_patient or not sql.startswith(("INSERT", "UPDATE")):
+            return False
+        fits = len(transaction.connection.unsent) + len(rows) <= _MOST_UNSENT
+        if not (fits and all(_is_plain(value) for row in rows for value in row)):
+            return False
+        self._writer(sql).unsent += [(_dialect(sql)[0], row, None) for row in rows]
+        return True
 
     @property
     def transaction(self) -> _Transaction | None:
@@ -197,7 +216,7 @@ class PostgresDatabase(Database):
             connection.script(
                 f"DECLARE {cursor} CURSOR FOR SELECT {', '.join(columns)} FROM {table}"
             )
-            while rows := _fetch(connection, f"FETCH {_PAGE} FROM {cursor}", (), prepare=False):
+            while rows := connection.fetch(f"FETCH {_PAGE} FROM {cursor}", (), prepare=False):
                 yield from rows
             connection.script(f"CLOSE {cursor}")
 
@@ -307,7 +326,7 @@ class PostgresDatabase(Database):
             connection, is_new = self._address.connect(self._lock_timeout_s, patience_s), True
         try:
             if parameters is not None:
-                return connection, _fetch(self._use(connection), sql, parameters)
+                return connection, self._use(connection).fetch(sql, parameters)
             self._use(connection).script(sql)
             return connection, []
         except BaseException as error:
@@ -319,6 +338,7 @@ class PostgresDatabase(Database):
         return self._start(sql, parameters)
 
     def _give_back(self, connection: Connection) -> None:
+        connection.unsent.clear()
         status = connection.pgconn.transaction_status
         if status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
             with suppress(*_FAILURES):
@@ -341,11 +361,11 @@ class PostgresDatabase(Database):
         The transaction's own id would not do: after a crash the server can give it to another.
         """
         token, was_open = new_id("c"), not connection.closed
-        sql = f"INSERT INTO commits VALUES ('{token}', {_NOW}); COMMIT"
+        statements = [f"INSERT INTO commits VALUES ('{token}', {_NOW})", "COMMIT"]
         if token.endswith("00"):
-            sql = f"DELETE FROM commits WHERE time < {_NOW} - {_COMMITS_KEPT_S}; {sql}"
+            statements.insert(0, f"DELETE FROM commits WHERE time < {_NOW} - {_COMMITS_KEPT_S}")
         try:
-            self._use(connection).script(sql)
+            self._use(connection).script(*statements)
         except _FAILURES as error:
             if not (was_open and connection.closed and self._was_committed(token)):
                 raise self._explain(error) from error
@@ -418,8 +438,8 @@ class PostgresDatabase(Database):
         return error
 
 
-def _fetch(
-    connection: Connection, sql: str, parameters: Sequence[object], prepare: bool | None = None
-) -> list[Row]:
-    cursor = connection.statements.execute(sql, parameters, prepare=prepare)
-    return cursor.fetchall() if cursor.rownumber is not None else []
+def _is_plain(value: object) -> bool:
+    """Whether the driver is sure to take it, and it cannot change while it waits."""
+    if isinstance(value, str):
+        return not _UNSENDABLE.search(value)
+    return value is None or isinstance(value, int | float | bytes)

@@ -1,7 +1,10 @@
 """Connecting to PostgreSQL, with a deadline on every answer and no password in any message."""
 
+import logging
 import math
 import time
+from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 import psycopg
@@ -27,6 +30,9 @@ _SETTINGS = {f"tcp_{name}": str(value) for name, value in _KEEPALIVES.items()} |
     "enable_mergejoin": "off",
     "jit": "off",
 }
+
+# It would print a second word on a failure that is raised anyway, and a hook must print none.
+logging.getLogger("psycopg").addHandler(logging.NullHandler())
 
 
 class Address:
@@ -100,6 +106,8 @@ class Connection(psycopg.Connection[Row]):
         if self.info.parameter_status("server_encoding") != "UTF8":
             raise StoreUnavailableError(f"{place} must be created with ENCODING 'UTF8'.")
         self.patience_s = patience_s
+        self.unsent: list[tuple[str, Sequence[object], bool | None]] = []
+        """Writes whose answer no one needs. They travel with the next statement."""
         # As in SQLite, every whole number has 64 bits, and a flag is a number.
         for kind in (int, bool):
             self.adapters.register_dumper(kind, Int8BinaryDumper)
@@ -114,9 +122,30 @@ class Connection(psycopg.Connection[Row]):
             " WHERE current_setting('synchronous_commit') = 'off'"
         )
 
-    def script(self, sql: str) -> None:
+    def fetch(
+        self, sql: str, parameters: Sequence[object], prepare: bool | None = None
+    ) -> list[Row]:
+        self.unsent.append((sql, parameters, prepare))
+        self.flush()
+        return self.statements.fetchall() if self.statements.rownumber is not None else []
+
+    def script(self, *statements: str) -> None:
         """Several statements in one round trip."""
-        self.statements.execute(sql, prepare=False, binary=False)
+        if self.unsent:
+            self.unsent += [(sql, (), False) for sql in statements]
+            self.flush()
+        else:
+            self.statements.execute("; ".join(statements), prepare=False, binary=False)
+
+    def flush(self) -> None:
+        sending, self.unsent = self.unsent, []
+        try:
+            with self.pipeline() if len(sending) > 1 else nullcontext():
+                for sql, parameters, prepare in sending:
+                    self.statements.execute(sql, parameters, prepare=prepare)
+        except psycopg.errors.PipelineAborted as error:
+            # It says only that an earlier statement failed.
+            raise error.__context__ or error from None
 
     def wait(self, gen: PQGen[Answer], *arguments: Any, **options: Any) -> Answer:
         return super().wait(self._until_silent(gen), *arguments, **options)
