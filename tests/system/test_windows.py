@@ -103,3 +103,12 @@ def test_an_index_that_is_held_is_not_taken_for_a_damaged_one(tmp_path, pattern)
 def test_an_error_of_windows_is_not_taken_for_a_closed_pipe():
     assert is_closed_pipe(OSError(errno.EINVAL, "Invalid argument"))
     assert not is_closed_pipe(OSError(0, "The request is not supported", None, 50))
+
+
+def test_a_folder_goes_once_its_files_are_let_go(tmp_path):
+    (folder := tmp_path / "index").mkdir()
+    with (folder / "segment").open("w") as reader:
+        assert not files.remove_folder(folder, patience_s=0.05)
+        threading.Timer(0.2, reader.close).start()
+        assert files.remove_folder(folder)
+    assert not folder.exists()

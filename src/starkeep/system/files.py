@@ -35,6 +35,22 @@ def remove(path: Path, patience_s: float = _PATIENCE_S) -> None:
     _when_let_go(attempt, patience_s)
 
 
+def remove_folder(path: Path, patience_s: float = _PATIENCE_S) -> bool:
+    """As much of it as will go. Return whether it is gone."""
+    # Slow to import, and a turn never needs it.
+    import shutil
+
+    def attempt() -> None:
+        shutil.rmtree(path, ignore_errors=True)
+        if path.exists():
+            raise PermissionError(path)
+
+    with suppress(PermissionError):
+        _when_let_go(attempt, patience_s)
+        return True
+    return False
+
+
 def put_in_place(draft: Path, path: Path) -> None:
     """Rename a finished file so that it outlasts a power cut."""
     _when_let_go(lambda: _flush(draft, os.O_RDWR))
