@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import shutil
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from starkeep.hosts.hook import LIMIT_VARIABLE
 from starkeep.hosts.hook_events import CODEX, EVENTS, PYTHON_ARGUMENTS
+from starkeep.hosts.setup_commands import hook_handler
 
 TOOLS = Path(__file__).parents[2] / "tools" / "node_modules" / ".bin"
 _CONFIG = """\
@@ -113,7 +113,7 @@ class Codex:
 
     def register_hooks(self, *, without=()):
         words = [sys.executable, *PYTHON_ARGUMENTS, "hook", CODEX, "--home", str(self.home)]
-        command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        command = hook_handler(CODEX, words)["command"]
         hooks = {
             # A busy machine must not make Codex give up on a hook.
             each.event: [{"hooks": [{"type": "command", "command": command, "timeout": 60}]}]

@@ -1,11 +1,10 @@
 """What the model and the person get from the hook."""
 
-import shutil
-
 import pytest
 
 from starkeep.hosts import health
 from starkeep.recall import library
+from starkeep.system.files import remove_folder
 from tests.hosts.hook_support import CONSTRAINTS, Claude, bind, has_constraints
 from tests.support import chat
 
@@ -128,7 +127,7 @@ def test_a_prompt_never_indexes_and_another_event_does(claude, keep, shop, monke
     shop.record(chat("old", *(f"Note {n} is about gardening." for n in range(300))))
     shop.remember(FACT)
     keep.library.close()
-    shutil.rmtree(keep.home / "index")
+    assert remove_folder(keep.home / "index")
 
     assert FACT in claude.prompt(QUESTION)
     assert "starkeep reindex" in claude.shown

@@ -15,13 +15,14 @@ from starkeep.recall.shelf import Shelf
 from starkeep.store import passages
 from starkeep.store.database import Database, Row
 from starkeep.store.passages import ShelfRow
-from starkeep.system.files import FOLDER_MODE
+from starkeep.system.files import FOLDER_MODE, remove_folder
 
 # Below this, reading the tail on each search costs less than committing to the index.
 LONG_TAIL = 256
 # While much is being written, fewer and larger commits are faster.
 BULK_TAIL = 20_000
 _BATCH = 5000
+_SWEEP_PATIENCE_S = 0.1
 
 Progress = Callable[[int], None]
 
@@ -89,18 +90,14 @@ class Library:
 
     def sweep(self) -> bool:
         """Delete the folders that the store no longer names. Return whether all of them went."""
-        # Slow to import, and a turn never needs it.
-        import shutil
-
         self.close()
         # Listed first: a folder made after the store is read would look abandoned.
         folders = list(self._root.glob("i_*"))
         named = {row.folder for row in passages.shelves(self.db)}
         abandoned = [folder for folder in folders if folder.name not in named]
-        for folder in abandoned:
-            # Windows keeps files that another process has open; the next sweep gets them.
-            shutil.rmtree(folder, ignore_errors=True)
-        return not any(folder.exists() for folder in abandoned)
+        # Windows keeps files that another process has open; the next sweep gets them.
+        left = [folder for folder in abandoned if not remove_folder(folder, _SWEEP_PATIENCE_S)]
+        return not left
 
     def close(self) -> None:
         self.embeddings.release()
