@@ -8,7 +8,8 @@ TOOLS := tools/node_modules/.ready
 APP_TOOLS := dashboard/node_modules/.ready
 ON_POSTGRES := $(addprefix tests/,postgres store tasks context memory/test_scopes.py \
 	memory/test_workspaces.py tools/test_scopes.py forgetting/test_erasing.py \
-	formats/test_undo.py embeddings/test_reach.py server/test_graph.py)
+	formats/test_undo.py embeddings/test_reach.py embeddings/test_ranking.py \
+	server/test_graph.py server/test_browsing.py)
 
 .PHONY: fit-meaning bench-meaning test soak test-postgres lint dashboard chromium demo bench bench-peers charts dist fit lock
 

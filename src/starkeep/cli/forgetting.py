@@ -141,6 +141,8 @@ def _preview_lines(run: Invocation, preview: "Erased") -> Iterator[Line]:
 
 def _traces(erased: "Erased") -> Iterator[Line]:
     yield from fields("Files", ([path] for path in erased.files))
+    if erased.backup:
+        yield field("Backup", "A clean one replaces the older backups: ", erased.backup)
     yours = (" may still hold it, and is yours to delete", WARNING)
     yield from fields("Outside", ([path, yours] for path in erased.outside))
     later = (" and your other machines hold it until each has run starkeep sync", WARNING)
@@ -154,7 +156,7 @@ def _report(run: Invocation, erased: "Erased", heading: Line) -> None:
         run.answer(_plain(erased, preview=False), [Line("It can no longer be read."), *lines])
         raise ErasePendingError(
             "A file may still hold its bytes. Close other programs that use the store, "
-            "then run: starkeep erase"
+            "see that the disk has room, then run: starkeep erase"
         )
     run.answer(_plain(erased, preview=False), [heading, *lines])
 
