@@ -44,7 +44,7 @@ class Intake:
         self.knew = book.latest_erasures(self.home)
         self.reach = Reach()
         """What the other machine has erased and this one still has."""
-        self._carrier = "" if machine == share.machine else machine
+        self.carrier = "" if machine == share.machine else machine
         self._cut: list[Entry] = []
 
     def entry(self, line: Line, local_id: str) -> Entry:
@@ -82,9 +82,9 @@ class Intake:
             merge.stamp_widened(self.knew)
             if merge.is_news:
                 entry.unsent = not merge.is_theirs
-                entry.carrier = self._carrier * merge.is_theirs
+                entry.carrier = self.carrier * merge.is_theirs
                 # A file of this machine's that it does not know of is from a store since replaced.
-                entry.unsent |= not self._carrier
+                entry.unsent |= not self.carrier
                 self.counts.received += merge.values != merge.mine
         syncing.put_entries(self.db, [merge.entry for merge in merges])
 
@@ -107,7 +107,7 @@ class Intake:
             entry.cut()
         elif is_new:
             entry.renew_salt()
-            entry.carrier, entry.unsent = self._carrier, not self._carrier
+            entry.carrier, entry.unsent = self.carrier, not self.carrier
         entry.salts = entry.salts or [line.version.salt]
         syncing.put_entries(self.db, [entry])
 

@@ -14,7 +14,7 @@ from starkeep.memory.recording import Prepared, Tally
 from starkeep.store import erasing, exclusions, exporting, messages, receipts, sessions, syncing
 from starkeep.store.database import Database
 from starkeep.store.syncing import ALIAS, Entry
-from starkeep.sync import echoes, parts
+from starkeep.sync import echoes, parts, stand_ins
 from starkeep.sync.intake import Intake
 from starkeep.sync.ledger import CLASH
 from starkeep.sync.lines import Line
@@ -114,6 +114,13 @@ def _match_twins(intake: Intake, said: list[StoredMessage], by_key: dict[str, En
             elif message.message_id in taken:
                 clashing.add(message.id)
             taken.add(message.message_id)
+        unmatched = [m for m in own if m.id not in by_key and m.id not in clashing]
+        pairs = stand_ins.paired(intake, cursor.number, unmatched) if cursor else []
+        entries = syncing.by_local_ids(db, [twin.id for _, twin, _ in pairs]) | entries
+        for message, twin, aliases in pairs:
+            first = Entry(message.id, intake.home, "message", twin.id)
+            by_key[message.id] = entries.setdefault(twin.id, first)
+            _note_aliases(db, by_key[message.id], aliases)
         if cursor and (cut := [m for m in own if m.message_id == m.id and ERASED in m.text]):
             _match_cut(db, cursor.number, cut, by_key)
     return clashing
