@@ -103,3 +103,10 @@ def test_a_task_is_not_completed_under_a_contract_that_no_one_accepted(desk, lap
     laptop.shop.tasks.update(task.id, acceptance=["CI passes", "Docs are updated"])
     settle(desk, laptop)
     assert [each.shop.tasks.get(task.id).status for each in (desk, laptop)] == ["verifying"] * 2
+
+
+def test_every_machine_is_told_of_a_conflict_once(desk, laptop, frost, machine):
+    desk.shop.remember("Frost alert at 1 C", replaces=frost)
+    laptop.shop.remember("Frost alert at 3 C", replaces=frost)
+    shed = machine("shed")
+    assert [m.sync().conflicts for m in (desk, laptop, desk, shed, laptop)] == [0, 1, 1, 1, 0]

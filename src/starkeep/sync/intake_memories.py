@@ -253,7 +253,8 @@ def _meet_namesakes(intake: Intake, memory: Memory) -> None:
         if any(getattr(other, name) != getattr(memory, name) for name in place):
             continue
         # A kept side can arrive while the memory that it lost to still has its words here.
-        if any(memories.revisions(db, m.id)[0].action == _KEPT_SIDE for m in (memory, other)):
+        origins = {memories.revisions(db, m.id)[0].action for m in (memory, other)}
+        if _KEPT_SIDE in origins:
             continue
         statuses, is_twin = {memory.status, other.status}, _words_of(other) == _words_of(memory)
         if is_twin and statuses == {ACTIVE}:
@@ -264,7 +265,9 @@ def _meet_namesakes(intake: Intake, memory: Memory) -> None:
             set_status(intake.writing, [memory.id, other.id], FORGOTTEN)
             return
         is_own = not any(entry.carrier for entry in syncing.by_keys(db, [other.id]).values())
-        if is_own and statuses == {ACTIVE} and memory.title and other.title == memory.title:
+        # The passages of an imported file share the heading that they stood under.
+        is_namesake = memory.title and other.title == memory.title and "imported" not in origins
+        if is_own and statuses == {ACTIVE} and is_namesake:
             _flag(intake, memory.id, other.id)
 
 
@@ -307,7 +310,10 @@ def take_link(intake: Intake, line: Line) -> None:
         if mine:
             intake.writing.unlink(mine["source"], mine["target"])
         if merged:
-            intake.writing.link(from_plain(Link, merged))
+            intake.writing.link(link := from_plain(Link, merged))
+            if link.kind == CONFLICTS and not (mine and mine["kind"] == CONFLICTS):
+                pair = memories.by_ids(db, [link.source, link.target]).values()
+                intake.counts.conflicts += all(memory.status == ACTIVE for memory in pair)
         if mine and merge.is_cut:
             intake.note_cut(merge)
     intake.done([merge])
