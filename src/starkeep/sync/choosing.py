@@ -11,7 +11,7 @@ from starkeep.domain.ids import derived_id, digest, new_id
 from starkeep.domain.workspaces import WorkspaceRecord
 from starkeep.formats.exported import ExportedWorkspace
 from starkeep.memory.cleaning import clean
-from starkeep.memory.places import REMOTE
+from starkeep.memory.places import FOLDER, REMOTE
 from starkeep.recall.library import Library
 from starkeep.store import syncing, workspaces
 from starkeep.store.database import Database
@@ -113,11 +113,14 @@ def add(db: Database, folder: Path, workspace_id: str, offer: Offer | None) -> N
 
 
 def _first_id(db: Database, folder: Path, workspace_id: str) -> str:
-    """Machines that share one repository before seeing each other's files choose the same."""
-    remote = min(_remotes(set(workspaces.keys_of(db, workspace_id))), default="")
-    share_id = derived_id("w", remote) if remote else masked_id(workspace_id)
-    erased = {share.id for share in syncing.shares(db) if share.erased}
-    while share_id in erased or ShareFolder(folder, share_id).is_erased:
+    """Machines that have not seen each other's files choose the same, where `matching` would."""
+    keys, shares = set(workspaces.keys_of(db, workspace_id)), syncing.shares(db)
+    remote = min(_remotes(keys), default="")
+    key = remote or min((key for key in keys if key.startswith(FOLDER)), default="")
+    share_id = derived_id("w", key) if key else masked_id(workspace_id)
+    # Another project may have had this path before.
+    used = {share.id for share in shares if share.erased or (key and not remote)}
+    while share_id in used or ShareFolder(folder, share_id).is_erased:
         share_id = derived_id("w", share_id)
     return share_id
 
