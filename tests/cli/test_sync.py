@@ -40,3 +40,25 @@ def test_stats_and_tidy_show_what_uses_the_disk(cli):
     assert sum(cli.json("stats")["disk"].values()) > 0
     assert "Disk" in cli("stats")
     assert cli.json("tidy")["aged_out"] == 0
+
+
+def test_a_refused_sync_makes_no_folder_and_stopping_says_so(cli, tmp_path):
+    cli.save("Frost alert at 2 C")
+    cli("sync", tmp_path / "shared")
+    assert "already syncs" in cli.error("sync", tmp_path / "typo")
+    assert not (tmp_path / "typo").exists()
+    assert "Stopped syncing" in cli("sync", tmp_path / "shared", "--stop")
+
+
+def test_a_tasks_other_side_is_not_shown_as_a_models_proposal(cli, tmp_path, monkeypatch):
+    folder, task_id = tmp_path / "shared", cli.json("task", "new", "Billing")["id"]
+    for home in ("home", "other"):
+        monkeypatch.setenv("STARKEEP_HOME", str(tmp_path / home))
+        cli("sync", folder)
+        cli("task", "update", task_id, "--next", f"Work at {home}")
+    for home in ("other", "home"):
+        monkeypatch.setenv("STARKEEP_HOME", str(tmp_path / home))
+        cli("sync", folder)
+    shown = cli("review")
+    assert [text in shown for text in ("Billing", "at home", "at other")] == [True] * 3
+    assert "model" not in shown

@@ -9,6 +9,7 @@ from starkeep.store import syncing
 from starkeep.sync import choosing, exchange
 from starkeep.sync.choosing import Offer
 from starkeep.sync.exchange import Progress, SyncReport
+from starkeep.system.files import create_private_folder
 
 if TYPE_CHECKING:
     from starkeep.api.workspace import Workspace
@@ -20,8 +21,8 @@ class SyncFolder:
     def __init__(self, library: Library, path: str) -> None:
         self._library, self._db, self._given = library, library.db, path
 
-    def _path(self, *, create: bool = False) -> Path:
-        return exchange.checked_folder(self._library, self._given, create=create)
+    def _path(self, *, may_be_new: bool = False) -> Path:
+        return exchange.checked_folder(self._library, self._given, may_be_new=may_be_new)
 
     @property
     def is_used(self) -> bool:
@@ -40,7 +41,7 @@ class SyncFolder:
         `join` names another, by id or name. Without `apart`, one that joins none is refused if the
         folder has others that it might have been meant to join.
         """
-        folder = self._path(create=True)
+        folder = self._path(may_be_new=True)
         found = choosing.offers(self._db, folder)
         with workspace.writing(create=True) as writing:
             home = writing.reader.workspace_id
@@ -54,12 +55,14 @@ class SyncFolder:
                     "NAME if it is one of them, --add to share it beside them, or --all for all."
                 )
             choosing.add(self._db, folder, home, offer)
+            _ensure(folder)
 
     def add_all(self) -> None:
         """Choose every workspace here that is not sealed, and every one in the folder."""
-        folder = self._path(create=True)
+        folder = self._path(may_be_new=True)
         with self._db.writing():
             choosing.add_all(self._db, folder)
+            _ensure(folder)
 
     def remove(self, workspace: "Workspace") -> None:
         """The next sync takes this machine's files of it away. Every store keeps what it has."""
@@ -71,3 +74,8 @@ class SyncFolder:
         if not self.is_used:
             raise InvalidInputError(f"No workspace is chosen for {folder}. Add one first.")
         return exchange.sync(self._library, folder, progress)
+
+
+def _ensure(folder: Path) -> None:
+    if not folder.exists():
+        create_private_folder(folder)

@@ -42,7 +42,8 @@ def sync(
         shared.add(run.workspace, join=join or "", apart=add or shared.is_used)
     with progress_bar(quiet=run.json) as progress:
         report = shared.sync(lambda done: progress(f"Synced {counted(done, 'record')}", done, None))
-    run.answer(to_plain(report), _lines(report))
+    stopped = [Line(("Stopped syncing ", GOOD), run.workspace.path)] if stop else []
+    run.answer(to_plain(report), [*stopped, *_lines(report)])
 
 
 def _lines(report: "SyncReport") -> Iterator[Line]:
@@ -52,6 +53,8 @@ def _lines(report: "SyncReport") -> Iterator[Line]:
     yield from fields("Workspaces", ([path] for path in report.workspaces))
     yield from fields("Sealed", ([f"{path} was not synced"] for path in report.withheld))
     yield from fields("Not synced", ([f"{o.name} ({o.id})"] for o in report.offered))
+    if report.offered:
+        yield Line("To sync one of those too, run this in its project with --add or --join NAME.")
     yield from fields("Skipped", ([f"{why}: {n:,}"] for why, n in report.skipped.most_common()))
     yield from fields("Unreadable", ([(problem, WARNING)] for problem in report.problems))
     if report.waiting:

@@ -18,7 +18,6 @@ from starkeep.sync.ledger import Ledger
 from starkeep.sync.receiving import Receiver
 from starkeep.sync.scanning import scan
 from starkeep.sync.sending import Sender
-from starkeep.system.files import create_private_folder
 
 Progress = Callable[[int], None]
 """Called with the number of records sent and received so far."""
@@ -40,15 +39,14 @@ class SyncReport(Counts):
     """As for an erase: files in the home may hold erased bytes until `finish_erasing` succeeds."""
 
 
-def checked_folder(library: Library, given: str, *, create: bool) -> Path:
+def checked_folder(library: Library, given: str, *, may_be_new: bool) -> Path:
     if not given.strip():
         raise InvalidInputError("Name the folder to sync through.")
     folder, home = Path(given).expanduser().resolve(), library.home.resolve()
     if folder.is_relative_to(home):
         raise InvalidInputError(f"{folder} is inside Starkeep's home. Choose a folder outside it.")
-    if create and folder.parent.is_dir() and not folder.exists():
-        create_private_folder(folder)
-    if not folder.is_dir():
+    is_new = may_be_new and folder.parent.is_dir() and not folder.exists()
+    if not (is_new or folder.is_dir()):
         raise BadFileError(f"There is no folder {folder}. If it is on a drive, connect that first.")
     return folder
 
