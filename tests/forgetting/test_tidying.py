@@ -7,6 +7,7 @@ from starkeep.domain.clock import moment
 from starkeep.domain.messages import AGED_OUT
 from starkeep.forgetting import tidying
 from starkeep.store import changes
+from tests.samples import SAMPLES
 from tests.store.support import exported, save_export
 from tests.support import NOW, chat, texts
 
@@ -96,3 +97,9 @@ def test_disk_use_adds_up_and_shows_what_tidying_gives_back(keep, shop):
     assert used.get("tool output", used.get("database")) > 1_300_000 < used["backups"]
     keep.tidy(now=LATER)
     assert sum(keep.disk_use().values()) < sum(used.values()) - 1_300_000
+
+
+def test_what_the_person_attached_to_a_chat_does_not_age_out(keep):
+    keep.import_files(SAMPLES / "claude-ai")
+    assert keep.tidy(now=LATER + 900 * DAY) == 0
+    assert "North field pH 6.4" in str(exported(keep))

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from starkeep.domain.clock import moment, to_micros
-from starkeep.domain.messages import AGED_OUT, OWNER_SESSION, SUMMARY
+from starkeep.domain.messages import AGED_OUT, ATTACHMENT, OWNER_SESSION, SUMMARY
 from starkeep.store import erasing
 from starkeep.store.database import Database
 
@@ -34,14 +34,14 @@ def note(db: Database, tidying: Tidying) -> None:
 def age_tool_output(
     db: Database, workspace_id: str, before: int, cited: list[str], limit: int
 ) -> int:
-    """Not what a memory quotes or a task cites, the owner's notes, or a conversation's summary."""
+    """Not what a memory quotes or a task cites, the owner's notes and files, or a summary."""
     keys = db.column(
-        f"SELECT key FROM messages m WHERE {_UNAGED} AND time < ? AND tool <> ?"
+        f"SELECT key FROM messages m WHERE {_UNAGED} AND time < ? AND NOT (tool = ANY(?))"
         " AND status <> 'erased' AND NOT (id = ANY(?))"
         " AND NOT EXISTS (SELECT 1 FROM quotes WHERE message = m.key)"
         " AND EXISTS (SELECT 1 FROM sessions WHERE number = m.session"
         " AND workspace_id || '' = ? AND name <> ?) ORDER BY time LIMIT ?",
-        *(before, SUMMARY, cited, workspace_id, OWNER_SESSION, limit),
+        *(before, [SUMMARY, ATTACHMENT], cited, workspace_id, OWNER_SESSION, limit),
     )
     db.run("UPDATE messages SET text = ? WHERE key = ANY(?)", AGED_OUT, keys)
     return len(keys)

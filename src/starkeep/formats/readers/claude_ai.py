@@ -7,7 +7,7 @@ from functools import partial
 
 from starkeep.domain.clock import EPOCH
 from starkeep.domain.errors import InvalidInputError
-from starkeep.domain.messages import ASSISTANT, TOOL, USER, Message, SessionDetails
+from starkeep.domain.messages import ASSISTANT, ATTACHMENT, TOOL, USER, Message, SessionDetails
 from starkeep.formats.fields import as_record, as_records, as_text, as_time
 from starkeep.formats.readers.chats import ABANDONED, EMPTY_CHAT, branch_to, conversations, leaves
 from starkeep.formats.reading import Item
@@ -49,7 +49,7 @@ def _conversation(modified: datetime, record: Record) -> Iterator[Item]:
         for number, file in enumerate(as_records(message.get("attachments")), 1):
             if content := as_text(file.get("extracted_content")).strip():
                 text = f"{as_text(file.get('file_name'))}\n{content}".strip()
-                yield Message(f"{key}-{number}", details.name, TOOL, text, time, "attachment")
+                yield Message(f"{key}-{number}", details.name, TOOL, text, time, ATTACHMENT)
     yield from [ABANDONED] * len(said)
 
 
