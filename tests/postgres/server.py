@@ -1,11 +1,13 @@
 """A throwaway PostgreSQL server on loopback. Run as a program, it installs one if there is none."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
@@ -16,29 +18,42 @@ PASSWORD, _ESCAPED = "quince@/42 jam", "quince%40%2F42%20jam"
 _IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 # PostgreSQL refuses to run as root.
 _AS_USER = {"user": "nobody"} if _IS_ROOT else {}
+_OLDEST = 15
 _FROM_CONDA = Path(sys.prefix, "postgres")
 
 
 def _installed() -> Path | None:
     on_path = shutil.which("initdb")
     folders = [Path(on_path).resolve().parent] if on_path else []
-    folders += [*sorted(Path("/usr/lib/postgresql").glob("*/bin"))[::-1], _FROM_CONDA / "bin"]
-    return next((folder for folder in folders if shutil.which("initdb", path=folder)), None)
+    folders += [*Path("/usr/lib/postgresql").glob("*/bin"), _FROM_CONDA / "bin"]
+    return next((folder for folder in folders if _version(folder) >= _OLDEST), None)
+
+
+def _version(folder: Path) -> int:
+    """Of the server. A folder can hold the client's programs alone, even `initdb`."""
+    if not (program := shutil.which("postgres", path=folder)):
+        return 0
+    return int(re.findall(rb"\d+", subprocess.check_output([program, "--version"]))[0])
+
+
+def _installers() -> Iterator[list[str]]:
+    if _IS_ROOT and shutil.which("apt-get"):
+        # One unreachable source fails the update, though the others may do.
+        yield ["apt-get", "update", "-qq"]
+        yield ["apt-get", "install", "-qqy", "--no-install-recommends", "postgresql"]
+    if conda := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
+        create = [conda, "create", "-qy", "-p", str(_FROM_CONDA), "--override-channels"]
+        yield [*create, "-c", "conda-forge", "postgresql"]
 
 
 def programs() -> Path:
-    """The folder that holds the server's programs."""
-    if not _installed():
-        if _IS_ROOT and shutil.which("apt-get"):
-            quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-            subprocess.run(["apt-get", "update", "-qq"], check=True)
-            subprocess.run(["apt-get", "install", "-qqy", "postgresql"], check=True, env=quiet)
-        elif conda := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
-            create = [conda, "create", "-qy", "-p", str(_FROM_CONDA), "--override-channels"]
-            subprocess.run([*create, "-c", "conda-forge", "postgresql"], check=True)
-    if folder := _installed():
-        return folder
-    raise RuntimeError("Install PostgreSQL 15 or later, and put its initdb on the PATH.")
+    """The folder that holds the server's programs. Debian's may be too old, or out of reach."""
+    installers = _installers()
+    while not (folder := _installed()):
+        if not (command := next(installers, None)):
+            raise RuntimeError(f"Install PostgreSQL {_OLDEST} or later, with initdb on the PATH.")
+        subprocess.run(command, check=False, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
+    return folder
 
 
 class Server:
@@ -51,6 +66,14 @@ class Server:
             self.port = probe.getsockname()[1]
 
     def __enter__(self) -> "Server":
+        try:
+            self._create()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def _create(self) -> None:
         (self.folder / "password").write_text(PASSWORD)
         if _IS_ROOT:
             for path in (self.folder, self.folder / "password"):
@@ -69,7 +92,6 @@ class Server:
         self.administer(f"CREATE ROLE keeper LOGIN PASSWORD '{PASSWORD}'")
         collation = "TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'"
         self.administer(f"CREATE DATABASE starkeep OWNER keeper {collation}", "postgres")
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.stop("immediate")
@@ -98,7 +120,9 @@ class Server:
 
     def _run(self, program: str, *arguments: str) -> None:
         command = [self._programs / program, *arguments]
-        subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL, **_AS_USER)
+        # On macOS the server will not start without a locale.
+        options = {"env": os.environ | {"LC_ALL": "C"}, "stdout": subprocess.DEVNULL} | _AS_USER
+        subprocess.run(command, cwd=self.folder, check=True, **options)
 
 
 if __name__ == "__main__":

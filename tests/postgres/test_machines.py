@@ -9,8 +9,9 @@ from starkeep import Keep
 from starkeep.api import keep as keep_module
 from starkeep.cli import main
 from starkeep.domain.errors import StoreUnavailableError
+from starkeep.forgetting import following
 from starkeep.hosts.doctor import examine
-from starkeep.store import changes, location, passages
+from starkeep.store import backups, changes, location, passages
 from tests.hosts.hook_support import Claude, run_hook
 from tests.store.support import chatter, save_export
 from tests.support import chat, texts
@@ -219,3 +220,25 @@ def test_commits_are_durable_even_where_the_url_says_otherwise(url, tmp_path):
     careless = f"{url}%20-csynchronous_commit%3Doff"
     with closing(Keep.open(tmp_path / "a", database=careless)) as keep:
         assert keep.library.db.value("SELECT current_setting('synchronous_commit')") == "on"
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_another_home_keeps_its_backup_until_someone_has_time_to_replace_it(
+    keep, shop, laptop, url, is_large, monkeypatch
+):
+    shop.remember(SECRET)
+    old = laptop.backup()
+    (export := laptop.home / "exports" / "all.jsonl").parent.mkdir()
+    save_export(laptop, export)
+    keep.erase_text("plumwhistle")
+    if is_large:
+        monkeypatch.setattr(following, "CHECKED_ON_OPENING_BYTES", 100_000)
+    Keep.open(laptop.home, database=url, indexing=False).close()
+    assert (backups.in_home(laptop.home), export.exists()) == ([old], False)
+    assert "erase_pending" in _codes_with(laptop.home, url, monkeypatch)
+    Keep.open(laptop.home).close()
+    assert old.exists() == is_large
+    laptop.finish_erasing()
+    [new] = backups.in_home(laptop.home)
+    assert b"plumwhistle" not in new.read_bytes()
+    assert "erase_pending" not in codes(laptop.home)

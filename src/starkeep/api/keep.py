@@ -272,10 +272,13 @@ class Keep:
         return erase.erase(self.library, workspaces.reader_in(None), plan, preview=preview)
 
     def finish_erasing(self) -> "Erased":
-        """Complete whatever erasing is pending. With none, this is one look-up."""
-        from starkeep.forgetting import erase
+        """Complete whatever erasing is pending. With none, this is quick."""
+        from starkeep.forgetting import erase, following
 
-        return erase.finish(self.library)
+        erased = erase.finish(self.library)
+        if self.library.db.is_shared:
+            following.follow(self.library.db, self.home, patient=True)
+        return erased
 
     def reindex(self, progress: Progress | None = None) -> None:
         """Rebuild every index from the store. Results stay the same."""

@@ -12,9 +12,11 @@ from starkeep.store import backups, changes, exclusions, location, passages
 from starkeep.store.database import Database
 from starkeep.store.schema import CHECKED_ON_OPENING_BYTES
 
+_BUT_BACKUPS = " but for backups"
 
-def follow(db: Database, home: Path, *, hasty: bool = False) -> None:
-    """A hasty caller leaves large exports to others."""
+
+def follow(db: Database, home: Path, *, hasty: bool = False, patient: bool = False) -> None:
+    """A hasty caller leaves backups and large exports. Backing up a large store takes patience."""
     mark, followed = backups.erasure_mark(db), location.read_note(home, _note_name(db))
     with closing(Library(db, home, indexing=False)) as library:
         is_swept = library.sweep()
@@ -22,11 +24,16 @@ def follow(db: Database, home: Path, *, hasty: bool = False) -> None:
         return
     # On first meeting a store, a home can hold no copy of it.
     if followed:
+        back_up = patient or (not hasty and db.size_bytes() <= CHECKED_ON_OPENING_BYTES)
+        if followed == mark + _BUT_BACKUPS and not back_up:
+            return
         exports = (path.stat().st_size for path in (home / "exports").rglob("*") if path.is_file())
         if hasty and sum(exports) > CHECKED_ON_OPENING_BYTES:
             return
-        if erase_files.remove_files(db, home, _stale_copies(db, home, mark)) or not is_swept:
+        left = erase_files.remove_files(db, home, _stale_copies(db, home, mark), back_up=back_up)
+        if left != backups.among(left) or not is_swept:
             return
+        mark += _BUT_BACKUPS * bool(left)
     # A full disk must not stop a search. This is only done again.
     with suppress(OSError):
         location.write_note(home, _note_name(db), mark)
