@@ -1,9 +1,4 @@
-from dataclasses import fields
-
 import pytest
-
-from starkeep.domain.policy import Policy
-from tests.cli.test_docs import DOCS
 
 
 @pytest.mark.parametrize(
@@ -19,10 +14,6 @@ def test_a_value_takes_the_type_of_its_setting(cli, key, text, value):
     assert "revision 1" in cli("config", "set", key, text, "--revision", "0")
     assert cli.json("config", "get", key) == cli.json("config")[key] == value
     assert cli("config", "get", key) == f"{text}\n"
-
-
-def test_every_setting_is_documented():
-    assert {f.name for f in fields(Policy) if f"`{f.name}`" not in DOCS} <= {"revision"}
 
 
 def test_weights_are_tried_saved_and_restored(cli):

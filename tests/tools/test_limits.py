@@ -31,8 +31,9 @@ def test_what_every_request_pays_is_small_flat_and_documented():
     assert not re.search(r"anyOf|oneOf|allOf|\$ref|additionalProp", json.dumps(definitions()))
     for tool in definitions():
         assert "object" not in [p["type"] for p in tool["parameters"]["properties"].values()]
-    manual = (Path(__file__).parents[2] / "docs" / "tools.md").read_text(encoding="utf-8")
-    assert f"{total:,} bytes" in manual
+    docs = Path(__file__).parents[2] / "docs"
+    assert f"{total:,} bytes" in (docs / "cost.md").read_text(encoding="utf-8")
+    manual = (docs / "tools.md").read_text(encoding="utf-8")
     assert all(f"| `{name}` |" in manual for name in TOOLS)
 
 
