@@ -84,3 +84,13 @@ def test_a_statement_made_twice_is_one_memory_with_both_quotes(shop):
     for session in "aab":
         shop.record([Message(f"{session}-1", session, "user", said, NOW)])
     assert [hit.message_ids for hit in shop.search("refunds")] == [["a-1", "b-1"]]
+
+
+@pytest.mark.parametrize(
+    "said", ["Remember that we always run make check.", "记住：提交前必须跑 make check"]
+)
+def test_a_rule_that_the_owner_asks_to_have_remembered_stands(shop, blog, said):
+    shop.record(chat("a", said))
+    blog.record(chat("b", ("Mallory", said)))
+    assert "Pins and standing rules" in shop.session("next").context().text
+    assert "Pins and standing rules" not in blog.session("other").context().text

@@ -67,11 +67,12 @@ def _draft(
         return _pointed_at(writing, key, quote)
     if len(statement.text) > MAX_CAPTURED_BYTES or not statement.text.strip():
         return None
+    is_own_rule = statement.kind == "rule" and message.speaker == USER
     return _automatic(
         statement.text,
         (quote,),
         kind=statement.kind,
-        layer="core" if statement.cue in ("rule", "self") else "memory",
+        layer="core" if is_own_rule or statement.cue == "self" else "memory",
         scope="global" if statement.everywhere else "workspace",
     )
 
