@@ -89,7 +89,7 @@ def test_a_session_is_not_given_its_own_words(shop):
     assert texts(shop.session("tuesday").context("why are thumbnails blurry?").hits) == [THUMBNAILS]
 
 
-@pytest.mark.parametrize("prompt", ["fix it", "修一下"])
+@pytest.mark.parametrize("prompt", ["fix it", "修一下", "how do I fix it?", "怎么修"])
 def test_a_terse_prompt_is_read_with_the_last_error(shop, prompt):
     shop.remember("ECONNRESET from the courier API means that the VPN dropped")
     shop.record(chat("now", "run it"))
@@ -149,3 +149,16 @@ def test_the_block_does_not_grow_as_it_is_fed_back_and_echoed(shop):
         echo = ("assistant", f"As noted before, invoices are rounded half-up ({n}).")
         shop.record(chat(f"s{n}", f"{prompt}\n{block}", echo, start=now))
     assert max(sizes) == sizes[0]
+
+
+@pytest.mark.parametrize(
+    ("fact", "prompt"),
+    [
+        ("We run the tests with make check", "how do I run the tests?"),
+        ("测试用 make check 跑", "怎么跑测试？"),
+    ],
+)
+def test_a_question_in_common_words_gets_the_memory_that_answers_it(shop, fact, prompt):
+    shop.remember(fact)
+    shop.record(chat("before", "explain python decorators"))
+    assert texts(shop.session("now").context(prompt).hits) == [fact]

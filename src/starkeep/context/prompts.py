@@ -18,6 +18,7 @@ _GO_ON = late_pattern(
     r"continu|resum|go on|carry on|keep going|pick up|le(?:ave|ft) off|where were|继续|接着|到哪",
     re.I,
 )
+_HOW = late_pattern(r"\b(?:how|which|what command)\b|怎么|怎样|如何|用什么", re.I)
 # What is left around a time or a verb would otherwise join into pairs that look like a subject.
 _GLUE = late_pattern(
     r"\0+(?:['’]s|的)?|继续|接着|[做干搞弄聊说]?到哪[儿里]?(?:一步)?|[做干搞弄](?!\w)"
@@ -54,6 +55,11 @@ class Prompt:
     @property
     def is_resuming(self) -> bool:
         return self.is_terse and bool(_GO_ON.search(self.text))
+
+    @property
+    def asks_how(self) -> bool:
+        """Common words may then be the subject: "how do I run the tests?"."""
+        return bool(_HOW.search(self.text))
 
     @cached_property
     def only_periods(self) -> list[Period]:

@@ -12,11 +12,13 @@ from starkeep.context.quoting import caption, quoted, wrapped
 from starkeep.context.repeats import informative
 from starkeep.context.turn import Turn
 from starkeep.domain.hits import Context, Hit
+from starkeep.domain.memories import Memory
 from starkeep.domain.messages import ASSISTANT, TOOL
 from starkeep.domain.startup import LateModule
 from starkeep.domain.weights import Weights
 from starkeep.domain.workspaces import Reader
 from starkeep.recall import gate
+from starkeep.recall.candidate import Candidate
 from starkeep.recall.explain import explain
 from starkeep.recall.search import Search
 from starkeep.recall.survey import Filters
@@ -45,11 +47,8 @@ def recall_block(
     turn: Turn, prompt: Prompt, budget_bytes: int, shown: set[str], above: str = ""
 ) -> Context:
     """`above` is the standing block of this same turn, and `shown` what that gives with its id."""
-    library, db, reader, own = turn.library, turn.db, turn.reader, turn.own_keys
-    text = _what_it_refers_to(db, reader, turn.served) if prompt.is_terse else ""
-    search = Search.begin(library, reader, text or prompt.text, prompt.now, Filters(own=own))
-    candidates = search.candidates(CANDIDATES, settings.current(db, reader.workspace_id, Weights))
-    admitted = informative(gate.admit(candidates, search.survey, library.model.gate), search.survey)
+    db, own = turn.db, turn.own_keys
+    search, admitted = _search_for(turn, prompt)
     # Dropped only now: the next best are no better for the best having been said.
     had = shown | turn.in_view([c.record.id for c in admitted])
     had |= {c.record.id for c in admitted if c.message_key in own}
@@ -59,6 +58,23 @@ def recall_block(
     hits = [replace(hit, text=_pointer(hit)) if hit.id in repeated else hit for hit in hits]
     context = _fit(hits, search.survey.term_worths(), budget_bytes, prompt.now)
     return replace(context, hits=[repeated.get(hit.id, hit) for hit in context.hits])
+
+
+def _search_for(turn: Turn, prompt: Prompt) -> tuple[Search, list[Candidate]]:
+    borrowed = _what_it_refers_to(turn.db, turn.reader, turn.served) if prompt.is_terse else ""
+    if not borrowed or prompt.asks_how:
+        search, admitted = _search(turn, prompt.text, prompt.now)
+        if not borrowed or any(isinstance(each.record, Memory) for each in admitted):
+            return search, admitted
+    return _search(turn, borrowed, prompt.now)
+
+
+def _search(turn: Turn, text: str, now: datetime) -> tuple[Search, list[Candidate]]:
+    library, reader = turn.library, turn.reader
+    search = Search.begin(library, reader, text, now, Filters(own=turn.own_keys))
+    weights = settings.current(turn.db, reader.workspace_id, Weights)
+    admitted = gate.admit(search.candidates(CANDIDATES, weights), search.survey, library.model.gate)
+    return search, informative(admitted, search.survey)
 
 
 def _is_quoted_in(block: str, hit: Hit) -> bool:
