@@ -2,13 +2,17 @@
 
 import random
 import shutil
+import sys
 
 import pytest
 
 from tests.faults import jobs
 from tests.faults.rig import SEED, faults, rounds
 
-pytestmark = pytest.mark.sqlite
+pytestmark = [
+    pytest.mark.sqlite,
+    pytest.mark.skipif(sys.platform == "win32", reason="Windows protects a mapped file"),
+]
 
 
 def delete_all(index, _old, _chance):
