@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from starkeep import Keep
+from tests.samples.nebula import with_graph
 from tests.support import NOW
 from tests.tools.support import done, hear, refused, say
 
@@ -37,6 +38,37 @@ def test_a_model_edits_links_merges_and_forgets_its_own_notes(shop, session):
 def test_a_save_closes_a_todo(shop, session):
     todo = shop.remember("Rotate the signing key", kind="todo")
     assert done(session, "save", text="It is rotated", closes="signing key")["closed"] == [todo.id]
+
+
+@pytest.mark.parametrize(
+    ("said", "closes"),
+    [
+        ("域名证书已经续费完成了", True),
+        ("域名证书续费失败了", False),
+        ("域名证书续费完成了吗？", False),
+        ("数据库已经迁移完成了", False),
+    ],
+)
+def test_only_the_persons_report_closes_a_shared_todo(keep, shop, session, said, closes):
+    with_graph(keep, shop)
+    say(session, said)
+    result = session.call("save", {"text": "证书续好了", "closes": "域名证书", "quote": said})
+    assert (result["ok"], "proposal" in result) == (closes, not closes)
+    assert (shop.show("m_todo01").memory.todo == "done") == closes
+
+
+def test_a_report_that_closes_a_todo_is_no_leave_to_rewrite_another_memory(keep, shop, session):
+    with_graph(keep, shop)
+    say(session, said := "域名证书已经续费完成了")
+    rewrite = {"title": "Staging database port", "text": "Use port 1"}
+    assert refused(session, "save", closes="域名证书", quote=said, **rewrite) == "proposed"
+
+
+def test_a_hit_names_a_layer_that_is_not_the_usual_one(shop, session):
+    shop.remember("Deploy with make ship", layer="command")
+    shop.remember("Deploy on Fridays never")
+    hits = done(session, "search", query="deploy")["hits"]
+    assert {hit.get("layer") for hit in hits} == {"command", None}
 
 
 def test_the_task_tools_carry_a_task_to_the_next_session(shop, session):

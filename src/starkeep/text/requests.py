@@ -4,6 +4,7 @@ import re
 
 from starkeep.domain.startup import late_pattern
 from starkeep.text.changes import find_changes, is_objection
+from starkeep.text.outcomes import reports_done
 from starkeep.text.prose import is_question
 from starkeep.text.subjects import Subject, read_decisions, telling_words
 from starkeep.text.terms import fold, term_set
@@ -55,7 +56,9 @@ _FILLER = term_set(
 
 
 def asks_to(action: str, sentence: str) -> bool:
-    """`action` is `forget`, `pin`, `unpin`, `merge` or `edit`."""
+    """`action` is `forget`, `pin`, `unpin`, `merge`, `edit` or, for a todo, `close`."""
+    if action == "close":
+        return reports_done(sentence)
     folded, polite = _POLITE.subn("", fold(sentence))
     if is_question(sentence) and not polite:
         return False

@@ -1,14 +1,16 @@
 """The tools that write memories. `memory/trust.py` has the last word on each."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from starkeep.api.tools.call import Call, Result, brief, only_set
 from starkeep.domain.errors import InvalidEvidenceError, InvalidInputError
-from starkeep.domain.memories import CONFLICTS, Claim, Link, Memory, Quote
+from starkeep.domain.memories import CONFLICTS, Claim, Link, Memory, Quote, Saved
 from starkeep.forgetting.forget import FORGOTTEN, set_status
-from starkeep.memory import merging, saving, trust
+from starkeep.memory import merging, saving, todos, trust
 from starkeep.memory.evidence import cite
+from starkeep.memory.writing import Writing
 from starkeep.store import links
 from starkeep.text.dates import mentions_time
 
@@ -44,9 +46,8 @@ def save(call: Call) -> Result:
     if not text:
         raise InvalidInputError("Give `text`, or a `quote` of the user's words.")
     guessed = {"source": "tool", "unverified": not in_own_words, "scope": "workspace"}
-    saved = saving.save(
-        writing,
-        saving.Draft(text, given, guessed, quotes, old.id if old else None, call.get("closes")),
+    saved = _save_and_close(
+        call, writing, saving.Draft(text, given, guessed, quotes, old.id if old else None)
     )
     data = {"id": saved.id, "created": saved.created, "scope": saved.scope} | only_set(
         text=saved.text if in_own_words else "",
@@ -58,6 +59,17 @@ def save(call: Call) -> Result:
         similar=[brief(memory) for memory in saved.similar],
     )
     return Result(data, [saved.id], [memory.id for memory in saved.similar], "similar")
+
+
+def _save_and_close(call: Call, writing: Writing, draft: saving.Draft) -> Saved:
+    todo = todos.named(writing, name) if (name := call.get("closes")) else None
+    if not todo or not trust.goes_far(todo):
+        return saving.save(writing, replace(draft, closes=name))
+    # The person's report is leave to close that todo, and for no other change.
+    closing = call.if_requested("close", [todo])
+    saved = saving.save(writing, draft)
+    todos.close(closing, call.memory(todo.id), saved, asked=True)
+    return replace(saved, closed=(*saved.closed, todo.id))
 
 
 def _claims(call: Call) -> list[Claim] | None:

@@ -71,6 +71,7 @@ def _hit(call: Call, hit: Hit) -> dict[str, Any]:
         speaker=hit.speaker,
         session=hit.session,
         kind=hit.kind,
+        layer="" if hit.layer == "memory" else hit.layer,
         tags=hit.tags,
         pinned=hit.pinned,
         todo=hit.todo,
