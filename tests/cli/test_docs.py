@@ -14,7 +14,7 @@ def options(text):
 
 
 def test_the_sections_are_the_commands(cli):
-    assert [section.split()[0] for section in SECTIONS] == list(COMMANDS)
+    assert sorted(section.split()[0] for section in SECTIONS) == sorted(COMMANDS)
     assert options(cli("--help")) <= options(INTRODUCTION)
 
 

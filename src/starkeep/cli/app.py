@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Annotated, Any, NamedTuple
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperArgument, TyperGroup
 
 from starkeep.cli import is_closed_pipe
 from starkeep.cli.invocation import Invocation
@@ -21,49 +21,72 @@ class Entry(NamedTuple):
     """An argument such as `--force` is then text, and no unknown option."""
 
 
-COMMANDS = {
-    "remember": Entry("memories", "remember", takes_any_text=True),
-    "search": Entry("recall", "search", takes_any_text=True),
-    "context": Entry("recall", "context", takes_any_text=True),
-    "show": Entry("browsing", "show"),
-    "list": Entry("browsing", "list_memories"),
-    "recent": Entry("browsing", "recent"),
-    "stats": Entry("browsing", "stats"),
-    "edit": Entry("memories", "edit", takes_any_text=True),
-    "pin": Entry("memories", "pin"),
-    "link": Entry("memories", "link"),
-    "merge": Entry("memories", "merge"),
-    "promote": Entry("memories", "promote"),
-    "forget": Entry("forgetting", "forget"),
-    "erase": Entry("forgetting", "erase_text"),
-    "revoke": Entry("forgetting", "revoke"),
-    "review": Entry("review", "app"),
-    "task": Entry("tasks", "app"),
-    "session": Entry("sessions", "app"),
-    "config": Entry("settings", "config"),
-    "weights": Entry("settings", "weights"),
-    "import": Entry("files", "import_files"),
-    "export": Entry("export", "export"),
-    "sync": Entry("sync", "sync"),
-    "tidy": Entry("tidy", "tidy"),
-    "backup": Entry("keeping", "backup"),
-    "restore": Entry("keeping", "restore"),
-    "move": Entry("keeping", "move"),
-    "reindex": Entry("files", "reindex"),
-    "off": Entry("workspaces", "off"),
-    "on": Entry("workspaces", "on"),
-    "log": Entry("log", "log"),
-    "distil": Entry("distil", "distil"),
-    "embeddings": Entry("embeddings", "app"),
-    "workspace": Entry("workspaces", "app"),
-    "setup": Entry("setup", "setup"),
-    "doctor": Entry("doctor", "doctor"),
-    "hook": Entry("hook", "hook"),
-    "mcp": Entry("mcp", "mcp"),
-    "ui": Entry("serve", "ui"),
-    "serve": Entry("serve", "serve"),
-    "demo": Entry("demo", "demo"),
+SECTIONS = {
+    "Get started": {
+        "demo": Entry("demo", "demo"),
+        "setup": Entry("setup", "setup"),
+        "import": Entry("files", "import_files"),
+        "ui": Entry("serve", "ui"),
+        "doctor": Entry("doctor", "doctor"),
+    },
+    "Find": {
+        "search": Entry("recall", "search", takes_any_text=True),
+        "list": Entry("browsing", "list_memories"),
+        "show": Entry("browsing", "show"),
+        "recent": Entry("browsing", "recent"),
+        "context": Entry("recall", "context", takes_any_text=True),
+        "log": Entry("log", "log"),
+        "stats": Entry("browsing", "stats"),
+    },
+    "Save and correct": {
+        "remember": Entry("memories", "remember", takes_any_text=True),
+        "edit": Entry("memories", "edit", takes_any_text=True),
+        "pin": Entry("memories", "pin"),
+        "link": Entry("memories", "link"),
+        "merge": Entry("memories", "merge"),
+        "promote": Entry("memories", "promote"),
+        "review": Entry("review", "app"),
+    },
+    "Tasks and sessions": {
+        "task": Entry("tasks", "app"),
+        "session": Entry("sessions", "app"),
+    },
+    "Forget and pause": {
+        "forget": Entry("forgetting", "forget"),
+        "erase": Entry("forgetting", "erase_text"),
+        "revoke": Entry("forgetting", "revoke"),
+        "off": Entry("workspaces", "off"),
+        "on": Entry("workspaces", "on"),
+    },
+    "Settings": {
+        "workspace": Entry("workspaces", "app"),
+        "config": Entry("settings", "config"),
+        "weights": Entry("settings", "weights"),
+        "embeddings": Entry("embeddings", "app"),
+        "distil": Entry("distil", "distil"),
+    },
+    "Look after the store": {
+        "backup": Entry("keeping", "backup"),
+        "restore": Entry("keeping", "restore"),
+        "export": Entry("export", "export"),
+        "sync": Entry("sync", "sync"),
+        "move": Entry("keeping", "move"),
+        "tidy": Entry("tidy", "tidy"),
+        "reindex": Entry("files", "reindex"),
+    },
+    "For other programs": {
+        "hook": Entry("hook", "hook"),
+        "mcp": Entry("mcp", "mcp"),
+        "serve": Entry("serve", "serve"),
+    },
 }
+COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
+# What other tools call the same thing, which no spelling suggestion would find.
+_OTHER_NAMES = {
+    "add": "remember", "save": "remember", "find": "search", "recall": "search", "ls": "list",
+    "delete": "forget", "remove": "forget", "rm": "forget", "dashboard": "ui", "status": "doctor",
+    "init": "setup", "install": "setup", "uninstall": "setup --remove", "version": "--version",
+}  # fmt: skip
 _SHARED_OPTIONS = ("workspace", "json")
 # Plain help appears at once; Rich's takes longer to load than a search does to run.
 _PLAIN: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None}
@@ -76,11 +99,23 @@ class _LazyGroup(TyperGroup):
         return list(COMMANDS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in _OTHER_NAMES:
+            ctx.fail(f"No such command {cmd_name!r}. Did you mean {_OTHER_NAMES[cmd_name]!r}?")
         if cmd_name not in COMMANDS:
             # Typer suggests a spelling from among the commands that are built.
             self.commands = {name: self._build(name) for name in COMMANDS}
             return None
         return self._build(cmd_name)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), self._summary(name)) for name in names])
+
+    def _summary(self, name: str) -> str:
+        """Its first sentence, which Typer would cut to fit."""
+        return str(self._build(name).get_short_help_str(sys.maxsize))
 
     def _build(self, name: str) -> Any:
         entry = COMMANDS[name]
@@ -93,8 +128,16 @@ class _LazyGroup(TyperGroup):
             holder.command(name, context_settings=settings)(target)
         command = typer.main.get_group(holder).commands[name]
         for each in (command, *getattr(command, "commands", {}).values()):
+            _hide_python_types(each)
             each.params += [option for option in self.params if option.name in _SHARED_OPTIONS]
         return command
+
+
+def _hide_python_types(command: Any) -> None:
+    """Typer would print `ID <list[str]>` in the help."""
+    for param in command.params:
+        if isinstance(param, TyperArgument):
+            param.display_type_rich = lambda ctx: ""  # type: ignore[method-assign]
 
 
 def _note_workspace(ctx: typer.Context, named: str | None) -> None:
@@ -117,7 +160,7 @@ def _print_version(wanted: bool) -> None:
 app = typer.Typer(cls=_LazyGroup, **_PLAIN)
 
 
-@app.callback(invoke_without_command=True)
+@app.callback(invoke_without_command=True, epilog="For more on one: starkeep COMMAND --help")
 def starkeep(
     ctx: typer.Context,
     workspace: Annotated[
@@ -145,6 +188,8 @@ def starkeep(
 
 
 def run(args: list[str]) -> int:
+    if args[:1] in (["help"], ["-h"]):
+        args = [*args[1:], "--help"]
     # Typer's own runner would box its errors and, on Windows, expand a query such as `*`.
     root = typer.main.get_command(app)
     try:
@@ -159,6 +204,7 @@ def run(args: list[str]) -> int:
         command = getattr(getattr(error, "ctx", None), "command_path", "starkeep")
         message = error.format_message()
         message += "" if message.endswith((".", "?")) else "."
+        message += " Put quotes around text that has spaces." * ("extra argument" in message)
         return _fail(InvalidInputError.code, f"{message} See: {command} --help", status=2)
     except StarkeepError as error:
         return _fail(error.code, str(error))

@@ -57,9 +57,9 @@ SCENES = (
     ),
 )
 _NEXT_STEPS = (
-    "starkeep import ~/.claude/projects",
+    "starkeep setup",
     'starkeep remember "Deploys go out on Tuesdays"',
-    'starkeep task new "Upgrade the database" --constraint "No downtime"',
+    "starkeep ui",
 )
 
 

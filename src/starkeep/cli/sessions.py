@@ -32,6 +32,12 @@ app = Typer(help="See what a session was given; compact, fork or hand it off.")
 Name = Annotated[str, Argument(metavar="SESSION", help="The host's id of the session.")]
 
 
+@app.callback(invoke_without_command=True)
+def _session(ctx: Context) -> None:
+    if not ctx.invoked_subcommand:
+        list_sessions(ctx)
+
+
 @app.command("list")
 def list_sessions(ctx: Context) -> None:
     """List the sessions that have been served."""

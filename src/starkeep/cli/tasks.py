@@ -74,6 +74,12 @@ def unbind(ctx: Context, session: SessionName) -> None:
     run.answer(to_plain(task) | {"session": session}, [unbound])
 
 
+@app.callback(invoke_without_command=True)
+def _task(ctx: Context) -> None:
+    if not ctx.invoked_subcommand:
+        list_tasks(ctx)
+
+
 @app.command("list")
 def list_tasks(
     ctx: Context,

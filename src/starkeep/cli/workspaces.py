@@ -71,6 +71,12 @@ def on(ctx: Context, session: OneSession = None, everywhere: Everywhere = False)
     _say_what_is_off(run, session, everywhere)
 
 
+@app.callback(invoke_without_command=True)
+def _workspace(ctx: Context) -> None:
+    if not ctx.invoked_subcommand:
+        list_workspaces(ctx)
+
+
 @app.command("list")
 def list_workspaces(ctx: Context) -> None:
     """List every workspace."""
