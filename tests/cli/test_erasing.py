@@ -39,3 +39,10 @@ def test_archiving_can_be_undone(cli):
     assert cli.found("door") == []
     cli("forget", memory, "--undo")
     assert cli.found("door") == [TEXT]
+
+
+def test_erasing_what_was_said_names_the_hosts_log_and_the_chats_that_saw_it(cli, keep):
+    keep.workspace().session("monday").turn("1", TEXT)
+    shown = cli("erase", "zebra4471", "--yes")
+    assert "agent's own log of the chat may still hold it" in shown
+    assert "monday saw it, and gets no more memory" in shown

@@ -36,7 +36,12 @@ def test_a_turn_shows_what_it_was_given_and_what_it_saved(shop, cli):
     assert [call["tool"] for call in first["calls"]] == ["save"]
     assert [e["by"] for e in second["saved"]] == ["rule", "distilling"]
     shown = cli("log")
-    for words in ("rule: a standing instruction", "starkeep_save", "1 of 50 calls", "unverified"):
+    for words in (
+        "automatic: a standing instruction",
+        "starkeep_save",
+        "1 of 50 calls",
+        "unverified",
+    ):
         assert words in shown
 
 

@@ -184,7 +184,7 @@ def test_link_merge_and_forget(cli):
         ("search x --before someday", "invalid"),
         ("serach x", "invalid"),
         ("--colour", "invalid"),
-        ("workspace", "invalid"),
+        ("workspace nonsense", "invalid"),
         ("workspace attach nowhere", "not_found"),
         ("import", "not_found"),
         ("import missing.jsonl", "bad_file"),
@@ -199,3 +199,16 @@ def test_a_bad_argument_gets_one_line_and_changes_nothing(cli, command, code):
     before = cli("export").splitlines()[1:]
     assert cli.error(*command.split()).endswith(f"[{code}]\n")
     assert cli("export").splitlines()[1:] == before
+
+
+def test_a_conflict_comes_with_the_command_that_settles_it(cli):
+    cli.save("退款超时时间是 30 秒")
+    command = cli("remember", "退款超时时间是 60 秒").partition("To replace")[2].split()
+    cli(*command[1:])
+    assert [memory["text"] for memory in cli.json("list")] == ["退款超时时间是 60 秒"]
+
+
+def test_a_list_does_not_cut_a_sentence_of_ordinary_length(cli):
+    text = "We always run the tests with `make check`, and never with pytest directly"
+    cli.save(text)
+    assert text in cli("list")

@@ -9,9 +9,8 @@ from typer import Argument, Context, Option
 
 from starkeep.cli.invocation import Invocation, text_or_stdin
 from starkeep.cli.options import Id, Ids, Yes
-from starkeep.cli.screen import GOOD, ID, WARNING, Line, one_line
+from starkeep.cli.screen import GOOD, ID, WARNING, Line, Part, one_line
 from starkeep.cli.wording import (
-    command_field,
     counted,
     done,
     dotted,
@@ -135,7 +134,7 @@ def _preview_lines(run: Invocation, preview: "Erased") -> Iterator[Line]:
         yield field(record.type.capitalize(), *where, excerpt)
     if (unshown := len(preview.records) - _PREVIEWED) > 0:
         yield field("", f"and {unshown:,} more; --json lists them all")
-    yield from fields("Fences", ([(name, ID)] for name in preview.fenced))
+    yield from fields("Fences", _fenced_rows(preview.fenced, "would get"))
     yield from _traces(preview)
 
 
@@ -144,7 +143,10 @@ def _traces(erased: "Erased") -> Iterator[Line]:
     if erased.backup:
         yield field("Backup", "A clean one replaces the older backups: ", erased.backup)
     yours = (" may still hold it, and is yours to delete", WARNING)
-    yield from fields("Outside", ([path, yours] for path in erased.outside))
+    outside = list(erased.outside)
+    if any(record.type == "message" for record in erased.records):
+        outside.append("Your agent's own log of the chat")
+    yield from fields("Outside", ([place, yours] for place in outside))
     later = (" and your other machines hold it until each has run starkeep sync", WARNING)
     yield from fields("Synced", ([path, later] for path in erased.sync_folders))
 
@@ -162,6 +164,10 @@ def _report(run: Invocation, erased: "Erased", heading: Line) -> None:
 
 
 def _fenced_lines(sessions: list[str]) -> Iterator[Line]:
-    yield from fields("Fenced", ([(name, ID)] for name in sessions))
+    yield from fields("Fenced", _fenced_rows(sessions, "gets"))
     if sessions:
-        yield command_field("To go on", "starkeep session handoff SESSION")
+        yield field("To go on", "Start a new chat in your agent.")
+
+
+def _fenced_rows(sessions: list[str], gets: str) -> Iterator[list[Part]]:
+    return ([(name, ID), f" saw it, and {gets} no more memory"] for name in sessions)

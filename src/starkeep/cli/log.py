@@ -44,7 +44,7 @@ def log(
 
 
 def _turn_lines(turn: "LoggedTurn") -> Iterator[Line]:
-    yield Line((one_line(turn.prompt) or "(no prompt to show)", BOLD))
+    yield Line((one_line(turn.prompt) or "(a session's start, or a prompt not kept)", BOLD))
     size = (
         "only recorded" if turn.size_bytes is None else f"given {counted(turn.size_bytes, 'byte')}"
     )
@@ -70,5 +70,7 @@ def _rows(entry: "Entry") -> Iterator[list[Part]]:
     if entry.text:
         yield [one_line(entry.text)]
     status = "" if entry.status == "active" else f"now {entry.status}"
-    reason = ": ".join(filter(None, (entry.by, entry.why)))
+    # Beside a memory, "rule" would read as its kind.
+    by = "automatic" if entry.by == "rule" else entry.by
+    reason = ": ".join(filter(None, (by, entry.why)))
     yield dotted((entry.id, ID), reason, trust(entry.unverified), (status, WARNING))

@@ -11,6 +11,7 @@ from starkeep.cli.invocation import Invocation, text_or_stdin
 from starkeep.cli.options import Id, Ids, Kind, Layer, Limit, Scope, Todo
 from starkeep.cli.screen import ID, WARNING, Line
 from starkeep.cli.wording import (
+    command_field,
     done,
     dotted,
     field,
@@ -234,6 +235,10 @@ def _saved_lines(saved: Saved) -> Iterator[Line]:
     )
     yield from fields(
         "Similar", (dotted((m.id, ID), (m.heading, ""), trust(m.unverified)) for m in saved.similar)
+    )
+    yield from (
+        command_field("To replace", f"starkeep review resolve {saved.id} {each}")
+        for each in saved.conflicts
     )
 
 

@@ -10,7 +10,7 @@ from starkeep.cli.files import import_files
 from starkeep.cli.invocation import Invocation, ask
 from starkeep.cli.options import Yes
 from starkeep.cli.screen import BOLD, DIM, GOOD, Line, Screen
-from starkeep.cli.wording import command_field, fields, shell_word
+from starkeep.cli.wording import command_field, field, fields, shell_word
 
 if TYPE_CHECKING:
     from starkeep.hosts.setup import Plan
@@ -41,7 +41,7 @@ def setup(
         run.confirm("Make these changes?", yes=yes)
         # Hosts rewrite their settings as they run, and the question may have waited long.
         Plan(home, host, remove=remove).apply()
-        run.answer(report | {"applied": True}, _done_lines(plan))
+        run.answer(report | {"applied": True}, _done_lines(plan, home, remove))
         if logs and not run.json:
             _offer_import(ctx, logs, may_ask=run.can_ask and not yes)
     elif plan.changes_anything and not run.json:
@@ -58,11 +58,14 @@ def _plan_lines(plan: "Plan", remove: bool) -> Iterator[Line]:
             yield Line(("Nothing to remove." if remove else "Connected already.", DIM), indent=2)
 
 
-def _done_lines(plan: "Plan") -> Iterator[Line]:
+def _done_lines(plan: "Plan", home: Path, remove: bool) -> Iterator[Line]:
     yield Line()
     yield Line(("Done.", GOOD))
     yield from fields("Next", ([step] for planned in plan.hosts for step in planned.next_steps))
-    yield command_field("To check", "starkeep doctor")
+    if remove:
+        yield field("Kept", f"Your memories stay in {home} until you delete that folder.")
+    else:
+        yield command_field("To check", "starkeep doctor")
 
 
 def _offer_import(ctx: Context, logs: list[Path], *, may_ask: bool) -> None:

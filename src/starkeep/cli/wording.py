@@ -102,9 +102,14 @@ def marks(*, scope: str, todo: str, pinned: bool, unverified: bool) -> list[Part
     ]
 
 
+def _brief(text: str) -> str:
+    line = one_line(text)
+    return line[:_BRIEF_CHARS] + "…" * (len(line) > _BRIEF_CHARS)
+
+
 def memory_lines(memory: Memory) -> Iterator[Line]:
     """A memory in brief."""
-    yield Line((one_line(memory.heading), BOLD))
+    yield Line((_brief(memory.title or memory.text), BOLD))
     yield Line(*memory_facts(memory), indent=2)
 
 
@@ -129,8 +134,7 @@ def period(memory: Memory) -> str:
 
 def message_lines(message: StoredMessage) -> Iterator[Line]:
     """A message in brief."""
-    start = one_line(message.text)
-    yield Line(start[:_BRIEF_CHARS], "…" * (len(start) > _BRIEF_CHARS))
+    yield Line(_brief(message.text))
     said = (minute(message.time), message.tool or message.speaker)
     warnings = (trust(message.speaker in (ASSISTANT, TOOL)), ("failed" * message.failed, WARNING))
     yield Line(*dotted((message.id, ID), *said, *warnings), indent=2)
