@@ -228,3 +228,9 @@ def test_the_commands_need_the_owner_and_name_the_way_back(keep, shop, capsys):
     assert main(["restore", "--yes"]) == 0
     assert texts(shop.memories()) == [REFUNDS]
     assert backups.in_home(keep.home)[-1].name in capsys.readouterr().out
+
+
+def test_a_folder_that_is_not_there_does_not_become_a_file(keep, tmp_path):
+    with pytest.raises(BadFileError, match="no folder"):
+        keep.backup(f"{tmp_path}/unmounted/")
+    assert not (tmp_path / "unmounted").exists()

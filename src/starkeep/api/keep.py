@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from starkeep.api.workspace import Workspace
 from starkeep.domain.clock import When, moment
-from starkeep.domain.errors import InvalidInputError, NotFoundError
+from starkeep.domain.errors import BadFileError, InvalidInputError, NotFoundError
 from starkeep.domain.memories import check_choice
 from starkeep.forgetting.erase_files import DRY_RUN_PREFIX, resume_if_quick
 from starkeep.memory import places, workspaces
@@ -117,7 +117,11 @@ class Keep:
         """Copy the store to a checked file: in the home's `backups`, in a folder, or so named."""
         from starkeep.store.backups import make_for_owner
 
-        return make_for_owner(self.library.db, self.home, _given_path(path))
+        wanted = _given_path(path)
+        # A Path drops the slash that says a folder is meant.
+        if wanted and str(path).endswith(("/", os.sep)) and not wanted.is_dir():
+            raise BadFileError(f"There is no folder {wanted}.")
+        return make_for_owner(self.library.db, self.home, wanted)
 
     def _follow_erasing(self, *, hasty: bool = True) -> None:
         if self.library.db.is_shared and time.monotonic() > self._followed_at + FOLLOW_S:
