@@ -135,3 +135,14 @@ def test_a_transcript_leaves_out_tool_output(shop, session):
     say(session, "Run the build")
     hear(session, "tool", "a long log")
     assert "long log" not in json.dumps(done(session, "transcript", session="today"))
+
+
+def test_a_search_leaves_out_the_prompt_that_led_to_it(session):
+    session.turn("1", "The zeppelin hangar is in Friedrichshafen")
+    session.turn("2", "Where is the zeppelin hangar?")
+
+    hits = done(session, "search", query="zeppelin hangar")["hits"]
+
+    assert [hit["text"] for hit in hits] == ["The zeppelin hangar is in Friedrichshafen"]
+    session.compact()
+    assert len(done(session, "search", query="zeppelin hangar")["hits"]) == 2

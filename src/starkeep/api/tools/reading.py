@@ -17,7 +17,7 @@ from starkeep.memory.lookup import find
 from starkeep.recall.asking import ask
 from starkeep.recall.survey import Filters
 from starkeep.recall.withheld import as_shown
-from starkeep.store import links, memories, messages, settings, states
+from starkeep.store import links, memories, messages, sessions, settings, states
 from starkeep.text.passages import excerpt
 
 _NOTHING = "Nothing matches. Try other words, or the other language."
@@ -36,7 +36,8 @@ def _bounded(call: Call, name: str, default: int, most: int) -> int:
 
 def search(call: Call) -> Result:
     kind = chosen(kind=call.get("kind")).get("kind", "")
-    filters = Filters(moment(call.get("before")) if call.get("before") else None, kind)
+    before = moment(call.get("before")) if call.get("before") else None
+    filters = Filters(before, kind, own=_this_turn(call))
     limit, now = _bounded(call, "limit", 8, 50), call.writing.now
     hits = ask(
         call.writing.library,
@@ -59,6 +60,16 @@ def search(call: Call) -> Result:
     others = memories.by_ids(call.db, named).values()
     result.glimpsed = [memory.id for memory in others if call.reader.may_read(memory)]
     return result
+
+
+def _this_turn(call: Call) -> range:
+    """The prompt that led to a search shares its words, and the model has it already."""
+    where = (call.db, call.reader.workspace_id, call.reader.session)
+    cursor = sessions.find(*where)
+    if not cursor or not cursor.asked:
+        return range(0)
+    first = max(cursor.asked, states.get(*where).state.compacted_at + 1)
+    return range(*(messages.key_of(cursor.number, n) for n in (first, cursor.positions + 1)))
 
 
 def _hit(call: Call, hit: Hit) -> dict[str, Any]:
