@@ -4,7 +4,10 @@ Times are taken inside the page, from the person's action until the right answer
 """
 
 import argparse
+import os
 import random
+import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -18,7 +21,6 @@ from starkeep import Keep
 from starkeep.domain.memories import LAYERS, Memory
 from tests.dashboard import stores
 from tests.dashboard.driving import launched, opened, settle
-from tests.server.serving import serving
 
 MAX_FIRST_PICTURE_MS, MAX_FRAME_MS, MAX_PAGE_MS = 2000, 8, 200
 BASELINE_SIZE = 100
@@ -56,14 +58,31 @@ _GO = "address => { window.actedAt = performance.now(); location.hash = address 
 
 
 @contextmanager
+def _ui(home: Path, workspace_id: str) -> Iterator[str]:
+    """The link of `starkeep ui`, in a process of its own as users run it."""
+    command = ["-m", "starkeep", "--workspace", workspace_id, "ui", "--no-open", "--port", "0"]
+    with subprocess.Popen(
+        [sys.executable, *command],
+        env=os.environ | {"STARKEEP_HOME": str(home)},
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
+@contextmanager
 def _dashboard(browser: Browser, size: int, *, motion: bool) -> Iterator[tuple[Page, list[Memory]]]:
     """A page on a store of this size, and its memories, last updated first."""
     with ExitStack() as stack:
         home = Path(stack.enter_context(TemporaryDirectory()))
         with Keep.open(home) as keep:
             stores.fill(keep, stores.SHOP, size)
-            memories = keep.workspace(stores.SHOP).memories()
-        link = stack.enter_context(serving(home)).login_link(str(stores.SHOP))
+            shop = keep.workspace(stores.SHOP)
+            memories, workspace_id = shop.memories(), shop.id
+        link = stack.enter_context(_ui(home, workspace_id))
         page = stack.enter_context(opened(browser, link, "#/tasks", motion=motion))
         page.add_init_script(_WATCH)
         yield page, memories

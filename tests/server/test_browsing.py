@@ -2,10 +2,13 @@
 
 import random
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
 from starkeep import Message
+from starkeep.store import listing
+from tests.dashboard import stores
 from tests.support import NOW
 
 
@@ -199,3 +202,16 @@ def test_sessions_and_changes_come_in_pages_and_stay_in_their_workspace(post, sh
     assert headings() == ["Refunds"]
     shop.tasks.move(task.id, blog)
     assert headings() == []
+
+
+@pytest.mark.parametrize("margin", [0, 3])
+def test_a_sampled_list_has_the_same_pages_however_unlucky_the_sample(
+    post, keep, shop, monkeypatch, margin
+):
+    stores.fill(keep, Path(shop.path), 100)
+    wishes = [{"order": order, "size": 9} for order in listing.ORDERS] + [{"kind": "fact"}]
+    sorted_whole = [ids(every_page(post, **wanted)) for wanted in wishes]
+    monkeypatch.setattr(listing, "_LONGEST_SORTED_WHOLE", 0)
+    monkeypatch.setattr(listing, "_SAMPLE", 20)
+    monkeypatch.setattr(listing, "_SAMPLE_MARGIN", margin)
+    assert [ids(every_page(post, **wanted)) for wanted in wishes] == sorted_whole

@@ -1,6 +1,7 @@
 """The memories, links and sessions of some workspaces in columns, or only what has changed."""
 
 import json
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
@@ -9,7 +10,7 @@ from starkeep.domain import decay
 from starkeep.domain.clock import ALL_TIME, to_micros
 from starkeep.domain.memories import HEADING_CHARS, heading_of
 from starkeep.domain.workspaces import Reader
-from starkeep.memory.browsing import first_request
+from starkeep.memory.browsing import first_requests
 from starkeep.memory.listing import placed
 from starkeep.store import changes, graph
 from starkeep.store.database import Database, Row
@@ -17,7 +18,7 @@ from starkeep.store.database import Database, Row
 # Past this many changes, reading everything is as quick as following them.
 _MAX_CHANGES = 1000
 # Changes of these types can reach records that the log does not name.
-_SWEEPING = ("workspace", "import", "message")
+_SWEEPING = ("workspace", "import", "message", "store")
 _MICROS = 10**6
 
 
@@ -80,8 +81,7 @@ def read(db: Database, readers: list[Reader], since: int | None, now: datetime) 
     columns = _columns(graph.memories(db, homes, wanted), readers, now)
     index = {memory_id: at for at, memory_id in enumerate(columns.ids)}
     links = [index[end] for pair in pairs if pair[0] in index and pair[1] in index for end in pair]
-    hearers = {reader.workspace_id: replace(reader, now=now) for reader in readers}
-    sessions = [_session(db, hearers, row) for row in graph.sessions(db, homes, numbers)]
+    sessions = _sessions(db, graph.sessions(db, homes, numbers), readers, now)
     return Graph(sequence, changed, homes, columns, links, sessions)
 
 
@@ -135,10 +135,23 @@ def _columns(rows: list[Row], readers: list[Reader], now: datetime) -> MemoryCol
     return found
 
 
-def _session(db: Database, readers: dict[str, Reader], row: Row) -> GraphSession:
-    number, home, home_name, name, host, branch, messages, started, ended = row
-    _, request = first_request(db, readers[home], number, ALL_TIME)
-    heading = heading_of("", request.lstrip()[: HEADING_CHARS + 1])
-    return GraphSession(
-        home, home_name, name, heading, host, branch, messages, started // _MICROS, ended // _MICROS
-    )
+def _sessions(
+    db: Database, rows: list[Row], readers: list[Reader], now: datetime
+) -> list[GraphSession]:
+    numbers = defaultdict(list)
+    for number, home, *_ in rows:
+        numbers[home].append(number)
+    headings = {
+        number: heading_of("", request.lstrip()[: HEADING_CHARS + 1])
+        for reader in readers
+        for number, (_, request) in first_requests(
+            db, replace(reader, now=now), numbers[reader.workspace_id], ALL_TIME
+        ).items()
+    }
+    return [
+        GraphSession(
+            *(home, home_name, name, headings.get(number, ""), host, branch, messages),
+            *(started // _MICROS, ended // _MICROS),
+        )
+        for number, home, home_name, name, host, branch, messages, started, ended in rows
+    ]

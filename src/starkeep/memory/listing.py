@@ -73,7 +73,7 @@ def page(library: Library, readers: list[Reader], wanted: Wanted, now: datetime)
     db, words = library.db, _checked_words(wanted)
     where = _filtered(wanted) & _managed_by(db, readers, now)
     ranked = _ranked(library, readers, wanted, where, now) if words else {}
-    holding = listing.ids(db, where & listing.containing(words), wanted.order) if words else []
+    holding = listing.ids(db, listing.containing(words) & where, wanted.order) if words else []
     found = list(dict.fromkeys([*ranked, *holding]))
     total = len(found) if words else listing.count(db, where)
     pages = page_count(total, wanted.size)
@@ -86,6 +86,12 @@ def page(library: Library, readers: list[Reader], wanted: Wanted, now: datetime)
     loaded = memories.by_ids(db, ids)
     shown = [_listed(loaded[i], ranked.get(i), words) for i in ids if i in loaded]
     return MemoryPage(total, number, pages, shown)
+
+
+def count_current(db: Database, reader: Reader | None, now: datetime) -> int:
+    """No reader means the whole store."""
+    current = _filtered(Wanted())
+    return listing.count(db, current & _managed_by(db, [reader], now) if reader else current)
 
 
 def _checked_words(wanted: Wanted) -> list[str]:

@@ -29,10 +29,14 @@ class Anywhere(Body):
     def chosen(self, keep: Keep) -> Workspace | None:
         return None if self.workspace is None else find_workspace(keep, self.workspace)
 
-    def ids(self, keep: Keep) -> list[str]:
-        """Of the chosen workspace, if anything is stored there, or of all."""
+    def places(self, keep: Keep) -> list[Workspace]:
+        """The chosen workspace, or all."""
         chosen = self.chosen(keep)
-        return [id for one in ([chosen] if chosen else keep.workspaces()) if (id := one.id)]
+        return [chosen] if chosen else keep.workspaces()
+
+    def ids(self, keep: Keep) -> list[str]:
+        """Of those in which anything is stored."""
+        return [id for one in self.places(keep) if (id := one.id)]
 
 
 class InWorkspace(Body):

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import and_
 from typing import NamedTuple
 
 from starkeep.domain.clock import from_micros
@@ -18,6 +20,11 @@ ORDERS = {
 }
 _SHARED = "scope IN ('selected', 'global')"
 _PLACE = "workspace_id || scope || targets"
+# A long list is sampled, to find the stretch of it that holds a page without sorting the rest.
+_LONGEST_SORTED_WHOLE = 10_000
+_SAMPLE = 1000
+# On each side of the page's place in the sample: three times what chance would shift it by.
+_SAMPLE_MARGIN = 50
 _NOTABLE = "changes WHERE workspace_id = ? AND NOT (action = ANY(?))"
 # What every turn does.
 _CHATTER = ["recorded", "described", "used", "served", "distilled", "configured", "linked"]
@@ -48,18 +55,20 @@ def having(equal: Mapping[str, str | int], tag: str) -> Condition:
     """The keys are names of columns."""
     sql = " AND ".join(f"{column} = ?" for column in equal) or "1 = 1"
     found = Condition(sql, tuple(equal.values()))
-    return found & _holding("tags", to_json(tag)) if tag else found
+    return found & _holding(["tags"], to_json(tag)) if tag else found
 
 
 def containing(words: Sequence[str]) -> Condition:
     """Each word is somewhere in the title, the text or the tags."""
-    parts = [_holding("title || ' ' || text || ' ' || tags", word) for word in words]
-    return Condition(" AND ".join(p.sql for p in parts), tuple(p.parameters[0] for p in parts))
+    # The longest is likely the rarest, and spares most rows the other tests.
+    longest_first = sorted(words, key=len, reverse=True)
+    return reduce(and_, (_holding(["text", "title", "tags"], word) for word in longest_first))
 
 
-def _holding(column: str, text: str) -> Condition:
+def _holding(columns: list[str], text: str) -> Condition:
     pattern = "%" + re.sub(r"[%_!]", r"!\g<0>", text.replace("\0", " ")) + "%"
-    return Condition(f"lower({column}) LIKE lower(?) ESCAPE '!'", (pattern,))
+    sql = " OR ".join(f"{column} ILIKE ? ESCAPE '!'" for column in columns)
+    return Condition(f"({sql})", (pattern,) * len(columns))
 
 
 def among(ids: list[str]) -> Condition:
@@ -70,20 +79,43 @@ def count(db: Database, where: Condition) -> int:
     return int(db.value(f"SELECT COUNT(*) FROM memories WHERE {where.sql}", *where.parameters))
 
 
-def ids(db: Database, where: Condition, order: str) -> list[str]:
+def ids(db: Database, where: Condition, order: str, places: range | None = None) -> list[str]:
     by = ", ".join(f"{column} DESC" for column in ORDERS[order])
-    return db.column(f"SELECT id FROM memories WHERE {where.sql} ORDER BY {by}", *where.parameters)
+    sql = f"SELECT id FROM memories WHERE {where.sql} ORDER BY {by}"
+    if places is None:
+        return db.column(sql, *where.parameters)
+    return db.column(f"{sql} LIMIT ? OFFSET ?", *where.parameters, len(places), places.start)
 
 
 def ids_at(db: Database, where: Condition, order: str, places: range, total: int) -> list[str]:
-    """Those at these places in the order, of `total` in all. It counts from the nearer end."""
-    from_end = total - places.stop < places.start
-    by = ", ".join(f"{column} {'ASC' if from_end else 'DESC'}" for column in ORDERS[order])
-    found = db.column(
-        f"SELECT id FROM memories WHERE {where.sql} ORDER BY {by} LIMIT ? OFFSET ?",
-        *(*where.parameters, len(places), total - places.stop if from_end else places.start),
-    )
-    return found[::-1] if from_end else found
+    """Those at these places in the order, of `total` in all."""
+    if total > _LONGEST_SORTED_WHOLE:
+        first, last = _landmarks(db, where, order, places, total)
+        ahead = count(db, _beyond(order, ">", first) & where) if first else 0
+        stretch = _beyond(order, "<=", first) & _beyond(order, ">=", last) & where
+        if ahead <= places.start:
+            found = ids(db, stretch, order, range(places.start - ahead, places.stop - ahead))
+            if len(found) == len(places):
+                return found
+    return ids(db, where, order, places)
+
+
+def _landmarks(
+    db: Database, where: Condition, order: str, places: range, total: int
+) -> tuple[Row | None, Row | None]:
+    """The keys of two memories that very likely enclose the places. None is an end of the list."""
+    # Ids are random, so the lowest are a fair sample.
+    sql = f"SELECT {', '.join(ORDERS[order])} FROM memories WHERE {where.sql} ORDER BY id LIMIT ?"
+    sample = sorted(db.rows(sql, *where.parameters, _SAMPLE), reverse=True)
+    first = places.start * len(sample) // total - _SAMPLE_MARGIN
+    last = places.stop * len(sample) // total + _SAMPLE_MARGIN
+    return sample[first] if first > 0 else None, sample[last] if last < len(sample) else None
+
+
+def _beyond(order: str, sign: str, key: Row | None) -> Condition:
+    if key is None:
+        return Condition("1 = 1")
+    return Condition(f"({', '.join(ORDERS[order])}) {sign} ({', '.join('?' * len(key))})", key)
 
 
 def session_numbers(db: Database, workspace_id: str) -> list[int]:

@@ -8,20 +8,6 @@ _SPOKEN = "workspace_id = ANY(?) AND ended_at IS NOT NULL AND name <> ?"
 _RECEIPTS_READ = 3000
 
 
-def count_memories(db: Database, home: str | None, *, sealed: bool) -> int:
-    """Those that are current in one workspace, as `Reader` sees them, or in the whole store."""
-    sql = "SELECT COUNT(*) FROM memories WHERE status = 'active'"
-    if home is None:
-        return int(db.value(sql))
-    own = db.value(f"{sql} AND workspace_id = ? AND scope NOT IN ('selected', 'global')", home)
-    shared = db.value(
-        f"{sql} AND scope IN ('selected', 'global') AND (workspace_id = ? OR ? = 0)"
-        " AND (scope = 'global' OR targets LIKE ?)",
-        *(home, int(sealed), f'%"{home}"%'),
-    )
-    return int(own + shared)
-
-
 def count_spoken(db: Database, workspace_ids: list[str]) -> int:
     sql = f"SELECT COUNT(*) FROM sessions WHERE {_SPOKEN}"
     return int(db.value(sql, workspace_ids, OWNER_SESSION))

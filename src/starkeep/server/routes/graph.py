@@ -17,8 +17,7 @@ class GraphRequest(Anywhere):
 @operation("/graph", ADMIN)
 def read_graph(keep: Keep, body: GraphRequest) -> Graph:
     """Every current memory, link and session of a workspace, or of all; or what has changed."""
-    chosen = body.chosen(keep)
-    readers = [workspace.reader() for workspace in ([chosen] if chosen else keep.workspaces())]
+    readers = [workspace.reader() for workspace in body.places(keep)]
     found = graph.read(keep.library.db, readers, body.since, moment())
     # A folder in which nothing is stored has no id, but reads what is global by its path.
     return replace(found, workspaces=[body.workspace]) if body.workspace else found

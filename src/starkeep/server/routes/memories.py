@@ -177,8 +177,7 @@ def list_memories(keep: Keep, body: Listing) -> list[Memory]:
 @operation("/memories/page", ADMIN)
 def memory_page(keep: Keep, body: Browsing) -> MemoryPage:
     """One page of a workspace's memories, or of all. A query puts the ranker's best first."""
-    chosen = body.chosen(keep)
-    readers = [workspace.reader() for workspace in ([chosen] if chosen else keep.workspaces())]
+    readers = [workspace.reader() for workspace in body.places(keep)]
     return listing.page(keep.library, readers, Wanted(**body.options()), moment())
 
 

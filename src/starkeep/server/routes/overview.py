@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from starkeep.api.keep import Keep
+from starkeep.domain.clock import moment
 from starkeep.forgetting.review import Waiting
 from starkeep.hosts.history import History, find_history
+from starkeep.memory import listing
 from starkeep.server.bodies import Anywhere, Body
 from starkeep.server.channels import ADMIN, operation
-from starkeep.store import overview, sessions, tasks
+from starkeep.store import sessions, tasks
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +30,8 @@ class WaitingIn:
 def counts(keep: Keep, body: Anywhere) -> Counts:
     """Far quicker than `/stats`, which reads every memory."""
     db, ids, chosen = keep.library.db, body.ids(keep), body.chosen(keep)
-    reader = chosen.reader() if chosen else None
     return Counts(
-        overview.count_memories(
-            db, reader.workspace_id if reader else None, sealed=bool(reader and reader.sealed)
-        ),
+        listing.count_current(db, chosen.reader() if chosen else None, moment()),
         *sessions.count(db, ids),
         sum(tasks.count_open(db, workspace_id) for workspace_id in ids),
     )
