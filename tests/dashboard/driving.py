@@ -11,9 +11,19 @@ from playwright.sync_api import expect, sync_playwright
 ROOT = Path(__file__).parents[2]
 HOSTILE = '<img src=x onerror="window.ran=1"></script><b>${1+1}</b>'
 # Long enough for a busy machine. Nothing here is timed.
-PATIENCE_MS = 30_000
+PATIENCE_MS = 60_000
 _AXE = ROOT / "dashboard/node_modules/axe-core/axe.min.js"
 _FLAGS = ["--disable-background-networking", "--disable-quic", "--enable-unsafe-swiftshader"]
+# On a slow machine a toast would be gone before the test pressed it.
+_HOLD_TOASTS = """{
+  const later = setTimeout
+  window.setTimeout = (work, ms, ...rest) =>
+    later(work, ms >= 4000 && ms <= 12000 ? 30000 : ms, ...rest)
+}"""
+_SET_HIDDEN = """hidden => {
+  Object.defineProperty(document, 'hidden', { value: hidden, configurable: true })
+  document.dispatchEvent(new Event('visibilitychange'))
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -46,6 +56,7 @@ def opened(browser, link, address="#/", *, language="en", theme="ink", width=144
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
         page.add_init_script(f"localStorage['starkeep.theme'] ??= {json.dumps(theme)}")
+        page.add_init_script(_HOLD_TOASTS)
         page.goto(f"{link}&{address[1:]}")
         page.locator("main").wait_for()
         yield page
@@ -56,6 +67,10 @@ def opened(browser, link, address="#/", *, language="en", theme="ink", width=144
 def visit(page, address):
     page.evaluate("address => { location.hash = address }", address)
     settle(page)
+
+
+def set_hidden(page, hidden):
+    page.evaluate(_SET_HIDDEN, hidden)
 
 
 def settle(page):

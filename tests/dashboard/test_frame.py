@@ -5,14 +5,18 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.driving import HOSTILE, check_access, check_fits, opened, settle, visit
+from tests.dashboard.driving import (
+    HOSTILE,
+    check_access,
+    check_fits,
+    opened,
+    set_hidden,
+    settle,
+    visit,
+)
 from tests.server.serving import serving
 
 VIEWS = ["turn", "conversations", "review", "workspaces", "welcome"]
-SET_HIDDEN = """hidden => {
-    Object.defineProperty(document, 'hidden', {value: hidden, configurable: true})
-    document.dispatchEvent(new Event('visibilitychange'))
-}"""
 
 
 def reading(page, name):
@@ -58,13 +62,13 @@ def test_a_hidden_page_asks_nothing_and_catches_up_when_shown(open_app, shop):
     shop.remember("Refunds are stored in cents")
     expect(reading(page, "Memories")).to_have_text("1")
     with page.expect_event("requestfailed", lambda request: request.url.endswith("/changes")):
-        page.evaluate(SET_HIDDEN, True)
+        set_hidden(page, True)
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     shop.remember("Invoices go out on Fridays")
     page.wait_for_timeout(800)
     assert asked == []
-    page.evaluate(SET_HIDDEN, False)
+    set_hidden(page, False)
     expect(reading(page, "Memories")).to_have_text("2")
 
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from starkeep import Message
 from tests.dashboard import sky
-from tests.dashboard.driving import check_access, check_fits
+from tests.dashboard.driving import check_access, check_fits, set_hidden
 from tests.dashboard.sky import PICTURES, Photo
 from tests.samples.nebula import with_graph
 
@@ -248,15 +248,11 @@ def test_a_flung_sky_coasts_and_nothing_runs_at_rest_or_hidden(open_app, titles)
     page = open_app("#/nebula?as=list", width=390, motion=True)
     page.evaluate(COUNT_FRAMES)
     resting = "() => window.framesDue === 0"
-    hide = """hidden => {
-      Object.defineProperty(document, 'hidden', { value: hidden, configurable: true })
-      document.dispatchEvent(new Event('visibilitychange'))
-    }"""
     sky.show(page, "Galaxy")
     assert not page.evaluate(resting)
-    page.evaluate(hide, True)
+    set_hidden(page, True)
     page.wait_for_function(resting, polling=50)
-    page.evaluate(hide, False)
+    set_hidden(page, False)
     assert not page.evaluate(resting)
     page.get_by_role("button", name="Turn by itself").click()
     mouse = page.context.new_cdp_session(page)

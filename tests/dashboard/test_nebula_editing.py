@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from starkeep import Message
 from tests.dashboard import sky
 from tests.dashboard.driving import HOSTILE, check_access, check_fits, visit
+from tests.dashboard.forms import undo
 
 WIDTH = 1120
 
@@ -15,11 +16,6 @@ def open_star(open_app, memory):
     """In the list, which has the same panes and nothing to paint."""
     page = open_app(f"#/nebula?as=list&memory={memory.id}", width=WIDTH)
     return page, page.get_by_role("region", name="Details")
-
-
-def undo(page, said):
-    toast = page.get_by_role("status").locator("div", has_text=said).last
-    toast.get_by_role("button", name="Undo").click()
 
 
 def test_a_new_memory_is_stored_and_its_text_stays_text(open_app, shop):

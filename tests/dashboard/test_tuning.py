@@ -198,3 +198,21 @@ def test_windows_tool_outputs_and_embeddings_are_shown_and_changed(open_app, sho
     fill(embeddings, {"Use embeddings in this workspace": False})
     press(page, "Save")
     expect(embeddings).to_contain_text("Off in this workspace")
+
+
+def test_a_failing_endpoint_is_reported_and_tried_again_on_request(open_app, keep, shop, endpoint):  # noqa: F811
+    endpoint.fail()
+    shop.remember("Refunds are stored in cents")
+    keep.embeddings.catch_up()
+    page = open_app("#/budgets?part=models")
+    embeddings = page.get_by_role("region", name="Embeddings")
+    expect(embeddings).to_contain_text("Failing: searches go by words")
+    endpoint.recover()
+    press(embeddings, "Embed now")
+    expect(embeddings.get_by_text("Ready", exact=True)).to_be_visible()
+    assert "Refunds are stored in cents" in " ".join(endpoint.sent)
+
+    fill(embeddings, {"Pause embedding new text": True})
+    press(page, "Save")
+    told(page, "Saved")
+    assert shop.settings.policy().indexing_paused

@@ -4,13 +4,10 @@ from playwright.sync_api import expect
 
 from starkeep import Message
 from tests.dashboard.driving import HOSTILE, check_access
+from tests.dashboard.forms import press
 
 FACT = f"Refunds are stored in cents {HOSTILE}"
 QUESTION = "How are refunds stored?"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_turn_appears_live_with_its_reason_cost_and_exact_text(open_app, shop):

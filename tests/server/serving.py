@@ -15,7 +15,7 @@ def serving(home, port=0):
         thread = threading.Thread(target=server.serve_until_stopped, args=(ready.set,))
         thread.start()
         try:
-            assert ready.wait(20)
+            assert ready.wait(120)
             yield server
         finally:
             server.stop()

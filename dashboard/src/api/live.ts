@@ -21,8 +21,9 @@ let heard = ''
 const pause = (ms: number) => new Promise(resolve => setTimeout(resolve, ms))
 
 /** One refresh at a time, with as long a rest after it, so that an import cannot swamp the server. */
-async function noteChange(type: string) {
-  changed.add(type)
+async function noteChange({ type, action }: Schemas['ChangeEvent']) {
+  // Erasing also cuts text out of records that the log does not name.
+  changed.add(action === 'erased' ? 'store' : type)
   if (refreshing) return
   refreshing = true
   await pause(GATHER_MS)
@@ -38,7 +39,7 @@ async function noteChange(type: string) {
 async function listen(signal: AbortSignal) {
   const parser = createParser({
     onEvent({ id = '', event, data }) {
-      if (event === 'change') void noteChange((JSON.parse(data) as Schemas['ChangeEvent']).type)
+      if (event === 'change') void noteChange(JSON.parse(data) as Schemas['ChangeEvent'])
       if (event === 'ready') {
         if (connected.get() === false || (heard && id !== heard)) void refresh()
         connected.set(true)

@@ -9,7 +9,7 @@ import {
 } from '@tanstack/react-query'
 
 import { useVisible } from '../app/visibility'
-import { call, type Answer, type Body, type Operation } from './client'
+import { call, hasCode, type Answer, type Body, type Operation } from './client'
 
 export const queries = new QueryClient({
   defaultOptions: {
@@ -23,22 +23,27 @@ export interface LoadOptions {
   on?: readonly string[]
   /** Show the last answer while one for other arguments loads. */
   keep?: boolean
+  /** Hold on to the last answer when its record is gone, for a form that is built on it. */
+  outlive?: boolean
 }
 
 /** For whatever takes several calls. A null `load` waits. */
 export function useLoad<Data>(
   key: readonly unknown[],
   load: ((signal: AbortSignal) => Promise<Data>) | null,
-  { on, keep }: LoadOptions = {},
+  { on, keep, outlive }: LoadOptions = {},
 ): UseQueryResult<Data> {
   const visible = useVisible()
-  return useQuery<Data>({
+  const query = useQuery<Data>({
     queryKey: key,
     queryFn: ({ signal }) => (load as NonNullable<typeof load>)(signal),
     enabled: visible && load !== null,
     meta: { on },
     placeholderData: keep ? keepPreviousData : undefined,
   })
+  // A failed reading leaves the last answer in place, but what was erased must leave the page.
+  const gone = !outlive && hasCode(query.error, 'not_found')
+  return gone ? ({ ...query, data: undefined } as UseQueryResult<Data>) : query
 }
 
 /** A null `body` waits. */
@@ -54,13 +59,15 @@ export const useApi = <Name extends Operation>(
   )
 
 // These can alter any answer.
-const SWEEPING = ['workspace', 'import']
+const SWEEPING = ['workspace', 'import', 'store']
 
 /** Reads again what these types of change bear on, or everything. */
 export async function refresh(types?: ReadonlySet<string>) {
   const all = !types || SWEEPING.some(type => types.has(type))
   const isStale = ({ meta }: Query) =>
     all || ((meta?.on as string[] | undefined)?.some(type => types.has(type)) ?? true)
+  // Going back to a view must not show what has been forgotten meanwhile, even for a moment.
+  queries.removeQueries({ predicate: query => isStale(query) && !query.getObserversCount() })
   // A first reading that is under way would be left to finish, though it began before the change.
   await queries.cancelQueries({ predicate: query => isStale(query) && !query.isStatic() })
   await queries.invalidateQueries({ predicate: isStale })

@@ -5,21 +5,19 @@ import { useSessions, type Conversation } from '../app/session'
 import { useWorkspace } from '../app/workspace'
 import { Select, type Option } from '../ui'
 import { useWords } from '../words'
-import { bytes, shortNumber } from '../words/format'
+import { bytes, shortNumber, tokens } from '../words/format'
 import styles from './Frame.module.css'
 import { Wordmark } from './Wordmark'
 import { words } from './words'
 import { WorkspacePicker } from './WorkspacePicker'
 
 const TITLE_CHARS = 60
-// Windows are given as 384K or 1M in Chinese too.
-const IN_TOKENS = new Intl.NumberFormat('en', { notation: 'compact' })
 
 export function Bar({ narrow }: { narrow: boolean }) {
   const t = useWords(words)
   const { watched } = useSessions()
   const counts = useCounts(useWorkspace().current?.id).data
-  const tokens = watched?.state.window_tokens
+  const size = watched?.state.window_tokens
   const count = (value?: number) => (value === undefined ? '–' : shortNumber(value))
   return (
     <header className={styles.bar}>
@@ -29,8 +27,8 @@ export function Bar({ narrow }: { narrow: boolean }) {
       <dl className={styles.readings}>
         <Reading
           name={t.window}
-          value={tokens ? IN_TOKENS.format(tokens) : '–'}
-          title={tokens ? t.windowIs : t.windowUnknown}
+          value={size ? tokens(size) : '–'}
+          title={size ? t.windowIs : t.windowUnknown}
         />
         <Reading
           name={t.quota}

@@ -1,11 +1,11 @@
 /** Search through the same ranker that the agent gets, with each hit's star. */
 
+import { useIsFetching } from '@tanstack/react-query'
 import { useMemo, useState } from 'react'
 
 import { call, type Schemas } from '../api/client'
 import { useLoad } from '../api/queries'
 import type { Workspace } from '../app/workspace'
-import { useDebounced } from '../ui'
 import { type Catalogue, sessionId, type Star, starById } from './catalogue'
 
 export type Hit = Schemas['Hit']
@@ -17,8 +17,7 @@ export interface Found {
 export type Search = ReturnType<typeof useSearch>
 
 export const MAX_HITS = 50
-// The ranker is on this machine, so a short pause in typing is enough to ask it.
-const PAUSE_MS = 80
+const KEY = 'nebula-search'
 
 async function search(workspaces: Workspace[], query: string, signal?: AbortSignal) {
   // One search reaches all that are open to each other; a sealed one answers only for itself.
@@ -41,8 +40,11 @@ async function search(workspaces: Workspace[], query: string, signal?: AbortSign
 export function useSearch(workspaces: Workspace[], catalogue: Catalogue) {
   const [text, setText] = useState('')
   const typed = text.trim()
-  const settled = useDebounced(typed, PAUSE_MS)
-  const key = ['nebula-search', workspaces.map(({ id }) => id), settled]
+  // The ranker is on this machine, so it is asked whenever it is free, with no pause.
+  const [settled, setSettled] = useState('')
+  const searching = useIsFetching({ queryKey: [KEY] }) > 0
+  if (settled !== typed && !(searching && typed)) setSettled(typed)
+  const key = [KEY, workspaces.map(({ id }) => id), settled]
   const query = useLoad(key, settled ? signal => search(workspaces, settled, signal) : null, {
     keep: !!settled,
   })

@@ -1,6 +1,8 @@
 import { defineWords, named, wordsNow } from '.'
 import { ApiError } from '../api/client'
 import { language } from '../app/preferences'
+import CHINESE from './errors.zh.json'
+import { statuses } from './terms'
 
 /** These say all that there is to say. */
 const whole = defineWords({
@@ -11,7 +13,31 @@ const whole = defineWords({
   identity_required: ['Run “starkeep ui” for a new link.', '请运行“starkeep ui”获取新链接。'],
 })
 
-/** The server explains in English, so Chinese gets the gist first. */
+/** What the server's messages name in English. */
+const NAMES = {
+  ...statuses.zh,
+  'characters of text': '正文字数',
+  'characters of title': '标题字数',
+  'characters in a tag': '单个标签字数',
+  tags: '标签数',
+  claims: '断言数',
+  title: '标题',
+  goal: '目标',
+  constraints: '硬性约束',
+  acceptance: '验收标准',
+  next_action: '下一步',
+}
+
+/** In the table, `{}` is any text in the server's message, and `{0}` is the first such text. */
+function inChinese(message: string) {
+  for (const [english, chinese] of Object.entries(CHINESE)) {
+    const pattern = english.replace(/[.()]/g, '\\$&').replaceAll('{}', '(.+?)')
+    const parts = new RegExp(`^${pattern}$`, 's').exec(message)?.slice(1)
+    if (parts) return chinese.replace(/\{(\d)\}/g, (_, at) => named(NAMES, parts[Number(at)] ?? ''))
+  }
+}
+
+/** For a message that the table lacks, which follows in English. */
 const GISTS = {
   invalid: '输入有误',
   validation_error: '输入有误',
@@ -32,5 +58,6 @@ export function describeError(error: unknown) {
   const code = error instanceof ApiError ? error.code : ''
   if (Object.hasOwn(whole.en, code)) return named(wordsNow(whole), code)
   if (language.get() === 'en') return message
-  return `${Object.hasOwn(GISTS, code) ? named(GISTS, code) : '出错了'}：${message}`
+  const gist = Object.hasOwn(GISTS, code) ? named(GISTS, code) : '出错了'
+  return inChinese(message) ?? `${gist}：${message}`
 }

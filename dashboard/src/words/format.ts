@@ -24,6 +24,8 @@ const distances = perLanguage(locale => new Intl.RelativeTimeFormat(locale, { nu
 export const number = (value: number) => numbers().format(value)
 export const shortNumber = (value: number) =>
   value < 10_000 ? number(value) : shortNumbers().format(value)
+/** Windows are given as 384K or 1M in Chinese too. */
+export const tokens = new Intl.NumberFormat('en', { notation: 'compact' }).format
 export const percent = (share: number) => `${number(Math.round(share * 1000) / 10)}%`
 export const day = (time: Time) => days().format(new Date(time))
 export const clock = (time: Time) => clocks().format(new Date(time))

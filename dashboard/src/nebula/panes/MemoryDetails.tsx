@@ -1,8 +1,8 @@
 import { Copy, Link2, Pencil, Pin, Trash2, Unlink } from 'lucide-react'
 import { useMemo, useState } from 'react'
 
-import { act } from '../../api/actions'
 import type { Schemas } from '../../api/client'
+import { copy } from '../../api/undoable'
 import { address } from '../../app/routing'
 import {
   Badge,
@@ -98,7 +98,6 @@ function Actions({ star, details, onEdit }: Pick<Props, 'star' | 'details' | 'on
   const [linking, setLinking] = useState(false)
   const { memory } = details
   const { edit, setStatus } = useMemoryActions()
-  const copy = () => act(() => navigator.clipboard.writeText(memory.text), { done: t.copied })
   return (
     <>
       {memory.todo && (
@@ -120,7 +119,7 @@ function Actions({ star, details, onEdit }: Pick<Props, 'star' | 'details' | 'on
           onClick={() => void edit([memory], { pin: !memory.pinned })}
         />
         <IconButton icon={Link2} label={t.link} onClick={() => setLinking(true)} />
-        <IconButton icon={Copy} label={t.copy} onClick={() => void copy()} />
+        <IconButton icon={Copy} label={t.copy} onClick={() => void copy(memory.text)} />
         <IconButton
           icon={Trash2}
           label={t.forget}

@@ -3,7 +3,7 @@ import { useState } from 'react'
 
 import { call, type Schemas } from '../../api/client'
 import { IconButton, Section, TextField } from '../../ui'
-import { bytes, number, shortNumber } from '../../words/format'
+import { bytes, number, tokens } from '../../words/format'
 import { useDraft } from '../parts/draft'
 import { DraftDialog } from '../parts/forms'
 import { Gauge, Gauges } from '../parts/layout'
@@ -28,7 +28,7 @@ export function Quotas({ workspace, policy }: { workspace: string; policy: Schem
             <Gauges>
               <Gauge
                 label={t.window}
-                value={session.state.window_tokens ? shortNumber(session.state.window_tokens) : '–'}
+                value={session.state.window_tokens ? tokens(session.state.window_tokens) : '–'}
               />
               <Gauge label={t.quota} value={bytes(session.budget.automatic)} />
               <Gauge

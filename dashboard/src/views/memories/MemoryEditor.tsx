@@ -81,7 +81,8 @@ export function MemoryEditor({ memory: opened, onClose, onSaved }: Props) {
   const { takeBack } = useMemoryActions()
   const placeOf = useChangingPlace()
   const load = opened ? (signal: AbortSignal) => latest(placeOf(opened), opened.id, signal) : null
-  const memory = useLoad(['latest', useId()], load, { on: ['memory'] }).data ?? opened
+  const memory =
+    useLoad(['latest', useId()], load, { on: ['memory'], outlive: true }).data ?? opened
   const [chosen, setWorkspace] = useState(usual.id)
   const workspace = memory ? placeOf(memory) : chosen
   const draft = useDraft(memory ? fieldsOf(memory) : BLANK, `memory ${opened?.id}`)

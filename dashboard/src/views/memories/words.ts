@@ -30,7 +30,7 @@ export const words = defineWords({
   none: ['Nothing is remembered yet', '还没有记忆'],
   noneWhy: [
     'Tell your agent “remember that…”, or write one yourself. Past conversations are recalled even without memories.',
-    '对助手说“记住……”，或自己写一条。即使没有记忆，过去的对话也能被想起。',
+    '对智能体说“记住……”，或自己写一条。即使没有记忆，过去的对话也能被想起。',
   ],
   noMatch: ['No memory matches', '没有符合条件的记忆'],
   noMatchWhy: [

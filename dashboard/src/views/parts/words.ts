@@ -30,7 +30,7 @@ const shared = defineWords({
   noSessions: ['No session has been served here yet', '这里还没有会话使用过记忆'],
   noSessionsWhy: [
     'A session appears once a connected agent takes its first turn. “starkeep setup” connects one.',
-    '已接入的助手完成第一轮对话后，会话就会出现。运行“starkeep setup”即可接入。',
+    '已连接的智能体完成第一轮对话后，会话就会出现。运行“starkeep setup”即可连接。',
   ],
   fenced: ['Fenced', '已隔断'],
   erase: ['Erase', '抹除'],
@@ -113,8 +113,8 @@ export const deeds = defineWords({
   released: ['Input released', '放开输入'],
   approved: ['Approved', '批准'],
   rejected: ['Rejected', '拒绝'],
-  sealed: ['Sealed', '封闭'],
-  unsealed: ['Unsealed', '解除封闭'],
+  sealed: ['Sealed', '封存'],
+  unsealed: ['Unsealed', '解除封存'],
 })
 
 /** A view's own words, with those that the working views and the whole app share. */

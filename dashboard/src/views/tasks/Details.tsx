@@ -44,7 +44,7 @@ export function Details({
   workspace: string
   onGone: () => void
 }) {
-  const query = useApi('tasks/get', { workspace, id }, { on: ['task'] })
+  const query = useApi('tasks/get', { workspace, id }, { on: ['task'], outlive: true })
   const [dialog, open] = useState<Further>()
   const onClose = () => open(undefined)
   return (
