@@ -44,8 +44,8 @@ const shared = defineWords({
     (n: number) => `${number(n)} 个见过它的会话将被隔断：`,
   ],
   eraseFiles: [
-    'These copies in Starkeep’s home are deleted too:',
-    'Starkeep 目录中的这些副本也会被删除：',
+    'These copies in Starkeep’s home are deleted too, and any backups replaced by a clean one:',
+    'Starkeep 目录中的这些副本也会被删除，其中的备份会换成一份干净的新备份：',
   ],
   eraseOutside: [
     'These are out of reach, and may still hold it:',
