@@ -10,14 +10,24 @@ const SYSTEM = new RegExp(
     '|HOMEDRIVE|HOMEPATH|APPDATA|LOCALAPPDATA|PROGRAMDATA|PROCESSOR_\\w+|GIT_CONFIG_NOSYSTEM)$',
   'i',
 )
+const NETWORK = '(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)'
 const DOWNLOADS = new RegExp(
-  '^(PIP_\\w+|NPM_CONFIG_(REGISTRY|CACHE|USERCONFIG)|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)' +
+  `^(PIP_\\w+|NPM_CONFIG_(REGISTRY|CACHE|USERCONFIG)|${NETWORK}` +
     '|(REQUESTS|CURL)_CA_BUNDLE|NODE_EXTRA_CA_CERTS)$',
   'i',
 )
+const CORE = new RegExp(`^(STARKEEP_(EMBEDDING_\\w+|DATABASE_URL)|${NETWORK})$`, 'i')
 const KEPT_ERROR_CHARS = 2000
 // The core gives a running request 3 s.
 const GRACE_MS = 4000
+
+/** The core's own settings, and what it needs to reach an embedding endpoint. */
+export const coreVariables = () =>
+  Object.fromEntries(
+    Object.entries(process.env).flatMap(([name, value]) =>
+      CORE.test(name) && value ? [[name, value]] : [],
+    ),
+  )
 
 /**
  * Every program run this way ends when its standard input closes, so none outlives DSH.

@@ -6,7 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { CoreError, messageOf } from './core-errors.js'
 import { Connection } from './core-http.js'
 import { locate, userPath } from './core-paths.js'
-import { runPython } from './core-process.js'
+import { coreVariables, runPython } from './core-process.js'
 import { pythonWithStarkeep } from './install.js'
 
 /**
@@ -128,7 +128,7 @@ export function connectCore(config, { log = () => {}, timing } = {}) {
     const args = ['-m', 'starkeep', 'serve', '--port', '0', '--until-stdin-closes']
     const child = runPython(python, args, {
       signal: life.signal,
-      env: { STARKEEP_HOME: home },
+      env: { ...coreVariables(), STARKEEP_HOME: home },
       onLine: line => line.startsWith('{') && announce(line),
     })
     void child.ended.then(() => exit.abort())

@@ -34,12 +34,13 @@ def test_the_core_gets_no_key_and_imports_nothing_from_the_project(tmp_path, sho
     for module in ("starkeep", "json", "sitecustomize"):
         (project / f"{module}.py").write_text("raise SystemExit(1)")
     env = {"DEEPSEEK_API_KEY": "secret", "PIP_PROXY": "secret", "PYTHONPATH": str(project)}
-    with Host(env=env, cwd=project) as host:
+    with Host(env=env | {"STARKEEP_EMBEDDING_KEY": "its-own"}, cwd=project) as host:
         assert host("ready") == READY
         assert stats(host)["memories"] == 1
         assert host("request", "host", "nothing", {}) == {"refused": "unknown_operation"}
         core = host.children()[-1]
         assert "STARKEEP_HOME=" in command_and_environment(core)
+        assert "STARKEEP_EMBEDDING_KEY=its-own" in command_and_environment(core)
         assert "=secret" not in command_and_environment(core)
         host("stop")
         assert all_ended([core])
