@@ -12,6 +12,7 @@ from starkeep.api.workspace import Workspace
 from starkeep.domain.clock import When, moment
 from starkeep.domain.errors import BadFileError, InvalidInputError, NotFoundError
 from starkeep.domain.memories import check_choice
+from starkeep.domain.startup import LateModule
 from starkeep.forgetting.erase_files import DRY_RUN_PREFIX, resume_if_quick
 from starkeep.memory import places, workspaces
 from starkeep.memory.recording import Tally
@@ -23,14 +24,43 @@ from starkeep.store.database import LOCK_TIMEOUT_S
 from starkeep.store.schema import STORE_FILE, open_store
 
 if TYPE_CHECKING:
+    from starkeep.api import embeddings, moving, restoring, syncing
     from starkeep.api.embeddings import Embeddings
     from starkeep.api.moving import Moved
     from starkeep.api.restoring import Restored
     from starkeep.api.syncing import SyncFolder
+    from starkeep.forgetting import erase, following, tidying, undo
     from starkeep.forgetting.erase import Erased
+    from starkeep.formats import (
+        archive,
+        automatic_notes,
+        importing,
+        markdown_export,
+        selection,
+        source,
+    )
     from starkeep.formats.importing import ImportReport
-    from starkeep.formats.importing import Progress as ImportProgress
+    from starkeep.memory import browsing, disk
     from starkeep.memory.browsing import Stats
+    from starkeep.store import backups
+else:
+    embeddings = LateModule("api.embeddings")
+    moving = LateModule("api.moving")
+    restoring = LateModule("api.restoring")
+    syncing = LateModule("api.syncing")
+    erase = LateModule("forgetting.erase")
+    following = LateModule("forgetting.following")
+    tidying = LateModule("forgetting.tidying")
+    undo = LateModule("forgetting.undo")
+    archive = LateModule("formats.archive")
+    automatic_notes = LateModule("formats.automatic_notes")
+    importing = LateModule("formats.importing")
+    markdown_export = LateModule("formats.markdown_export")
+    selection = LateModule("formats.selection")
+    source = LateModule("formats.source")
+    browsing = LateModule("memory.browsing")
+    disk = LateModule("memory.disk")
+    backups = LateModule("store.backups")
 
 PathLike = str | os.PathLike[str]
 
@@ -96,9 +126,7 @@ class Keep:
         path: PathLike | None = None, *, home: PathLike | None = None, database: str | None = None
     ) -> "Restored":
         """Put a backup, by default the latest, in place of a store, even one that will not open."""
-        from starkeep.api.restoring import restore
-
-        return restore(_chosen_home(home), _given_path(path), database)
+        return restoring.restore(_chosen_home(home), _given_path(path), database)
 
     @staticmethod
     def move(
@@ -109,26 +137,20 @@ class Keep:
         with_sealed: bool = False,
     ) -> "Moved":
         """Carry a store to `postgres` or back to `sqlite`, and check every row."""
-        from starkeep.api.moving import move
-
-        return move(_chosen_home(home), to, database, with_sealed=with_sealed)
+        return moving.move(_chosen_home(home), to, database, with_sealed=with_sealed)
 
     def backup(self, path: PathLike | None = None) -> Path:
         """Copy the store to a checked file: in the home's `backups`, in a folder, or so named."""
-        from starkeep.store.backups import make_for_owner
-
         wanted = _given_path(path)
         # A Path drops the slash that says a folder is meant.
         if wanted and str(path).endswith(("/", os.sep)) and not wanted.is_dir():
             raise BadFileError(f"There is no folder {wanted}.")
-        return make_for_owner(self.library.db, self.home, wanted)
+        return backups.make_for_owner(self.library.db, self.home, wanted)
 
     def _follow_erasing(self, *, hasty: bool = True) -> None:
         if self.library.db.is_shared and time.monotonic() > self._followed_at + FOLLOW_S:
-            from starkeep.forgetting.following import follow
-
             self._followed_at = time.monotonic()
-            follow(self.library.db, self.home, hasty=hasty)
+            following.follow(self.library.db, self.home, hasty=hasty)
 
     def close(self) -> None:
         self.library.close()
@@ -147,9 +169,7 @@ class Keep:
 
     @property
     def embeddings(self) -> "Embeddings":
-        from starkeep.api.embeddings import Embeddings
-
-        return Embeddings(self.library)
+        return embeddings.Embeddings(self.library)
 
     def workspace(self, path: PathLike = ".") -> Workspace:
         """The workspace that a folder belongs to. It is created by the first write."""
@@ -166,8 +186,6 @@ class Keep:
         return [Workspace(self.library, r) for r in stored_workspaces.everything(self.library.db)]
 
     def stats(self, *, now: When | None = None) -> "Stats":
-        from starkeep.memory import browsing
-
         ids = [workspace.id for workspace in self.workspaces()]
         return browsing.stats(self.library.db, None, ids, moment(now))
 
@@ -182,7 +200,7 @@ class Keep:
         *,
         into: Workspace | None = None,
         dry_run: bool = False,
-        progress: "ImportProgress" = lambda *_: None,
+        progress: "importing.Progress" = lambda *_: None,
         encoding: str = "UTF-8",
         dates: str = "",
     ) -> "ImportReport":
@@ -192,39 +210,34 @@ class Keep:
         """
         import tempfile
 
-        from starkeep.formats.importing import import_files
-        from starkeep.formats.source import Spelling
-
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
         files = [Path(path).expanduser() for path in listed]
         if not files:
             raise InvalidInputError("Name at least one file or folder to import.")
-        where, spelling = into.where if into else None, Spelling(encoding, dates)
+        where, spelling = into.where if into else None, source.Spelling(encoding, dates)
         if not dry_run:
             self.finish_erasing()
-            return import_files(self.library, files, where, moment(), progress, spelling)
+            return importing.import_files(self.library, files, where, moment(), progress, spelling)
         # On a copy the counts are exact, and nobody waits for the lock.
         with tempfile.TemporaryDirectory(
             prefix=DRY_RUN_PREFIX, dir=self.home, ignore_cleanup_errors=True
         ) as folder:
             self.library.db.copy_to(Path(folder, STORE_FILE))
             with Keep.open(folder, database="") as copy:
-                report = import_files(copy.library, files, where, moment(), progress, spelling)
+                report = importing.import_files(
+                    copy.library, files, where, moment(), progress, spelling
+                )
         report.id = ""
         return report
 
     def notes_to_messages(self) -> int:
         """Turn Memory Framework's untouched automatic notes back into messages, and count them."""
-        from starkeep.formats.automatic_notes import to_messages
-
-        return to_messages(self.library, moment())
+        return automatic_notes.to_messages(self.library, moment())
 
     def undo_import(self, import_id: str) -> Tally:
         """Take back what an import added and updated, and count it."""
-        from starkeep.forgetting.undo import undo_import
-
         with self.library.db.long_job(), self.library.db.writing():
-            undone = undo_import(
+            undone = undo.undo_import(
                 Writing(self.library, workspaces.reader_in(None), moment()), import_id
             )
         self.library.sweep()
@@ -235,31 +248,22 @@ class Keep:
         self, *, workspace: Workspace | None = None, format: str = "jsonl", **filters: Any
     ) -> Iterator[str]:
         """The lines of an export, of everything or of one workspace. See `Selection`."""
-        from starkeep.formats import archive, markdown_export
-        from starkeep.formats.selection import Selection
-
         writers = {"jsonl": archive.lines, "markdown": markdown_export.lines}
         check_choice("format", format, writers)
         reader = workspace.reader() if workspace else None
-        return writers[format](self.library.db, reader, Selection(**filters), moment())
+        return writers[format](self.library.db, reader, selection.Selection(**filters), moment())
 
     def sync_folder(self, path: PathLike) -> "SyncFolder":
         """A folder that other machines share, through which workspaces are kept in step."""
-        from starkeep.api.syncing import SyncFolder
-
-        return SyncFolder(self.library, _checked_path(path))
+        return syncing.SyncFolder(self.library, _checked_path(path))
 
     def disk_use(self) -> dict[str, int]:
         """Bytes by what uses them, the largest first."""
-        from starkeep.memory.disk import disk_use
-
-        return disk_use(self.library.db, self.home)
+        return disk.disk_use(self.library.db, self.home)
 
     def tidy(self, *, now: When | None = None) -> int:
         """Age out all that is due, give the space back, and count the tool outputs that went."""
-        from starkeep.forgetting.tidying import tidy
-
-        aged = tidy(self.library.db, moment(now))
+        aged = tidying.tidy(self.library.db, moment(now))
         self.library.db.vacuum()
         self.library.db.truncate_log()
         return aged
@@ -270,15 +274,11 @@ class Keep:
 
     def erase_text(self, text: str, *, preview: bool = False) -> "Erased":
         """Remove a text from every record, in every workspace, that repeats it."""
-        from starkeep.forgetting import erase
-
         plan = partial(erase.of_text, text)
         return erase.erase(self.library, workspaces.reader_in(None), plan, preview=preview)
 
     def finish_erasing(self) -> "Erased":
         """Complete whatever erasing is pending. With none, this is quick."""
-        from starkeep.forgetting import erase, following
-
         erased = erase.finish(self.library)
         if self.library.db.is_shared:
             following.follow(self.library.db, self.home, patient=True)

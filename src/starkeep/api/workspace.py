@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from starkeep.forgetting import erase as erasing
     from starkeep.forgetting import forget as forgetting
     from starkeep.forgetting import revoke as revoking
+    from starkeep.forgetting import tidying
     from starkeep.forgetting.erase import Erased
     from starkeep.forgetting.revoke import Revoked
     from starkeep.memory import (
@@ -63,6 +64,7 @@ else:
     erasing = LateModule("forgetting.erase")
     forgetting = LateModule("forgetting.forget")
     revoking = LateModule("forgetting.revoke")
+    tidying = LateModule("forgetting.tidying")
     activity = LateModule("memory.activity")
     browsing = LateModule("memory.browsing")
     distilling = LateModule("memory.distilling")
@@ -166,9 +168,7 @@ class Workspace:
                 recording.record(writing, batch, tally)
         # After the person's words, a chat is waiting for its context.
         if tally.messages and self.library.indexing and said[-1].speaker != "user":
-            from starkeep.forgetting.tidying import tidy_if_due
-
-            tidy_if_due(self.library.db, now)
+            tidying.tidy_if_due(self.library.db, now)
         return tally
 
     def remember(

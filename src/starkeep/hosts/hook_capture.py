@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
+from importlib import import_module
 from itertools import groupby
 from typing import Protocol
 
@@ -46,6 +47,11 @@ class HostFormat(Protocol):
     def forked_from(self, source: Source) -> str: ...
     def typed(self, prompt: str) -> str: ...
     def outcome(self, payload: Record) -> Outcome: ...
+
+
+def format_of(host: str) -> HostFormat:
+    """A hook loads only its own host's."""
+    return import_module(f"starkeep.formats.{host.replace('-', '_')}")
 
 
 class Capture:

@@ -3,18 +3,18 @@
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from starkeep.api.keep import Keep
+from starkeep.domain.clock import moment
 from starkeep.domain.errors import BadFileError, InvalidInputError
 from starkeep.domain.hits import Context
 from starkeep.domain.messages import ASSISTANT, USER
 from starkeep.formats.fields import as_text
 from starkeep.formats.source import Record, Source
 from starkeep.hosts import health
-from starkeep.hosts.hook_capture import Capture, HostFormat
+from starkeep.hosts.hook_capture import Capture, format_of
 from starkeep.hosts.hook_delivery import delivering
 from starkeep.hosts.hook_events import launch_folder
 from starkeep.recall import layout
@@ -52,7 +52,7 @@ class _Event:
         self._keep, self._host, self._payload = keep, host, payload
         self._clock, self._answer = clock, answer
         self._db = keep.library.db
-        self._format: HostFormat = import_module(f"starkeep.formats.{host.replace('-', '_')}")
+        self._format = format_of(host)
         folder = self._text("cwd") or str(Path.cwd())
         self._launched_in = launch_folder(host, folder)
         self._capture = Capture(keep, host, self._text("session_id"), folder, self._launched_in)
@@ -192,7 +192,6 @@ class _Event:
             if time.monotonic() < (deadline := self._clock.at(_INDEX_SHARE)):
                 library.catch_up(shelves, deadline=deadline)
             if time.monotonic() < deadline:
-                from starkeep.domain.clock import moment
                 from starkeep.forgetting.tidying import tidy_if_due
 
                 tidy_if_due(self._db, moment())

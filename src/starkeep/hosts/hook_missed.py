@@ -4,7 +4,6 @@ import json
 import time
 import zlib
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,7 +32,7 @@ def catch_up(keep: "Keep", deadline: float) -> None:
     """Read their logs, as far as time allows."""
     from starkeep.domain.errors import BadFileError, InvalidInputError
     from starkeep.formats.source import Source
-    from starkeep.hosts.hook_capture import Capture
+    from starkeep.hosts.hook_capture import Capture, format_of
 
     for path in sorted((keep.home / health.FOLDER).glob(f"*{_SUFFIX}")):
         if time.monotonic() > deadline:
@@ -41,7 +40,7 @@ def catch_up(keep: "Keep", deadline: float) -> None:
         # The log may be gone, and the note cut off or taken by another hook.
         with suppress(BadFileError, InvalidInputError, ValueError, *_TAKEN):
             host, session, folder, launched_in, log = json.loads(path.read_bytes())
-            host_format = import_module(f"starkeep.formats.{host.replace('-', '_')}")
+            host_format = format_of(host)
             if not host_format.is_subagent(source := Source(Path(log))):
                 capture = Capture(keep, host, session, folder, launched_in)
                 capture.catch_up(host_format, source, deadline)
