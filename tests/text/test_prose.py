@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from starkeep.text.cues import fold
-from starkeep.text.prose import is_question, is_small_talk, own_sentences, strip_host_text
+from starkeep.text.host_text import strip_host_text
+from starkeep.text.prose import is_question, is_small_talk, own_sentences
 
 PIECES = [
     *"<system-reminder> </system-reminder> <starkeep-recall> </starkeep-recall> <doc>".split(),

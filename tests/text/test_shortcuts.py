@@ -5,8 +5,8 @@ import unicodedata
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from starkeep.domain.startup import compiled
 from starkeep.text.dates_chinese import RULES
-from starkeep.text.dates_rules import compiled
 from starkeep.text.subjects import telling_words
 from starkeep.text.terms import normalise
 

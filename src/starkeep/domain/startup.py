@@ -7,6 +7,7 @@ Python and NumPy together.
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
+from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar, cast, dataclass_transform, overload
 
@@ -74,6 +75,12 @@ class LatePattern:
 
 def late_pattern(source: str, flags: int = 0) -> re.Pattern[str]:
     return cast("re.Pattern[str]", LatePattern(source, flags))
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """For patterns kept as text. ASCII makes `\\b` work beside Chinese."""
+    return re.compile(pattern, re.ASCII)
 
 
 class LateModule:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import islice
 
-from starkeep.domain.startup import value_type
+from starkeep.domain.startup import compiled, value_type
 from starkeep.text import dates_chinese, dates_english
 from starkeep.text.dates_calendar import Interval
-from starkeep.text.dates_rules import IMPOSSIBLE, Match, Mention, Modifier, Rule, compiled
+from starkeep.text.dates_rules import IMPOSSIBLE, Match, Mention, Modifier, Rule
 from starkeep.text.simplified import simplified
 
 MAX_PERIODS = 8

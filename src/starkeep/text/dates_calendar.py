@@ -99,6 +99,11 @@ def trailing(when: datetime, unit: str, count: float) -> Interval:
     return Interval(start, containing(when, "day").stop)
 
 
+def since(when: datetime, first: Interval) -> Interval:
+    """From the start of `first` through the end of today."""
+    return Interval(first.start, max(first.stop, containing(when, "day").stop))
+
+
 def beside(anchor: Interval, unit: str, count: int) -> Interval:
     """The unit that lies `count` units before (negative) or after `anchor`."""
     start = shift(anchor.start, unit, count) if count < 0 else shift(anchor.stop, unit, count - 1)

@@ -63,8 +63,8 @@ def _count(match: Match) -> float:
     return 0.5 if word == "半" else 5 if "几" in word else _number(word)
 
 
-def _weekday(match: Match) -> int:
-    return 6 if match["weekday"] in "日天" else _number(match["weekday"]) - 1
+def _weekday(name: str) -> int:
+    return 6 if name in "日天" else _number(name) - 1
 
 
 def _read_year(match: Match, now: datetime) -> Iterator[Mention]:
@@ -89,14 +89,13 @@ def _read_days(match: Match, now: datetime) -> Iterator[Mention]:
 
 def _read_weekdays(match: Match, now: datetime) -> Iterator[Mention]:
     if not match["which"]:
-        yield fixed(match.span(), calendar.latest_weekday(now, _weekday(match)))
+        yield fixed(match.span(), calendar.latest_weekday(now, _weekday(match["weekday"])))
         return
     offset = _OFFSETS[match["which"]]
-    first = calendar.weekday_of_week(now, _weekday(match), offset)
+    first = calendar.weekday_of_week(now, _weekday(match["weekday"]), offset)
     last = first
     if match["last"]:
-        weekday = 6 if match["last"] in "日天" else _number(match["last"]) - 1
-        last = calendar.weekday_of_week(now, weekday, offset)
+        last = calendar.weekday_of_week(now, _weekday(match["last"]), offset)
     yield fixed(match.span(), Interval(first.start, max(first.stop, last.stop)))
 
 
@@ -230,8 +229,6 @@ SUFFIXES = (
     Modifier(
         "以 至 到",
         r"以来|至今|到现在",
-        lambda _, whole, now: Interval(
-            whole.start, max(whole.stop, calendar.containing(now, "day").stop)
-        ),
+        lambda _, whole, now: calendar.since(now, whole),
     ),
 )

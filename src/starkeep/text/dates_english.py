@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from starkeep.domain.startup import compiled
 from starkeep.text import dates_calendar as calendar
 from starkeep.text.dates_calendar import DAY, Interval
 from starkeep.text.dates_rules import (
@@ -10,7 +11,6 @@ from starkeep.text.dates_rules import (
     Mention,
     Modifier,
     Rule,
-    compiled,
     day,
     fixed,
     listed,
@@ -322,9 +322,7 @@ PREFIXES = (
     Modifier(
         "since",
         r"\bsince $",
-        lambda _, whole, now: Interval(
-            whole.start, max(whole.stop, calendar.containing(now, "day").stop)
-        ),
+        lambda _, whole, now: calendar.since(now, whole),
     ),
 )
 MONTH_WORDS = frozenset(_MONTH_WORDS.split())

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
+from starkeep.domain.startup import compiled
 from starkeep.text import dates_calendar as calendar
 from starkeep.text.dates_calendar import Interval
 
@@ -14,12 +15,6 @@ Span = tuple[int, int]
 
 # What `datetime` raises for 30 February, or for a year outside its range.
 IMPOSSIBLE = (ValueError, OverflowError)
-
-
-@cache
-def compiled(pattern: str) -> re.Pattern[str]:
-    """Compile on first use, as a hook needs few patterns. ASCII makes `\\b` work beside Chinese."""
-    return re.compile(pattern, re.ASCII)
 
 
 class Mention(NamedTuple):

@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 
 from starkeep.text.cues import HAN, OPENERS, Pattern, fold, trim
-from starkeep.text.host_text import strip_host_text
-
-__all__ = ["BULLET", "clauses", "is_question", "is_small_talk", "own_sentences", "strip_host_text"]
 
 BULLET = Pattern(
     r"[ \t]*(?:[-*+][ \t]+(?:\[[ xX]\] )?|[•·][ \t]*|\d{1,2}[.)](?!\d)[ \t]*"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from starkeep.domain.startup import late_pattern, value_type
 from starkeep.text import lexicon
-from starkeep.text.dates import Period, asks_when, named_periods
+from starkeep.text.dates import MAX_PERIODS, Period, asks_when, named_periods
 from starkeep.text.manner import orders_work
 from starkeep.text.passages import byte_size, join_spans, split_passages
 from starkeep.text.prose import own_sentences
@@ -137,7 +137,7 @@ def read_query(text: str, now: datetime, choose: Chooser | None = None) -> Query
     return Query(
         terms=list(terms.values()),
         sentences=sentences,
-        periods=periods[:8],
+        periods=periods[:MAX_PERIODS],
         asks_when=asks_when(opening),
         asks_amount=any(cue in opening.lower() for cue in _ASKING_AMOUNT),
         asks_name=any(cue in opening.lower() for cue in _ASKING_NAME),

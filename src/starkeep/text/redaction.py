@@ -8,6 +8,7 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from starkeep.domain.startup import compiled
 from starkeep.text.redaction_binary import base64_blocks, data_urls
 from starkeep.text.redaction_names import (
     Name,
@@ -16,7 +17,7 @@ from starkeep.text.redaction_names import (
     find_named_afterwards,
     find_named_in_chinese,
 )
-from starkeep.text.redaction_scanning import Finder, Span, compiled, one_byte_each
+from starkeep.text.redaction_scanning import Finder, Span, one_byte_each
 from starkeep.text.redaction_shapes import (
     AUTHORIZATION,
     COOKIE,

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from starkeep.text.redaction_scanning import Span, class_table, compiled, long_runs
+from starkeep.domain.startup import compiled
+from starkeep.text.redaction_scanning import Span, class_table, long_runs
 from starkeep.text.redaction_values import is_wordy
 
 _BASE64_CLASSES = class_table("+/_-")

@@ -4,7 +4,8 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from starkeep.text.redaction_scanning import Span, compiled
+from starkeep.domain.startup import compiled
+from starkeep.text.redaction_scanning import Span
 from starkeep.text.redaction_values import (
     JUDGED_CHARS,
     WORD_ENDING,

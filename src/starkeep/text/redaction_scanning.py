@@ -1,18 +1,10 @@
 """What the parts of redaction share to scan a text quickly."""
 
-import re
 from collections.abc import Callable, Iterator
-from functools import cache
 
 Span = tuple[int, int]
 Finder = Callable[[str, int], Span | None]
 """Given a text and the index of a cue, the span of the credential there."""
-
-
-@cache
-def compiled(pattern: str) -> re.Pattern[str]:
-    """Compile on first use, as most texts need none. ASCII makes `\\b` work beside Chinese."""
-    return re.compile(pattern, re.ASCII)
 
 
 def one_byte_each(text: str) -> bytes:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache, partial
 
-from starkeep.text.redaction_scanning import Finder, Span, class_table, compiled, long_runs
+from starkeep.domain.startup import compiled
+from starkeep.text.redaction_scanning import Finder, Span, class_table, long_runs
 from starkeep.text.redaction_values import JUDGED_CHARS, is_stand_in, is_wordy, read_value
 
 _TOKEN_CLASSES = class_table("_-", joiners=".+/=~")

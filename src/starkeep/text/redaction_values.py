@@ -3,7 +3,8 @@
 import re
 from itertools import pairwise
 
-from starkeep.text.redaction_scanning import Span, compiled
+from starkeep.domain.startup import compiled
+from starkeep.text.redaction_scanning import Span
 
 JUDGED_CHARS = 256
 

@@ -1,8 +1,8 @@
 """A credential given bare, in answer to a question that asks for it."""
 
+from starkeep.domain.startup import compiled
 from starkeep.text.prose import is_small_talk
 from starkeep.text.redaction import REDACTED
-from starkeep.text.redaction_scanning import compiled
 from starkeep.text.redaction_values import is_reference, is_stand_in
 
 _LONGEST_ANSWER = 600
