@@ -19,7 +19,7 @@ from starkeep.embeddings.vectors import Array, from_bytes
 from starkeep.store import passages, vectors
 from starkeep.store.database import Database
 from starkeep.store.passages import ShelfRow
-from starkeep.system.files import FOLDER_MODE
+from starkeep.system.files import FOLDER_MODE, stamp_of
 
 # Below this, a hook reads the tail sooner than it could load FAISS.
 LONG_TAIL = 16_384
@@ -109,7 +109,7 @@ class VectorShelf:
 
     def _current(self) -> _View:
         view, size = self._view, self.size()
-        is_intact = view.file is None or _stamp(view.file.path) == view.stamp
+        is_intact = view.file is None or stamp_of(view.file.path) == view.stamp
         indexed = view.file.last if view.file else 0
         if view.size == size and is_intact and size - indexed < LONG_TAIL:
             return view
@@ -119,7 +119,7 @@ class VectorShelf:
             file, index = self._open(view=True)
             if file:
                 view = self._nothing._replace(
-                    size=file.last, file=file, stamp=_stamp(file.path), index=index
+                    size=file.last, file=file, stamp=stamp_of(file.path), index=index
                 )
         if rows := self._rows(max(view.size, size - LONGEST_TAIL), size):
             keys = np.concatenate([view.keys, [key for key, _ in rows]])
@@ -181,14 +181,6 @@ def _checksum(path: Path) -> int:
         while chunk := file.read(_CHUNK_BYTES):
             total = zlib.crc32(chunk, total)
     return total
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
 
 
 def _delete(path: Path) -> None:

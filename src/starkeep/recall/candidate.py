@@ -17,7 +17,7 @@ class Candidate:
 
     record: Memory | StoredMessage
     relevance: float
-    """From the words alone, on one scale for both types."""
+    """From its words and any vector, before the weights, on one scale for both types."""
     text: str
     """The record's, with whatever may not be shown blanked."""
     span: Span

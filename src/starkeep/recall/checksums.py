@@ -12,6 +12,8 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from starkeep.system.files import stamp_of
+
 Stamps = dict[str, tuple[int, int] | None]
 """The size and time that each file had when it was checked."""
 
@@ -33,7 +35,7 @@ def verify(folder: Path, checked: Stamps) -> Stamps:
     except (KeyError, TypeError, AttributeError) as error:
         raise ValueError(f"{folder} does not list its segments") from error
     files = [str(folder / f"{name}.{suffix}") for name in names for suffix in _SEARCHED]
-    stamps = {file: _stamp(file) for file in files}
+    stamps = {file: stamp_of(file) for file in files}
     due = {file: stamp for file, stamp in stamps.items() if stamp and stamp != checked.get(file)}
     large = {
         file: f"{Path(file).name} {s}" for file, s in stamps.items() if s and s[0] >= LARGE_BYTES
@@ -61,15 +63,7 @@ def _read_notes(folder: Path) -> dict[str, float]:
 
 
 def unchanged(stamps: Stamps) -> bool:
-    return all(_stamp(file) == stamp for file, stamp in stamps.items())
-
-
-def _stamp(file: str) -> tuple[int, int] | None:
-    try:
-        status = os.stat(file)  # noqa: PTH116 (runs on every search, and Path is slower)
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
+    return all(stamp_of(file) == stamp for file, stamp in stamps.items())
 
 
 def _is_intact(path: Path) -> bool:
@@ -79,7 +73,8 @@ def _is_intact(path: Path) -> bool:
         file.seek(max(0, size - _FOOTER_BYTES))
         ending = file.read()
         footer = _TRAILER_BYTES + int.from_bytes(ending[-_TRAILER_BYTES:][:4], "little")
-        checksum = file.seek(0)
+        file.seek(0)
+        checksum = 0
         for left in range(size - footer, 0, -_CHUNK_BYTES):
             checksum = zlib.crc32(file.read(min(left, _CHUNK_BYTES)), checksum)
     return b'"crc":%d}' % checksum in ending[-footer:]

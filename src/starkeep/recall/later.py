@@ -20,29 +20,27 @@ _FOLLOWS = "said later on the same subject"
 _PRECEDES = "said otherwise before that note was saved"
 
 
-class LaterWords:
-    def __init__(self, db: Database, shelf: Shelf | None, survey: Survey) -> None:
-        self._db, self._shelf, self._survey = db, shelf, survey
-
-    def reorder(self, hits: list[Candidate]) -> list[Candidate]:
-        sequel = Sequel(self._db, self._shelf, self._survey, hits)
-        mark_changes(sequel, hits)
-        mark_objections(sequel, hits)
-        _mark_corrections(sequel, hits)
-        _mark_acknowledgements(sequel, hits)
-        mark_follow_ups(sequel, hits)
-        latest = {hit: _latest(hit) for hit in hits}
-        ordered: list[Candidate] = []
-        for hit in hits:
-            lead = latest[hit]
-            if lead not in ordered:
-                ordered.append(lead)
-                if lead is not hit:
-                    _lift(lead, hit, "the latest word on this")
+def later_first(
+    db: Database, shelf: Shelf | None, survey: Survey, hits: list[Candidate]
+) -> list[Candidate]:
+    sequel = Sequel(db, shelf, survey, hits)
+    mark_changes(sequel, hits)
+    mark_objections(sequel, hits)
+    _mark_corrections(sequel, hits)
+    _mark_acknowledgements(sequel, hits)
+    mark_follow_ups(sequel, hits)
+    latest = {hit: _latest(hit) for hit in hits}
+    ordered: list[Candidate] = []
+    for hit in hits:
+        lead = latest[hit]
+        if lead not in ordered:
+            ordered.append(lead)
             if lead is not hit:
-                hit.later = lead
-                ordered.append(hit)
-        return _with_follow_ups(ordered)
+                _lift(lead, hit, "the latest word on this")
+        if lead is not hit:
+            hit.later = lead
+            ordered.append(hit)
+    return _with_follow_ups(ordered)
 
 
 def _with_follow_ups(hits: list[Candidate]) -> list[Candidate]:

@@ -17,12 +17,11 @@ from starkeep.embeddings.errors import EmbeddingError
 from starkeep.embeddings.vectors import from_bytes
 from starkeep.recall import layout, meaning_texts
 from starkeep.recall.library import Library
-from starkeep.recall.pool import Array, Pool
+from starkeep.recall.pool import Array, Pool, keys_at
 from starkeep.recall.shelf import Shelf
 from starkeep.recall.survey import Survey
 from starkeep.store import settings, vectors
 from starkeep.store.database import Database
-from starkeep.store.sessions import SESSION_SHIFT
 
 # Everything has neighbours. These are the least of each reading that can make a hit.
 NEAR_COSINE, NEAR_ANGLE = 0.3, 0.1
@@ -112,14 +111,12 @@ class Neighbours:
 
     def _filtered(self, pool: Pool) -> Array:
         filters, kept = self._survey.filters, np.ones(len(pool), bool)
-        chosen = {"kind": filters.kind, "layer": filters.layer}
-        groups = [(layout.label(facet, value),) for facet, value in chosen.items() if value]
-        for group in filter(None, [*groups, filters.about]) if pool else ():
+        for group in filter(None, [*filters.facets, filters.about]) if pool else ():
             kept &= pool.counts(np.array(group, np.uint32)).any(axis=1)
         if filters.before:
             kept &= pool.traits["time"] < to_micros(filters.before)
-        said = pool.keys >> SESSION_SHIFT << SESSION_SHIFT | pool.traits["position"]
-        keys: Array = pool.keys[kept & ((said < filters.own.start) | (said >= filters.own.stop))]
+        kept &= filters.not_own(keys_at(pool.keys, pool.traits["position"]))
+        keys: Array = pool.keys[kept]
         return keys
 
 

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from starkeep.domain.messages import ASSISTANT, USER
 from starkeep.domain.workspaces import Reader
-from starkeep.recall.pool import Pool
+from starkeep.recall.pool import Pool, keys_at
 from starkeep.recall.withheld import Withheld
 from starkeep.store import memories, messages
 from starkeep.store.database import Database
-from starkeep.store.sessions import SESSION_SHIFT
 from starkeep.store.vectors import Waiting
 from starkeep.text.passages import excerpt, split_passages
 from starkeep.text.redaction import redact
@@ -45,8 +44,7 @@ def of_passages(db: Database, waiting: list[Waiting], owner: Reader) -> list[Tex
             Text(m.workspace_id, f"{m.title}\n{m.text[start:stop]}".strip()) if m else Text("", "")
             for m, (start, stop) in zip(found, spans, strict=True)
         ]
-    sessions = pool.keys >> SESSION_SHIFT << SESSION_SHIFT
-    keys, asked = (sessions | traits["position"]).tolist(), (sessions | traits["asked"]).tolist()
+    keys, asked = (keys_at(pool.keys, traits[name]).tolist() for name in ("position", "asked"))
     said, withheld = messages.at(db, keys), Withheld(db, owner, keys + asked)
     # What a memory keeps from the model must not reach it as the message that it quotes.
     for key, quotes in withheld.current.items():

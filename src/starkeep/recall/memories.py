@@ -65,9 +65,7 @@ def match_memories(
 def _gather(
     shelves: list[Shelf], survey: Survey, weights: dict[int, int], lead: tuple[int, ...], limit: int
 ) -> Pool:
-    chosen = {"kind": survey.filters.kind, "layer": survey.filters.layer}
-    labels = [(layout.label(facet, value),) for facet, value in chosen.items() if value]
-    request = survey.request(weights, lead, *labels)
+    request = survey.request(weights, lead, *survey.filters.facets)
     size, reaches = max(GATHERED, 2 * limit), survey.reader.reaches
     return Pool([row for shelf in shelves for row in shelf.gather(reaches, Ask(request, size))])
 

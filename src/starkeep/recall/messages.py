@@ -7,7 +7,7 @@ import numpy as np
 from starkeep.recall import layout
 from starkeep.recall.candidate import Candidate
 from starkeep.recall.layout import BODY, HEAD
-from starkeep.recall.pool import Array, Pool
+from starkeep.recall.pool import Array, Pool, keys_at
 from starkeep.recall.survey import Survey
 from starkeep.recall.turns import Turns
 from starkeep.store import messages
@@ -64,15 +64,15 @@ def load_messages(db: Database, pool: Pool, keys: Array, survey: Survey) -> list
     """A candidate, not yet scored, for each passage; None where its message has just gone."""
     rows = pool.keys.searchsorted(keys)
     traits = pool.traits[rows]
-    sessions = keys >> SESSION_SHIFT << SESSION_SHIFT
-    message_keys = (sessions | traits["position"]).tolist()
+    message_keys = keys_at(keys, traits["position"]).tolist()
+    asked_keys = keys_at(keys, traits["asked"]).tolist()
     loaded = messages.at(db, message_keys)
     fields = np.zeros((len(rows), len(layout.FIELD_NAMES), len(survey.terms)))
     no_credit = np.zeros(len(survey.all_worth))
     found: list[Candidate | None] = []
     for index, (row, key, message_key, asked, (start, stop, flags)) in enumerate(
         zip(
-            *(rows.tolist(), keys.tolist(), message_keys, (sessions | traits["asked"]).tolist()),
+            *(rows.tolist(), keys.tolist(), message_keys, asked_keys),
             traits[["start", "stop", "flags"]].tolist(),
             strict=True,
         )

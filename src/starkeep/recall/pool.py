@@ -7,6 +7,7 @@ import numpy as np
 
 from starkeep.recall.layout import TRAITS
 from starkeep.store.database import Row
+from starkeep.store.sessions import SESSION_SHIFT
 from starkeep.text.terms import TERM_BYTES
 
 Array = np.ndarray[Any, np.dtype[Any]]
@@ -18,6 +19,12 @@ _MIX = np.uint32(0x9E3779B1)
 def slots(ids: Array, bits: int = _SIEVE_BITS) -> Array:
     places: Array = ids * _MIX >> np.uint32(32 - bits)
     return places
+
+
+def keys_at(passage_keys: Array, positions: Array) -> Array:
+    """The key of the message at each position, in the session of each passage."""
+    keys: Array = passage_keys >> SESSION_SHIFT << SESSION_SHIFT | positions
+    return keys
 
 
 class Pool:

@@ -11,7 +11,7 @@ from starkeep.domain.workspaces import Reader
 from starkeep.recall import layout, ordering
 from starkeep.recall.candidate import Candidate
 from starkeep.recall.explain import explain
-from starkeep.recall.later import LaterWords
+from starkeep.recall.later import later_first
 from starkeep.recall.library import Library
 from starkeep.recall.memories import find_memories
 from starkeep.recall.messages import rank_messages
@@ -96,4 +96,4 @@ class Search:
         touching = links.touching(db, [c.record.id for c in picked if c.memory])
         for candidate in picked:
             candidate.links = touching.get(candidate.record.id, [])
-        return LaterWords(db, self.message_shelf, survey).reorder(picked)
+        return later_first(db, self.message_shelf, survey, picked)

@@ -10,6 +10,7 @@ from starkeep.domain.clock import ALL_TIME, to_micros
 from starkeep.domain.startup import value_type
 from starkeep.domain.workspaces import Reader
 from starkeep.recall.index import Request
+from starkeep.recall.layout import label
 from starkeep.recall.pool import Array
 from starkeep.recall.shelf import Shelf
 from starkeep.recall.stand_ins import StandIn, StandIns, propose
@@ -45,6 +46,16 @@ class Filters:
     """Only messages, and the memories that stand for words of theirs."""
     sealed: bool = False
     """The query was made in a sealed workspace, whichever it searches."""
+
+    @property
+    def facets(self) -> list[tuple[int]]:
+        """The labels that a memory's passage must have, each as a group of its own."""
+        chosen = {"kind": self.kind, "layer": self.layer}
+        return [(label(facet, value),) for facet, value in chosen.items() if value]
+
+    def not_own(self, message_keys: Array) -> Array:
+        outside: Array = (message_keys < self.own.start) | (message_keys >= self.own.stop)
+        return outside
 
 
 class _Offer(NamedTuple):

@@ -7,10 +7,9 @@ from starkeep.domain.startup import value_type
 from starkeep.recall import layout
 from starkeep.recall.features import STEPS, Matched, describe, padded, starts_of
 from starkeep.recall.layout import BODY, HEAD, PART_BITS
-from starkeep.recall.pool import Array, Pool
+from starkeep.recall.pool import Array, Pool, keys_at
 from starkeep.recall.shelf import Ask, Shelf
 from starkeep.recall.survey import Survey
-from starkeep.store.sessions import SESSION_SHIFT
 
 GATHERED = 80
 GATHERED_BY_DATE = 50
@@ -38,10 +37,6 @@ class Turns:
     source: Array
     """The key of the neighbour that best explains the turn, or zero if its own words do."""
     pool: Pool
-
-    @property
-    def features(self) -> dict[str, Array]:
-        return dict(zip(self.names, self.table, strict=True))
 
 
 def gather_turns(shelf: Shelf, survey: Survey, limit: int) -> Turns | None:
@@ -116,9 +111,8 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float, near: Array | None
     )
     if survey.filters.before:
         eligible &= traits["time"] < to_micros(survey.filters.before)
-    if own_keys := survey.filters.own:
-        message_keys = keys >> SESSION_SHIFT << SESSION_SHIFT | traits["position"]
-        eligible &= (message_keys < own_keys.start) | (message_keys >= own_keys.stop)
+    if survey.filters.own:
+        eligible &= survey.filters.not_own(keys_at(keys, traits["position"]))
     if not eligible.any():
         return None
     source = keys.take(np.where(responds, before, after), mode="clip")

@@ -1,4 +1,4 @@
-"""Renaming, deleting and flushing files, and keeping them to their owner."""
+"""Watching, renaming, deleting and flushing files, and keeping them to their owner."""
 
 import os
 import sys
@@ -13,6 +13,15 @@ FOLDER_MODE = 0o777 if sys.platform == "win32" else 0o700
 
 _PATIENCE_S = 2.0
 _POLL_S = 0.02
+
+
+def stamp_of(path: str | Path) -> tuple[int, int] | None:
+    """Its size and time, by which a change shows. None if it cannot be reached."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 (runs on every search, and Path is slower)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
 
 
 def replace(draft: Path, path: Path) -> None:
