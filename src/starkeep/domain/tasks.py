@@ -84,6 +84,11 @@ class Task:
         accepted = {cited.text for cited in self.accepted}
         return [criterion for criterion in self.acceptance if criterion not in accepted]
 
+    @property
+    def rests_on(self) -> set[str]:
+        """The ids of the messages that it cites, in any field."""
+        return {*self.evidence, *(line.message for line in self.accepted + self.quoted)}
+
     def check(self) -> None:
         check_choice("status", self.status, STATUSES)
         if not self.title.strip():

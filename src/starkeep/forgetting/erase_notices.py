@@ -12,13 +12,13 @@ from hashlib import shake_256
 
 from starkeep.domain.ids import new_id
 from starkeep.domain.workspaces import WorkspaceRecord
+from starkeep.memory.tombstones import PHRASE
 from starkeep.store import syncing
 from starkeep.store.database import Database
 from starkeep.store.syncing import Entry, Notice, Seal
 
 # One is enough for a machine that has any of them.
 _SEALING_RECORDS = 16
-_PHRASE = "phrase:"
 
 
 def mark_cut(db: Database, local_ids: list[str], tag: str) -> list[Entry]:
@@ -39,7 +39,7 @@ def announce(
     """For the records that lost text. Of the tombstones, only those of phrases travel."""
     tag = syncing.new_tag()
     touched = mark_cut(db, local_ids, tag)
-    phrases = sorted(print for print in prints if print.startswith(_PHRASE))
+    phrases = sorted(print for print in prints if print.startswith(PHRASE))
     for share in syncing.shares(db):
         home = share.workspace_id
         own = sorted((e for e in touched if e.workspace_id == home), key=lambda e: e.place)
@@ -73,7 +73,7 @@ def opened(db: Database, notice: Notice) -> list[str]:
             # A wrong salt gives noise, which is no list of tombstones.
             with suppress(ValueError):
                 payload = _masked(bytes.fromhex(seal.sealed), notice.id, salt)
-                if payload.startswith(f'["{_PHRASE}'.encode()):
+                if payload.startswith(f'["{PHRASE}'.encode()):
                     return [str(print) for print in json.loads(payload)]
     return []
 

@@ -27,7 +27,6 @@ _SHORTEST_NAME = 6
 _INDEPENDENT_SESSIONS = 3
 # A context can show as little of a text as its heading.
 _GLIMPSE_CHARS = 50
-_LONGEST_TURN = 500
 # No lexicon can tell a Chinese codename from the words that it is made of.
 _CHINESE_NAME = re.compile(
     r"(?:代号|暗号|化名|别名|昵称)(?:改成|改为|改叫|叫做|[是叫为:：])\s*[“「\"]?([一-鿿]{2,8})(?![一-鿿])"
@@ -125,20 +124,10 @@ def _cut_replies(db: Database, reach: Reach, key: int, message: StoredMessage) -
     if message.speaker in (ASSISTANT, TOOL):
         return
     fact = " ".join(message.text[start:stop] for start, stop in reach.cuts[key])
-    following = messages.at(db, list(range(key + 1, key + _LONGEST_TURN)))
-    replies = [k for k, m in sorted(following.items()) if m.speaker != TOOL]
-    for reply_key in replies:
-        if following[reply_key].speaker != ASSISTANT:
-            return
-        reply = following[reply_key].text
-        # A turn can go on to hours of other work, which shares a word with the fact by chance.
-        if reply_key in (replies[0], _last_reply(replies, following)):
-            reach.cuts[reply_key] += reply_spans(reply, fact)
-
-
-def _last_reply(keys: list[int], said: dict[int, StoredMessage]) -> int:
-    end = next((i for i, key in enumerate(keys) if said[key].speaker != ASSISTANT), len(keys))
-    return keys[end - 1]
+    replies = messages.replies(db, key)
+    # A turn can go on to hours of other work, which shares a word with the fact by chance.
+    for reply_key in sorted({min(replies), max(replies)}) if replies else ():
+        reach.cuts[reply_key] += reply_spans(replies[reply_key].text, fact)
 
 
 def _learn(db: Database, reach: Reach, texts: dict[str, bool], since: datetime) -> None:

@@ -56,7 +56,8 @@ class Eraser:
         self.ids: set[str] = set()
         """Of all that went or changed."""
         self.witnesses = set(reach.witnesses)
-        self._prints = set(map(tombstones.of_phrase, reach.phrases))
+        self.prints = set(map(tombstones.of_phrase, reach.phrases))
+        """The tombstones by which its phrases and its memories are known."""
         self._cuts: dict[str, list[Span]] = {}
         self._emptied: set[str] = set()
         self._shelves: set[str] = set()
@@ -73,14 +74,9 @@ class Eraser:
         for home in sorted(self._reach.homes):
             self._erase_details(home)
         shelving.renew_indexes(self._db, self._shelves)
-        if self.records or self._prints:
-            tombstones.bury(self._db, self._prints, self._writing.now)
+        if self.records or self.prints:
+            tombstones.bury(self._db, self.prints, self._writing.now)
         return [served.name for served in exposure.fence(self._db, self.witnesses, SAW_ERASED)]
-
-    @property
-    def prints(self) -> set[str]:
-        """The tombstones by which its phrases and its memories are known."""
-        return self._prints
 
     @property
     def local_ids(self) -> list[str]:
@@ -93,7 +89,7 @@ class Eraser:
     def announce(self) -> None:
         """Leave a notice for the other machines of each shared workspace that it reached."""
         reach = self._reach
-        erase_notices.announce(self._db, reach.homes, self.local_ids, reach.named, self._prints)
+        erase_notices.announce(self._db, reach.homes, self.local_ids, reach.named, self.prints)
 
     def shows_in(self, record: str) -> bool:
         return not self.ids.isdisjoint(RECORD_ID.findall(record)) or self._reach.shows_in(record)
@@ -173,8 +169,8 @@ class Eraser:
         home = "" if is_shared else memory.workspace_id
         for text in {memory.text, *(r.memory.text for r in memories.revisions(db, memory.id))}:
             exclusions.bury(db, Tombstone(home, memories.fingerprint(text), now))
-            self._prints |= {tombstones.of_said(text)} if is_shared else set()
-        self._prints.add(tombstones.of_id(memory.id))
+            self.prints |= {tombstones.of_said(text)} if is_shared else set()
+        self.prints.add(tombstones.of_id(memory.id))
         passages.retire_memory(db, memory.id)
         memories.delete(db, memory.id)
         erasing.take_withdrawals(db, [memory.id])
@@ -234,7 +230,7 @@ class Eraser:
 
     def _delete_task(self, task: Task) -> None:
         self._note_task(task)
-        self._prints.add(tombstones.of_id(task.id))
+        self.prints.add(tombstones.of_id(task.id))
         for served in states.of_task(self._db, task.id):
             states.put(self._db, served.number, replace(served.state, task=""))
         tasks.delete(self._db, task.id)
@@ -295,7 +291,7 @@ class Eraser:
             stated = f"{proposal.arguments} {proposal.reason}"
             if self.shows_in(to_json(proposal)) or self.shows_in(stated):
                 proposals.delete(db, proposal, "erased")
-                self._prints.add(tombstones.of_id(proposal.id))
+                self.prints.add(tombstones.of_id(proposal.id))
                 self.note("proposal", proposal.id, home, proposal.arguments)
         for held in states.held(db, home):
             if (text := reach.scrub(held.text)) != held.text:

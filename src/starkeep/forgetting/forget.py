@@ -1,6 +1,5 @@
 """Archiving and forgetting take a memory or a message out of recall. Both can be undone."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from starkeep.domain.errors import InvalidInputError
@@ -18,7 +17,6 @@ from starkeep.text.statements import find_statements
 
 ACTIVE, ARCHIVED, FORGOTTEN = "active", "archived", "forgotten"
 _FOR_GOOD = ("quarantined", "revoked", "erased")
-_LONGEST_TURN = 500
 
 
 def set_status(writing: Writing, ids: list[str], status: str) -> list[str]:
@@ -87,9 +85,9 @@ def _set_turn(writing: Writing, key: int, message: StoredMessage, status: str) -
 
 def set_replies(writing: Writing, key: int, message: StoredMessage, status: str) -> list[str]:
     """Give the status to that turn's replies that repeat the message."""
-    replies = () if message.speaker in (ASSISTANT, TOOL) else _replies(writing.db, key)
+    replies = {} if message.speaker in (ASSISTANT, TOOL) else messages.replies(writing.db, key)
     changed = []
-    for reply_key, reply in replies:
+    for reply_key, reply in replies.items():
         if reply_spans(reply.text, message.text):
             changed += _set_turn(writing, reply_key, reply, status)
     return changed
@@ -104,12 +102,3 @@ def _sources(db: Database, memory: Memory) -> dict[str, str]:
         if [statement.cue for statement in find_statements(said)] != ["pointer"]:
             sources[message.id] = message.status
     return sources
-
-
-def _replies(db: Database, key: int) -> Iterator[tuple[int, StoredMessage]]:
-    following = messages.at(db, list(range(key + 1, key + _LONGEST_TURN)))
-    for reply_key, message in sorted(following.items()):
-        if message.speaker == ASSISTANT:
-            yield reply_key, message
-        elif message.speaker != TOOL:
-            return

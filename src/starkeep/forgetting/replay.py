@@ -1,7 +1,6 @@
 """Doing here an erasure of which only the tombstones are known."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from functools import partial
 
 from starkeep.domain.memories import Memory
@@ -59,7 +58,7 @@ def erase_buried(library: Library, buried: list[Tombstone]) -> Erased:
     with db.writing():
         new = {t.print for t in buried if _is_news(db, t)}
         for tombstone in buried:
-            if ":" in tombstone.print or tombstone.print == "erased":
+            if tombstones.is_from_erasing(tombstone.print):
                 exclusions.bury(db, tombstone)
     done = []
     for home in workspaces.everything(db):
@@ -73,7 +72,7 @@ def erase_buried(library: Library, buried: list[Tombstone]) -> Erased:
 
 def _is_news(db: Database, tombstone: Tombstone) -> bool:
     """Forgetting leaves a bare hash, and erasing one with a prefix."""
-    known: datetime | None = exclusions.buried_at(db, tombstone.workspace_id, tombstone.print)
+    known = exclusions.buried_at(db, tombstone.workspace_id, tombstone.print)
     return ":" in tombstone.print and (known is None or known < tombstone.time)
 
 

@@ -50,8 +50,7 @@ def release_tasks(writing: Writing, message_ids: set[str]) -> list[str]:
     """Tasks that cite the messages lose them, and with them their acceptance."""
     touched = []
     for task in tasks.of_workspace(writing.db, writing.reader.workspace_id, closed=True):
-        cited = {*task.evidence, *(line.message for line in task.accepted + task.quoted)}
-        if cited.isdisjoint(message_ids):
+        if task.rests_on.isdisjoint(message_ids):
             continue
         gone = {line.text for line in task.quoted if line.message in message_ids}
         task = replace(

@@ -66,5 +66,5 @@ def _cited(db: Database, workspace_id: str) -> list[str]:
     return [
         message_id
         for task in tasks.of_workspace(db, workspace_id, closed=True)
-        for message_id in (*task.evidence, *(line.message for line in task.accepted + task.quoted))
+        for message_id in task.rests_on
     ]

@@ -13,14 +13,13 @@ from starkeep.recall import layout
 from starkeep.recall.shelving import reshelve_messages
 from starkeep.store import (
     changes,
-    exporting,
-    imports,
     memories,
     passages,
     proposals,
     settings,
     states,
     tasks,
+    undoing,
     workspaces,
 )
 from starkeep.store.database import Database
@@ -49,7 +48,7 @@ def undo_import(writing: Writing, import_id: str) -> ImportTally:
     _undo_settings(db, import_id, Policy, undone)
     _undo_settings(db, import_id, Weights, undone)
     _undo_proposals(db, import_id, undone)
-    for workspace_id in imports.unused_workspaces(db, import_id):
+    for workspace_id in undoing.unused_workspaces(db, import_id):
         passages.drop(db, [layout.message_shelf(workspace_id), layout.memory_shelf(workspace_id)])
         workspaces.delete(db, workspace_id)
     if not (undone.added or undone.updated or undone.links or undone.others):
@@ -65,9 +64,9 @@ def cited_by(task: Task) -> set[str]:
 
 def _undo_memories(writing: Writing, import_id: str, undone: ImportTally) -> None:
     db = writing.db
-    undone.links = imports.delete_links(db, import_id)
-    touched = imports.memories_touched(db, import_id)
-    imported_messages = imports.ids_of_messages(db, import_id)
+    undone.links = undoing.delete_links(db, import_id)
+    touched = undoing.memories_touched(db, import_id)
+    imported_messages = undoing.ids_of_messages(db, import_id)
     for memory in memories.by_ids(db, list(touched)).values():
         first, untouched = touched[memory.id]
         earlier = [r.memory for r in memories.revisions(db, memory.id) if r.memory.revision < first]
@@ -86,7 +85,7 @@ def _undo_memories(writing: Writing, import_id: str, undone: ImportTally) -> Non
 def _spans(db: Database, import_id: str, type: str) -> dict[str, tuple[int, int]]:
     """The first and last revision that the import gave each object."""
     spans: dict[str, tuple[int, int]] = {}
-    for object_id, _, revision in exporting.logged_by(db, import_id, type):
+    for object_id, _, revision in undoing.logged_by(db, import_id, type):
         spans[object_id] = (spans.get(object_id, (revision,))[0], revision)
     return spans
 
@@ -96,10 +95,10 @@ def _undo_tasks(db: Database, import_id: str, undone: ImportTally) -> None:
         if not (task := tasks.get(db, task_id)):
             continue
         earlier = [r.task for r in tasks.revisions(db, task_id) if r.task.revision < first]
-        if task.revision != last or (not earlier and exporting.has_memories(db, task_id)):
+        if task.revision != last or (not earlier and undoing.has_memories(db, task_id)):
             undone.reasons[CHANGED_SINCE] += 1
         elif earlier:
-            exporting.delete_task_revisions(db, task_id, first)
+            undoing.delete_task_revisions(db, task_id, first)
             tasks.put(db, earlier[-1])
             changes.log(db, task.workspace_id, "task", task_id, "undone", earlier[-1].revision)
             undone.updated += 1
@@ -121,13 +120,13 @@ def _undo_sessions(db: Database, import_id: str, undone: ImportTally) -> None:
         message
         for home in workspaces.everything(db)
         for task in tasks.of_workspace(db, home.id, closed=True)
-        for message in cited_by(task)
+        for message in task.rests_on
     }
-    emptied = exporting.delete_messages(db, import_id, list(cited))
+    emptied = undoing.delete_messages(db, import_id, list(cited))
     undone.messages, numbers = len(emptied), list(set(emptied))
     homes = {served.workspace_id for served in states.by_numbers(db, numbers)}
-    logged = {(int(n), action) for n, action, _ in exporting.logged_by(db, import_id, "session")}
-    untouched = {number for number, _ in logged} - exporting.sessions_changed_after(db, import_id)
+    logged = {(int(n), action) for n, action, _ in undoing.logged_by(db, import_id, "session")}
+    untouched = {number for number, _ in logged} - undoing.sessions_changed_after(db, import_id)
     brought = []
     for served in states.by_numbers(db, list(untouched)):
         if (served.number, "bound") in logged and served.state.task:
@@ -135,8 +134,8 @@ def _undo_sessions(db: Database, import_id: str, undone: ImportTally) -> None:
             undone.others += 1
         if (served.number, "imported") in logged and not served.state.turn:
             brought.append(served.number)
-    undone.others += exporting.delete_empty_sessions(db, brought, with_state=True)
-    exporting.delete_empty_sessions(db, numbers, with_state=False)
+    undone.others += undoing.delete_empty_sessions(db, brought, with_state=True)
+    undoing.delete_empty_sessions(db, numbers, with_state=False)
     for workspace_id in homes:
         reshelve_messages(db, workspace_id)
 
@@ -144,7 +143,7 @@ def _undo_sessions(db: Database, import_id: str, undone: ImportTally) -> None:
 def _undo_settings(db: Database, import_id: str, kind: type[Setting], undone: ImportTally) -> None:
     for home, (first, last) in _spans(db, import_id, kind.__name__.lower()).items():
         if settings.current(db, home, kind).revision == last:
-            exporting.delete_settings(db, home, kind.__name__, first)
+            undoing.delete_settings(db, home, kind.__name__, first)
             undone.others += 1
         else:
             undone.reasons[CHANGED_SINCE] += 1

@@ -23,7 +23,7 @@ from starkeep.text.erasing import cut_out, flat, is_nothing, phrase_spans
 
 # Its time is that of the latest erasing, so one look-up clears everything that is new.
 _ANY = "erased"
-_PHRASE = "phrase:"
+PHRASE = "phrase:"
 
 
 def _print(kind: str, value: str) -> str:
@@ -48,7 +48,12 @@ def of_said(text: str) -> str:
 
 def of_phrase(phrase: str) -> str:
     [hint] = _hints(_sums(phrase), len(phrase))
-    return _print(f"{_PHRASE}{len(phrase)}:{hint}", phrase)
+    return _print(f"{PHRASE}{len(phrase)}:{hint}", phrase)
+
+
+def is_from_erasing(print: str) -> bool:
+    """Forgetting leaves a bare hash."""
+    return ":" in print or print == _ANY
 
 
 def _sums(text: str) -> Array:
@@ -119,8 +124,8 @@ class Tombstones:
     def _phrases(self) -> dict[int, set[int]]:
         """For each length, the hints."""
         found = defaultdict(set)
-        for print in exclusions.prints_starting(self._db, _PHRASE) if self._latest else ():
-            size, _, rest = print.removeprefix(_PHRASE).partition(":")
+        for print in exclusions.prints_starting(self._db, PHRASE) if self._latest else ():
+            size, _, rest = print.removeprefix(PHRASE).partition(":")
             hint = rest.partition(":")[0]
             # An export may have been edited.
             if all(part.isdecimal() and len(part) < 9 for part in (size, hint)) and int(size):

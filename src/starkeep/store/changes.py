@@ -7,8 +7,9 @@ from starkeep.domain.clock import from_micros, moment, to_micros
 from starkeep.store.database import Database
 from starkeep.store.messages import key_of
 
-_NO_EDITS = ["recorded", "described", "used", "served", "distilled"]
-_ADDITIONS = [*_NO_EDITS, "created", "repeated", "linked", "unlinked"]
+# The entries that every turn leaves.
+ROUTINE = ["recorded", "described", "used", "served", "distilled"]
+_ADDITIONS = [*ROUTINE, "created", "repeated", "linked", "unlinked"]
 _OTHERS_WORK, _LOSSES = ["task", "session", "proposal"], ["erased", "deleted", "undone", "fenced"]
 
 
@@ -71,7 +72,7 @@ def of_interest(db: Database, sequence: int, session: int) -> list[Change]:
 def any_edit_since(db: Database, sequence: int) -> bool:
     """Whether anything but talk and use has happened."""
     where = "sequence > ? AND NOT (action = ANY(?)) LIMIT 1"
-    return bool(_select(db, where, sequence, _NO_EDITS))
+    return bool(_select(db, where, sequence, ROUTINE))
 
 
 def any_upset_since(db: Database, sequence: int, task: str) -> bool:

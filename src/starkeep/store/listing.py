@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from starkeep.domain.clock import from_micros
 from starkeep.domain.plain import to_json
-from starkeep.store.changes import Change
+from starkeep.store.changes import ROUTINE, Change
 from starkeep.store.database import Database, Row
 
 # The id comes last in each, so that no memory is on two pages or on none.
@@ -26,8 +26,7 @@ _SAMPLE = 1000
 # On each side of the page's place in the sample: three times what chance would shift it by.
 _SAMPLE_MARGIN = 50
 _NOTABLE = "changes WHERE workspace_id = ? AND NOT (action = ANY(?))"
-# What every turn does.
-_CHATTER = ["recorded", "described", "used", "served", "distilled", "configured", "linked"]
+_CHATTER = [*ROUTINE, "configured", "linked"]
 
 
 class Condition(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from starkeep.domain.clock import from_micros, to_micros
-from starkeep.domain.messages import OWNER_SESSION, USER, StoredMessage
+from starkeep.domain.messages import ASSISTANT, OWNER_SESSION, TOOL, USER, StoredMessage
 from starkeep.domain.receipts import GLIMPSED
 from starkeep.store.database import Database, Row
 from starkeep.store.sessions import SESSION_SHIFT
@@ -13,6 +13,7 @@ _SELECT = (
     " failed, status, scope FROM messages JOIN sessions ON number = session"
 )
 _PAGE = 1000
+_LONGEST_TURN = 500
 
 
 def key_of(session: int, position: int) -> int:
@@ -91,6 +92,17 @@ def asked(db: Database, key: int) -> int:
         *(key, key_of(key >> SESSION_SHIFT, 0)),
     )
     return int(found or 0)
+
+
+def replies(db: Database, key: int) -> dict[int, StoredMessage]:
+    """The assistant's messages, in any status, from this one up to the person's next."""
+    found = {}
+    for later, message in sorted(at(db, list(range(key + 1, key + _LONGEST_TURN))).items()):
+        if message.speaker == ASSISTANT:
+            found[later] = message
+        elif message.speaker != TOOL:
+            break
+    return found
 
 
 def by_speaker(

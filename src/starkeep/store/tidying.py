@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 from starkeep.domain.clock import moment, to_micros
 from starkeep.domain.messages import AGED_OUT, ATTACHMENT, OWNER_SESSION, SUMMARY
-from starkeep.store import erasing
+from starkeep.store import changes, erasing
 from starkeep.store.database import Database
 
 # Spelt as in the index that serves it.
 _UNAGED = f"speaker = 'tool' AND text <> '{AGED_OUT}'"
-# The entries that every turn leaves. The others are the owner's decisions, which imports consult.
-_ROUTINE = ["recorded", "described", "used", "served", "distilled"]
 
 
 class Tidying(NamedTuple):
@@ -74,6 +72,7 @@ def drop_changes(db: Database, after: int, kept: range, limit: int) -> tuple[int
     )
     count = next((at for at, (_, time) in enumerate(rows) if time in kept), len(rows))
     last = rows[count - 1][0] if count else after
+    # The other entries are the owner's decisions, which imports consult.
     sql = "DELETE FROM changes WHERE sequence > ? AND sequence <= ? AND action = ANY(?)"
-    db.run(sql, after, last, _ROUTINE)
+    db.run(sql, after, last, changes.ROUTINE)
     return last, count
