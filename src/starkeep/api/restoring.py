@@ -15,7 +15,7 @@ from starkeep.domain.errors import (
 )
 from starkeep.forgetting import following, replay
 from starkeep.forgetting.erase_files import DRY_RUN_PREFIX
-from starkeep.memory import workspaces
+from starkeep.memory import managing, workspaces
 from starkeep.memory.writing import Writing
 from starkeep.recall.library import Library
 from starkeep.store import backups, changes, erasing, exclusions, location, schema, transfer
@@ -117,7 +117,7 @@ def _carry_over(source: Database, staged: Library) -> None:
         for workspace in stored_workspaces.everything(source):
             old = stored_workspaces.get(db, workspace.id)
             if old and workspace.sealed and not old.sealed:
-                workspaces.seal(Writing(staged, workspaces.reader_in(old), moment()), True)
+                managing.seal(Writing(staged, workspaces.reader_in(old), moment()), True)
         for copy in erasing.copies(source):
             erasing.note_copy(db, copy)
         erasing.end(db, [erasure.id for erasure in erasing.pending(db)])

@@ -47,6 +47,7 @@ if TYPE_CHECKING:
         distilling,
         evidence,
         lookup,
+        managing,
         merging,
         promotion,
         saving,
@@ -70,6 +71,7 @@ else:
     distilling = LateModule("memory.distilling")
     evidence = LateModule("memory.evidence")
     lookup = LateModule("memory.lookup")
+    managing = LateModule("memory.managing")
     merging = LateModule("memory.merging")
     promotion = LateModule("memory.promotion")
     saving = LateModule("memory.saving")
@@ -370,20 +372,20 @@ class Workspace:
 
     def rename(self, name: str) -> None:
         with self.writing(create=True) as writing:
-            workspaces.rename(writing, name)
+            managing.rename(writing, name)
 
     def seal(self, sealed: bool = True) -> None:
         """A sealed workspace shares nothing with the others, in either direction."""
         with self.writing(create=True) as writing:
-            workspaces.seal(writing, sealed)
+            managing.seal(writing, sealed)
 
     def attach(self, path: str) -> None:
         """Make another folder, such as the place that the project moved to, part of this one."""
         with self.writing(create=True) as writing:
-            workspaces.attach(writing, path)
+            managing.attach(writing, path)
 
     def absorb(self, other: Workspace) -> None:
         """Merge another workspace into this one."""
         with self.library.db.long_job(), self.writing(create=True) as writing:
-            workspaces.merge(writing, other.stored())
+            managing.merge(writing, other.stored())
         self.library.sweep()
