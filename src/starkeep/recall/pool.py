@@ -87,6 +87,8 @@ def overlaps(passages: list[Array]) -> Array:
     marks = np.zeros((len(passages), 1 << bits), np.float32)
     rows = np.repeat(np.arange(len(passages)), [len(terms) for terms in passages])
     marks[rows, slots(np.concatenate(passages), bits)] = 1
+    # A product over every slot would wake a caller's BLAS threads, at many times the cost.
+    marks = marks[:, marks.any(axis=0)]
     shared = (marks @ marks.T).astype(np.float64)
     sizes = shared.diagonal()
     jaccard: Array = shared / np.maximum(sizes + sizes[:, None] - shared, 1)
