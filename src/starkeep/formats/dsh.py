@@ -18,6 +18,7 @@ from starkeep.formats.transcripts import (
 )
 
 NAME = "DSH session"
+HOST = "dsh"
 # The plugin forwards only these: all that a DSH of today logs and that `_Log` has a use for.
 LIVE_EVENTS = (
     "working-directory/change user/message command/run assistant/message compaction/summary "
@@ -100,7 +101,7 @@ class _Log(Transcript):
     time_field = "time"
 
     def __init__(self, source: Source, header: Record, inherited: float) -> None:
-        super().__init__(source, "dsh", header.get("id"))
+        super().__init__(source, HOST, header.get("id"))
         self.move(folder=header.get("cwd"))
         self._inherited = inherited
 

@@ -15,7 +15,7 @@ from starkeep.domain.messages import Message, SessionDetails, StoredMessage
 from starkeep.domain.sessions import Proposal
 from starkeep.domain.workspaces import OffPeriod, Tombstone, WorkspaceRecord
 from starkeep.forgetting.undo import ImportTally
-from starkeep.formats import adopting, adopting_work
+from starkeep.formats import adopting, adopting_work, dsh
 from starkeep.formats.exported import (
     Exported,
     ExportedSession,
@@ -43,9 +43,9 @@ from starkeep.store import exclusions, imports, workspaces
 
 _MEMORIES_PER_COMMIT = 200
 _MEMORY_CHARS_PER_COMMIT = 200_000
-_DSH = "dsh"
 
 _Item = Item | Noted | Exported
+_SAID = (Message, StoredMessage, SessionDetails, Skipped)
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage, how much of it is done, and how much there is."""
@@ -131,7 +131,7 @@ class _Importer:
                         yield
                 self._flush()
             else:
-                for some in _commits_of(run):
+                for some in _batches_of(run):
                     self._take_noted(some)
                     yield
         if self._notebook:
@@ -213,7 +213,7 @@ class _Importer:
         said, home = [item.message for item in batch], writing.reader.workspace_id
         if self._host == commits.HOST:
             heard = rebased(writing.db, home, said)
-        elif self._host == _DSH and said:
+        elif self._host == dsh.HOST and said:
             since = min(message.time for message in said)
             heard = self._twins.heard(writing.db, home, said[0].session, since, said)
         else:
@@ -302,7 +302,7 @@ class _Importer:
             self._mentioning += [noting] * bool(noting.mentions)
 
 
-def _commits_of(items: Iterable[_Item]) -> Iterator[list[_Item]]:
+def _batches_of(items: Iterable[_Item]) -> Iterator[list[_Item]]:
     """As many at a time as hold the write lock only briefly."""
     some: list[_Item] = []
     chars = 0
@@ -314,6 +314,3 @@ def _commits_of(items: Iterable[_Item]) -> Iterator[list[_Item]]:
             some, chars = [], 0
     if some:
         yield some
-
-
-_SAID = (Message, StoredMessage, SessionDetails, Skipped)

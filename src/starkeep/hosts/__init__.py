@@ -1,1 +1,1 @@
-"""Claude Code, Codex and MCP clients: hooks, the MCP server, set-up and health."""
+"""DSH, Claude Code, Codex and MCP clients: serving each, set-up and health."""

@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from starkeep.hosts.hook_events import PYTHON_ARGUMENTS
+
 if TYPE_CHECKING:
     from starkeep.api.keep import Keep
 
@@ -19,8 +21,7 @@ def start(home: Path, *command: str) -> None:
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     process = subprocess.Popen(
-        # Without -P, a module in the current folder could stand in for one of ours.
-        [sys.executable, "-P", "-m", "starkeep", *command],
+        [sys.executable, *PYTHON_ARGUMENTS, *command],
         env=os.environ | {"STARKEEP_HOME": str(Path(home).absolute())},
         # Windows can neither rename nor delete a project while a process is in it.
         cwd=Path(sys.executable).parent,

@@ -10,14 +10,14 @@ from starkeep.api.workspace import Workspace
 from starkeep.domain.clock import moment
 from starkeep.domain.errors import EventConflictError
 from starkeep.domain.messages import Message, SessionDetails
-from starkeep.formats.dsh import read_live
+from starkeep.formats import dsh
 from starkeep.formats.source import Record
 from starkeep.formats.twins import Twins
 from starkeep.memory.places import after_step, locate_logged
 from starkeep.memory.recording import prepare
 from starkeep.store import messages, states
 
-HOST = "dsh"
+HOST = dsh.HOST
 
 
 def workspace_of(keep: Keep, folders: list[str]) -> Workspace:
@@ -29,13 +29,13 @@ def workspace_of(keep: Keep, folders: list[str]) -> Workspace:
 
 
 def said_in(name: str, folder: str, events: list[Record]) -> list[Message]:
-    return [item for item in read_live(name, folder, events) if isinstance(item, Message)]
+    return [item for item in dsh.read_live(name, folder, events) if isinstance(item, Message)]
 
 
 def capture(keep: Keep, name: str, folders: list[str], events: list[Record]) -> None:
     """The events begin in the last of `folders`, and may move on from there."""
     folders, placed = list(folders), []
-    for item in read_live(name, folders[-1], events):
+    for item in dsh.read_live(name, folders[-1], events):
         if isinstance(item, SessionDetails) and item.folder != folders[-1]:
             folders.append(item.folder)
         placed.append((len(folders), item))

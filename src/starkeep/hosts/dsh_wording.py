@@ -121,7 +121,7 @@ _WORDING = {
     ),
 }
 # The plugin needs these when there is no core to ask.
-_FOR_PLUGIN = ("description away unavailable dsh-memory-nebula dsh-memory-framework").split()
+_FOR_PLUGIN = ("description", "away", "unavailable", "dsh-memory-nebula", "dsh-memory-framework")
 
 
 def say(language: str, key: str, *, default: str = "", **values: object) -> str:

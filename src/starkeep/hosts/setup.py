@@ -10,7 +10,7 @@ from starkeep.hosts import setup_dsh
 from starkeep.hosts import setup_entries as entries
 from starkeep.hosts.hook_events import CODEX
 from starkeep.hosts.setup_files import SettingsFile, write_all
-from starkeep.hosts.setup_hosts import DSH, Host, folder_named_by, known_hosts
+from starkeep.hosts.setup_hosts import DSH, Host, known_hosts
 from starkeep.store import location
 
 ORIGINS_FILE = "setup.json"
@@ -53,7 +53,7 @@ class Plan:
         self.hosts: list[HostPlan] = []
         if only == DSH or (not only and setup_dsh.is_installed()):
             self.hosts.append(HostPlan(DSH, "DSH", setup_dsh.planned(remove, home)))
-            self._logs.append(folder_named_by("DSH_HOME", Path.home() / ".dsh") / "sessions")
+            self._logs.append(setup_dsh.dsh_home().absolute() / "sessions")
         for host in known.values():
             if only == host.name or (not only and host.is_installed):
                 self.hosts.append(self._plan(host))

@@ -63,10 +63,9 @@ def named(found: list[Offer], given: str) -> Offer:
 def matching(db: Database, found: list[Offer], workspace_id: str) -> Offer | None:
     """By remote; else by folder, unless both have remotes. Never by name."""
     keys = set(workspaces.keys_of(db, workspace_id))
-    for offer in sorted(found, key=lambda offer: not _remotes(keys) & set(offer.keys)):
-        is_apart = (
-            _remotes(keys) and _remotes(set(offer.keys)) and not _remotes(keys) & set(offer.keys)
-        )
+    remotes = _remotes(keys)
+    for offer in sorted(found, key=lambda offer: remotes.isdisjoint(offer.keys)):
+        is_apart = remotes and _remotes(set(offer.keys)) and remotes.isdisjoint(offer.keys)
         if offer.id == masked_id(workspace_id) or (keys & set(offer.keys) and not is_apart):
             return offer
     return None

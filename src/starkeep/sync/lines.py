@@ -10,11 +10,13 @@ from starkeep.domain.messages import check_name
 from starkeep.domain.plain import from_plain, to_plain
 from starkeep.formats import archive
 from starkeep.formats.exported import Checker, Exported, ExportedWorkspace
-from starkeep.store.syncing import TYPES, Entry, Notice
+from starkeep.store.syncing import Entry, Notice
 from starkeep.sync import parts
 from starkeep.sync.parts import Plain
 
 _NOTICE = b'{"type": "erasure"'
+_REMOVABLE = ("task", "memory", "link", "proposal")
+_RECORDS = ("message", "session", *_REMOVABLE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +124,7 @@ def _version(record: Plain) -> Version:
 def _checked(plain: Plain) -> Line:
     version, is_removed = _version(plain), plain.get("type") == "removed"
     type: Any = plain.get("was" if is_removed else "type")
-    if type not in (TYPES[3:] if is_removed else TYPES[1:]):
+    if type not in (_REMOVABLE if is_removed else _RECORDS):
         raise InvalidInputError(f"The type {type!r:.40} is unknown.")
     item = None if is_removed else archive.item(plain)
     record = _normalised(type, plain, item) if item else None

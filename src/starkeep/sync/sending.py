@@ -119,10 +119,8 @@ class Sender:
             if self._home not in book.shares:
                 return
             entries = syncing.in_files(self._db, self._home, first, last)
-            content, count = (
-                self._framed(book, self._lines(book, entries)),
-                syncing.count_cuts(self._db),
-            )
+            content = self._framed(book, self._lines(book, entries))
+            count = syncing.count_cuts(self._db)
             own = self._folder.files_of(self._share.machine)
         new = self._write(first, last, content, count)
         replaced = [f for f in own if first <= f.first and f.last <= last and f.name != new.name]

@@ -16,6 +16,7 @@ from starkeep.system.files import FOLDER_MODE
 EXPORTS = "exports"
 # The call holds the write lock. The owner's `starkeep import` has no such limit.
 MOST_IMPORTED = 2000
+_ADOPTED = ("text", "title", "kind", "layer", "tags", "weight", "todo", "valid_from", "valid_to")
 
 
 def export(call: Call) -> Result:
@@ -91,20 +92,7 @@ def _adopt(call: Call, item: Memory) -> str:
     # A file from this store must not carry a memory past its scope, or back from before an edit.
     if item.status != "active" or known or buried or memories.by_ids(db, [item.id, own_id]):
         return ""
-    kept = {
-        name: getattr(item, name)
-        for name in (
-            "text",
-            "title",
-            "kind",
-            "layer",
-            "tags",
-            "weight",
-            "todo",
-            "valid_from",
-            "valid_to",
-        )
-    }
+    kept = {name: getattr(item, name) for name in _ADOPTED}
     if item.kind == "rule" and item.layer == "core":
         kept["layer"] = "memory"
     times: dict[str, Any] = {

@@ -107,9 +107,13 @@ def _words(
     return text, (citation.quote,), False
 
 
+def _without_quote(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in arguments.items() if key not in ("quote", "message")}
+
+
 def unquoted(tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """For a session in which nothing can be quoted: a quote is only more of the model's text."""
-    kept = {key: value for key, value in arguments.items() if key not in ("quote", "message")}
+    kept = _without_quote(arguments)
     if tool == "save" and not (kept.get("id") or kept.get("text")):
         kept["text"] = arguments.get("quote")
     return kept
@@ -117,7 +121,7 @@ def unquoted(tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 def as_proposed(call: Call, tool: str) -> dict[str, Any]:
     """The call's arguments, such that they mean the same later and outside this session."""
-    kept = {key: value for key, value in call.arguments.items() if key not in ("quote", "message")}
+    kept = _without_quote(call.arguments)
     if tool == "pin":
         kept.setdefault("pinned", not call.memory(call.get("id")).pinned)
     if tool == "save" and "id" not in kept and "text" not in kept:

@@ -3,11 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from starkeep.api.tools.call import Call, Result, only_set
+from starkeep.api.tools.call import Call, Result, json_bytes, only_set
 from starkeep.context import task_lines
 from starkeep.context.quoting import dated
 from starkeep.domain.errors import InvalidInputError, NotFoundError, RevisionConflictError
-from starkeep.domain.plain import to_json
 from starkeep.domain.tasks import Task
 from starkeep.memory.sessions import change_state, served_in
 from starkeep.store import tasks
@@ -24,20 +23,13 @@ def _own(call: Call) -> Task:
 
 
 def task(call: Call) -> Result:
-    action, writing, constraints = (
-        call.get("action", "get"),
-        call.writing,
-        call.get("constraints", []),
-    )
+    writing, action = call.writing, call.get("action", "get")
+    constraints = call.get("constraints", [])
     if action == "start":
         if not call.get("goal"):
             raise InvalidInputError("Give the user's request, in their exact words, as `goal`.")
-        return _state(
-            call,
-            quoting.start(
-                writing, call.get("title", ""), call.get("goal"), constraints, call.branch
-            ),
-        )
+        title, goal = call.get("title", ""), call.get("goal")
+        return _state(call, quoting.start(writing, title, goal, constraints, call.branch))
     if action == "constrain":
         if not constraints:
             raise InvalidInputError("Give the user's exact sentences as `constraints`.")
@@ -81,7 +73,7 @@ def carry_out(call: Call, session: str) -> Result:
         own = revising.create(call.writing, values)
         if not binding.open_task(call.db, served_in(call.writing, session).state.task):
             binding.bind(call.writing, session, own)
-    return Result({"id": own.id, "revision": own.revision, "status": own.status})
+    return _outcome(own)
 
 
 def task_update(call: Call) -> Result:
@@ -128,6 +120,10 @@ def _note_seen(call: Call, own: Task) -> None:
 
 def _written(call: Call, own: Task) -> Result:
     _note_seen(call, own)
+    return _outcome(own)
+
+
+def _outcome(own: Task) -> Result:
     return Result({"id": own.id, "revision": own.revision, "status": own.status})
 
 
@@ -165,7 +161,7 @@ def _state(call: Call, own: Task) -> Result:
     data: dict[str, Any] = {"task": _summary(call, shown) | contract | progress}
     # The contract is never cut; the oldest progress is.
     for name in ("decisions", "failed"):
-        while progress.get(name) and len(to_json(data).encode()) > call.room_bytes:
+        while progress.get(name) and json_bytes(data) > call.room_bytes:
             progress[name].pop(0)
             data["truncated"] = True
     return Result(data, glimpsed=cited)

@@ -15,6 +15,7 @@ from starkeep.domain.messages import (
     USER,
     StoredMessage,
 )
+from starkeep.formats.dsh import HOST
 from starkeep.formats.exported import Exported, ExportedSession, ExportedWorkspace
 from starkeep.formats.fields import as_number, as_record, as_text, as_time
 from starkeep.formats.notes import label
@@ -82,7 +83,7 @@ class Store:
         return (self.message(row) or MALFORMED_RECORD for row in rows)
 
     def sessions(self) -> Iterator[Exported | Skipped]:
-        return (ExportedSession(c.name, "dsh", workspace_id=c.home) for c in self.chats.values())
+        return (ExportedSession(c.name, HOST, workspace_id=c.home) for c in self.chats.values())
 
     def cited(self, source_id: object) -> tuple[Record, StoredMessage | None]:
         row = self.db.row("sources", id=as_text(source_id))
