@@ -18,7 +18,7 @@ from starkeep.domain.tasks import OWNER, Cited, Task, TaskRevision
 from starkeep.domain.weights import Weights
 from starkeep.domain.workspaces import in_force
 from starkeep.forgetting.revoke import SAW_REVOKED, release_tasks
-from starkeep.forgetting.undo import ImportTally, cited_by
+from starkeep.forgetting.undo import ImportTally
 from starkeep.formats.adopting import Adoption
 from starkeep.formats.erased import is_same_change, scrubbed_history
 from starkeep.formats.exported import (
@@ -160,7 +160,7 @@ class _Work:
             self._log("task", task.id, revision=revision.task.revision)
         self._tally.updated += bool(stored)
         self._tally.tasks += not stored
-        cited = messages.by_ids(db, list(cited_by(task))).values()
+        cited = messages.by_ids(db, list(task.rests_on)).values()
         if revoked := {m.id for m in cited if m.status in ("revoked", "erased")}:
             release_tasks(self._writing, revoked)
 

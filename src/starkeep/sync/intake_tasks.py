@@ -47,7 +47,7 @@ def take_task(intake: Intake, line: Line) -> None:
     intake.done([merge])
     for name in lost:
         _propose(intake, merge, task, name)
-    ids = [*task.evidence, *(each.message for each in task.accepted + task.quoted)]
+    ids = list(task.rests_on)
     if gone := {m.id for m in messages.by_ids(db, ids).values() if m.status == "revoked"}:
         release_tasks(intake.book.writing(task.workspace_id), gone)
 
