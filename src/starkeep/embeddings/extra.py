@@ -19,5 +19,6 @@ def load(module: str) -> Any:
     except ImportError as error:
         raise EmbeddingError(
             f"Embeddings need {error.name or module} here. "
-            'Install it with: pip install "starkeep[embeddings]"'
+            "Install Starkeep again with its `embeddings` extra; in a clone: "
+            'pip install ".[embeddings]"'
         ) from error
