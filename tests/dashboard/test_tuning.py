@@ -8,9 +8,10 @@ from playwright.sync_api import expect
 from starkeep import Message
 from starkeep.domain.policy import Policy
 from starkeep.domain.weights import SLIDERS, Weights
+from starkeep.embeddings.errors import EmbeddingError
 from tests.dashboard.driving import HOSTILE, check_access, check_fits, settle, visit
 from tests.dashboard.forms import check_plain, dialog, fill, press, submit, told, undo
-from tests.embeddings.conftest import endpoint  # noqa: F401 (a fixture)
+from tests.embeddings.conftest import clock, endpoint  # noqa: F401 (fixtures)
 from tests.support import NOW
 
 VIEWS = ["memories", "tasks", "scopes", "weights", "activity", "budgets"]
@@ -200,10 +201,12 @@ def test_windows_tool_outputs_and_embeddings_are_shown_and_changed(open_app, sho
     expect(embeddings).to_contain_text("Off in this workspace")
 
 
+@pytest.mark.usefixtures("clock")
 def test_a_failing_endpoint_is_reported_and_tried_again_on_request(open_app, keep, shop, endpoint):  # noqa: F811
     endpoint.fail()
     shop.remember("Refunds are stored in cents")
-    keep.embeddings.catch_up()
+    with pytest.raises(EmbeddingError):
+        keep.embeddings.catch_up()
     page = open_app("#/budgets?part=models")
     embeddings = page.get_by_role("region", name="Embeddings")
     expect(embeddings).to_contain_text("Failing: searches go by words")

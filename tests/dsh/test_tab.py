@@ -5,7 +5,7 @@ import re
 import httpx
 from playwright.sync_api import expect
 
-from tests.dashboard.driving import launched
+from tests.dashboard.driving import PATIENCE_MS, launched
 from tests.dsh.web_host import install_python, web
 from tests.system.marks import posix_only
 
@@ -34,6 +34,7 @@ def test_the_tab_gives_a_fix_then_the_recall_then_a_way_past_the_fence(tmp_path,
     memory = workspace.remember(FACT)
     with web(tmp_path) as login, launched() as browser:
         page = browser.new_page(viewport={"width": 1300, "height": 800}, reduced_motion="reduce")
+        page.set_default_timeout(PATIENCE_MS)
         tab = page.frame_locator("iframe[title=Starkeep]:visible")
 
         def say(text):
@@ -57,6 +58,11 @@ def test_the_tab_gives_a_fix_then_the_recall_then_a_way_past_the_fence(tmp_path,
         say("How are refunds stored?")
         expect(tab.get_by_role("link", name=FACT)).to_be_visible()
         expect(tab.locator("html")).to_have_attribute("data-theme", "paper")
+
+        for number in range(40):
+            workspace.remember(f"Rule {number}: " + f"keep module m{number} small. " * 99, pin=True)
+        say("Go through the rules")
+        expect(tab.get_by_role("alert").filter(has_text="do not fit")).to_be_visible()
 
         workspace.revoke(memory.id)
         say("帮我再确认一下")
