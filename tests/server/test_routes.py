@@ -128,6 +128,23 @@ def test_an_export_can_be_imported_and_the_import_undone(client, keep, tmp_path)
     assert client.post("admin/problems") == []
 
 
+def test_an_export_takes_filters_and_can_be_markdown(client, post, shop):
+    post("host/record", session=CHAT, messages=[{"id": "m1", "speaker": "user", "text": SAID}])
+    shop.remember("退款以分为单位", tags=["money"], now="2026-03-04")
+    shop.remember("Deploy on Fridays", now="2026-05-04")
+
+    def exported(**body):
+        with client.open("POST", "/v1/admin/export", body) as response:
+            text = response.read().decode()
+        held = [word for word in ("ledger", "退款以分", "Fridays") if word in text]
+        return response.headers["content-type"].partition(";")[0], text[0], held
+
+    assert exported(tags=["money"]) == ("application/x-ndjson", "{", ["退款以分"])
+    assert exported(format="markdown", session=CHAT) == ("text/markdown", "#", ["ledger"])
+    assert exported(only=["memories"], since="2026-04-01")[2] == ["Fridays"]
+    assert exported(scope="workspace", status="active", before="2026-04-01")[2] == ["退款以分"]
+
+
 def test_an_import_takes_an_encoding_and_an_order_of_dates(client, shop, tmp_path):
     (table := tmp_path / "notes.csv").write_text("日期,内容\n01/02/2026,退款以分为单位\n", "gbk")
     client.post("admin/import", paths=[str(table)], encoding="gbk", dates="day-first")

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import AsyncIterator
 from contextlib import ExitStack
 from functools import partial
-from typing import IO
+from typing import IO, Literal
 
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
@@ -13,22 +13,26 @@ from starkeep.api.keep import Keep
 from starkeep.formats.importing import ImportReport
 from starkeep.memory.recording import Tally
 from starkeep.server import events
-from starkeep.server.bodies import (
-    Anywhere,
-    Body,
-    absolute,
-)
+from starkeep.server.bodies import Anywhere, Body, Time, absolute
 from starkeep.server.channels import ADMIN, operation
 from starkeep.server.service import Service, service_of
 from starkeep.store import changes
 
-_JSON_LINES = "application/x-ndjson"
+_MEDIA_TYPES = {"jsonl": "application/x-ndjson", "markdown": "text/markdown"}
 _CHUNK_BYTES = 2**20
 
 
 class Export(Anywhere):
+    format: Literal["jsonl", "markdown"] | None = None
+    only: list[str] | None = None
+    since: Time | None = None
+    before: Time | None = None
+    session: str | None = None
     kind: str | None = None
     layer: str | None = None
+    scope: str | None = None
+    status: str | None = None
+    tags: list[str] | None = None
 
 
 class Import(Anywhere):
@@ -45,14 +49,17 @@ class EarlierImport(Body):
 @ADMIN.post(
     "/export",
     response_class=StreamingResponse,
-    responses={200: {"content": {_JSON_LINES: {"schema": {"type": "string"}}}}},
+    responses={
+        200: {"content": {each: {"schema": {"type": "string"}} for each in _MEDIA_TYPES.values()}}
+    },
 )
 async def export(request: Request, body: Export) -> Response:
     service = service_of(request)
     file = await service.run(_exported, service.keep, body)
     # With the length, a client can tell a download that was cut off.
     length = {"content-length": str(file.tell())}
-    return StreamingResponse(_chunks(service, file), headers=length, media_type=_JSON_LINES)
+    media_type = _MEDIA_TYPES[body.format or "jsonl"]
+    return StreamingResponse(_chunks(service, file), headers=length, media_type=media_type)
 
 
 def _exported(keep: Keep, body: Export) -> IO[bytes]:
