@@ -139,7 +139,7 @@ def test_a_folder_serves_as_the_model(keep, shop, small, tmp_path):
 
 def test_without_the_extra_the_error_names_it(keep, monkeypatch):
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
-    with pytest.raises(EmbeddingError, match=r"starkeep\[embeddings\]"):
+    with pytest.raises(EmbeddingError, match="with its `embeddings` extra"):
         keep.embeddings.turn_on()
 
 
