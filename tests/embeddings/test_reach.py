@@ -99,6 +99,29 @@ def test_a_memory_can_opt_out_with_the_words_that_it_quotes(keep, shop, endpoint
     assert shop.search("wuzzle")[0].id == memory.id
 
 
+def test_telling_where_we_left_off_sends_none_of_it(shop, endpoint):
+    shop.record(chat("monday", f"Remember: {SECRET}", ("assistant", "Refunds are next.")))
+    [memory] = shop.memories()
+    shop.edit(memory.id, embed=False)
+    assert "walrus" in shop.session("tuesday").context("how do refunds go out?", now=NOW).text
+    assert endpoint.sent == ["how do refunds go out?"]
+
+
+@pytest.mark.parametrize("kept_back", ["", "forgotten", "opted out"])
+def test_a_terse_prompt_sends_the_last_turn_only_if_none_of_it_is_kept_back(
+    shop, endpoint, kept_back
+):
+    said = f"Refunds are late. Remember: {SECRET}"
+    shop.record(chat("monday", said))
+    [memory] = shop.memories()
+    if kept_back == "forgotten":
+        shop.forget(memory.id)
+    elif kept_back:
+        shop.edit(memory.id, embed=False)
+    shop.session("tuesday").context("fix it", now=NOW)
+    assert endpoint.sent == ([] if kept_back else [said])
+
+
 def test_opting_out_later_holds_at_once_and_then_deletes_the_vector(keep, shop):
     shop.record(chat("monday", f"Remember: {SECRET}"))
     keep.embeddings.catch_up()

@@ -24,6 +24,8 @@ _LATER_BYTES = 140
 _LAST_MESSAGES = 3
 _COMPARED = 5
 _MOST_CHOICES = 3
+# An excerpt may hold what no embedding model is to be given, and a turn looks up several.
+_BY_WORDS = Weights(words=75.0, meaning=0.0)
 
 
 @value_type
@@ -87,7 +89,7 @@ def _later_word(turn: Turn, shown: Excerpt) -> Candidate | None:
     choices = [s for s in sentences if states_choice(s) or read_decisions(s)]
     for query in choices[:_MOST_CHOICES] or [shown.text]:
         search = Search.begin(turn.library, turn.reader, query, turn.now, Filters())
-        for hit in search.candidates(_COMPARED, Weights()):
+        for hit in search.candidates(_COMPARED, _BY_WORDS):
             quoted = [quote.message for quote in hit.memory.quotes] if hit.memory else []
             if hit.later and shown.message.id in (hit.record.id, *quoted):
                 return hit.later

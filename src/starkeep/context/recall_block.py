@@ -61,18 +61,25 @@ def recall_block(
 
 
 def _search_for(turn: Turn, prompt: Prompt) -> tuple[Search, list[Candidate]]:
-    borrowed = _what_it_refers_to(turn.db, turn.reader, turn.served) if prompt.is_terse else ""
+    borrowed = _what_it_refers_to(turn.db, turn.reader, turn.served) if prompt.is_terse else {}
+    weights = settings.current(turn.db, turn.reader.workspace_id, Weights)
     if not borrowed or prompt.asks_how:
-        search, admitted = _search(turn, prompt.text, prompt.now)
+        search, admitted = _search(turn, prompt.text, prompt.now, weights)
         if not borrowed or any(isinstance(each.record, Memory) for each in admitted):
             return search, admitted
-    return _search(turn, borrowed, prompt.now)
+    if turn.library.embeddings.may_be_on:
+        from starkeep.recall.meaning_texts import may_send
+
+        if not may_send(turn.db, turn.reader, list(borrowed)):
+            weights = replace(weights, words=weights.words + weights.meaning, meaning=0.0)
+    return _search(turn, "\n".join(borrowed.values()), prompt.now, weights)
 
 
-def _search(turn: Turn, text: str, now: datetime) -> tuple[Search, list[Candidate]]:
+def _search(
+    turn: Turn, text: str, now: datetime, weights: Weights
+) -> tuple[Search, list[Candidate]]:
     library, reader = turn.library, turn.reader
     search = Search.begin(library, reader, text, now, Filters(own=turn.own_keys))
-    weights = settings.current(turn.db, reader.workspace_id, Weights)
     admitted = gate.admit(search.candidates(CANDIDATES, weights), search.survey, library.model.gate)
     return search, informative(admitted, search.survey)
 
@@ -98,7 +105,7 @@ def period_block(
     return block
 
 
-def _what_it_refers_to(db: Database, reader: Reader, served: Served) -> str:
+def _what_it_refers_to(db: Database, reader: Reader, served: Served) -> dict[int, str]:
     """For a prompt like "fix it": the previous request, the last reply and the last error."""
     said = _last_turn(db, served)
     if not said and served.state.turn_number <= 1:
@@ -106,21 +113,22 @@ def _what_it_refers_to(db: Database, reader: Reader, served: Served) -> str:
         others = states.by_numbers(
             db, [number for number, _ in recent if number != served.number][:1]
         )
-        said = next((_last_turn(db, other) for other in others if not other.state.fence), "")
+        said = next((_last_turn(db, other) for other in others if not other.state.fence), {})
     return said
 
 
-def _last_turn(db: Database, served: Served) -> str:
-    latest: dict[str, str] = {}
-    for message in messages.before(db, served.next_key, 20, tools=True).values():
+def _last_turn(db: Database, served: Served) -> dict[int, str]:
+    """The part of each message to search by, under its key."""
+    latest: dict[str, tuple[int, str]] = {}
+    for key, message in messages.before(db, served.next_key, 20, tools=True).items():
         if message.speaker == TOOL:
             if message.failed:
-                latest.setdefault(TOOL, message.text[-_BORROWED_CHARS:])
+                latest.setdefault(TOOL, (key, message.text[-_BORROWED_CHARS:]))
         elif message.speaker == ASSISTANT:
-            latest.setdefault(ASSISTANT, message.text[-_BORROWED_CHARS // 2 :])
+            latest.setdefault(ASSISTANT, (key, message.text[-_BORROWED_CHARS // 2 :]))
         elif telling_words(message.text[:_BORROWED_CHARS]):
-            return "\n".join([message.text[:_BORROWED_CHARS], *latest.values()])
-    return "\n".join(latest.values())
+            return dict([(key, message.text[:_BORROWED_CHARS]), *latest.values()])
+    return dict(latest.values())
 
 
 def _fit(hits: list[Hit], worths: dict[int, float], budget_bytes: int, now: datetime) -> Context:

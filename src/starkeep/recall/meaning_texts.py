@@ -45,10 +45,7 @@ def of_passages(db: Database, waiting: list[Waiting], owner: Reader) -> list[Tex
             for m, (start, stop) in zip(found, spans, strict=True)
         ]
     keys, asked = (keys_at(pool.keys, traits[name]).tolist() for name in ("position", "asked"))
-    said, withheld = messages.at(db, keys), Withheld(db, owner, keys + asked)
-    # What a memory keeps from the model must not reach it as the message that it quotes.
-    for key, quotes in withheld.current.items():
-        withheld.hidden[key] += [span for memory, span in quotes if not memory.embed]
+    said, withheld = messages.at(db, keys), _kept_back(db, owner, keys + asked)
     texts = []
     for key, request, (start, stop) in zip(keys, asked, spans, strict=True):
         text = ""
@@ -58,3 +55,19 @@ def of_passages(db: Database, waiting: list[Waiting], owner: Reader) -> list[Tex
             text = name + excerpt(shown).strip() if shown.replace("\0", "").strip() else ""
         texts.append(Text(owner.workspace_id, text))
     return texts
+
+
+def may_send(db: Database, reader: Reader, keys: list[int]) -> bool:
+    """Whether these messages can serve as a query, with nothing in them kept from the model."""
+    asked = {key: messages.asked(db, key) for key in keys}
+    withheld = _kept_back(db, reader, [*keys, *filter(None, asked.values())])
+    said = messages.at(db, keys)
+    return all(withheld.text(key, said[key], asked[key]) == said[key].text for key in said)
+
+
+def _kept_back(db: Database, reader: Reader, keys: list[int]) -> Withheld:
+    withheld = Withheld(db, reader, keys)
+    # What a memory keeps from the model must not reach it as the message that it quotes.
+    for key, quotes in withheld.current.items():
+        withheld.hidden[key] += [span for memory, span in quotes if not memory.embed]
+    return withheld
