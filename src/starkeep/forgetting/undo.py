@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from starkeep.domain.errors import NotFoundError
 from starkeep.domain.memories import Memory
 from starkeep.domain.policy import Policy
-from starkeep.domain.tasks import Task
 from starkeep.domain.weights import Weights
 from starkeep.memory.recording import Tally
 from starkeep.memory.writing import Writing
@@ -55,11 +54,6 @@ def undo_import(writing: Writing, import_id: str) -> ImportTally:
         raise NotFoundError(f"Nothing is left to undo of an import with the id {import_id!r}.")
     changes.log(db, "", "import", import_id, "undone")
     return undone
-
-
-def cited_by(task: Task) -> set[str]:
-    """The ids of the messages that a task rests on."""
-    return {*task.evidence, *(line.message for line in task.accepted + task.quoted)}
 
 
 def _undo_memories(writing: Writing, import_id: str, undone: ImportTally) -> None:

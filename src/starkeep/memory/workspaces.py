@@ -1,32 +1,18 @@
-"""Recognising a workspace by its place, and what the owner can do to one."""
+"""Recognising a workspace by its place, who reads in it, and whether it is on."""
 
 from __future__ import annotations
 
-import os
 from dataclasses import replace
 from datetime import datetime
-from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.ids import new_id
-from starkeep.domain.messages import check_name
-from starkeep.domain.startup import LateModule
 from starkeep.domain.workspaces import NOWHERE, OffPeriod, Reader, WorkspaceRecord, in_force
-from starkeep.memory.cleaning import clean
-from starkeep.memory.places import CHECKOUT, REMOTE, Place, is_copy, locate
-from starkeep.memory.writing import Writing, every_memory
-from starkeep.recall import layout
-from starkeep.recall.shelving import reshelve_messages
-from starkeep.store import changes, exclusions, passages, states, workspaces
+from starkeep.memory.places import CHECKOUT, REMOTE, Place, is_copy
+from starkeep.memory.writing import Writing
+from starkeep.store import changes, exclusions, states, workspaces
 from starkeep.store.database import Database
-
-if TYPE_CHECKING:
-    from starkeep.store import proposals, tasks
-else:
-    proposals = LateModule("store.proposals")
-    tasks = LateModule("store.tasks")
 
 
 def recognise(db: Database, place: Place | WorkspaceRecord) -> WorkspaceRecord | None:
@@ -106,74 +92,6 @@ def own_workspace(writing: Writing) -> WorkspaceRecord:
     return workspace
 
 
-def rename(writing: Writing, name: str) -> None:
-    name = clean(check_name("A workspace's name", name)).strip()
-    workspaces.put(writing.db, replace(own_workspace(writing), name=name), "renamed")
-
-
-def attach(writing: Writing, folder: str) -> None:
-    if not (folder and os.path.isdir(os.path.expanduser(folder))):  # noqa: PTH111, PTH112 (Path's can raise)
-        raise NotFoundError(f"There is no folder {folder!r}.")
-    db, workspace, place = writing.db, own_workspace(writing), locate(folder)
-    other = recognise(db, place)
-    if other and other.id != workspace.id:
-        raise InvalidInputError(
-            f"{place.path} already has a workspace of its own. Merge the two instead."
-        )
-    workspaces.attach(db, workspace.id, place.keys)
-    workspaces.put(db, replace(workspace, path=place.path), "attached")
-
-
-def merge(writing: Writing, gone: WorkspaceRecord | None) -> None:
-    kept = own_workspace(writing)
-    if gone is None:
-        raise NotFoundError(
-            "Nothing is stored for the workspace to merge. Attach its folder instead."
-        )
-    if kept.id == gone.id:
-        raise InvalidInputError("Those two are the same workspace already.")
-    if kept.sealed != gone.sealed:
-        raise InvalidInputError("One of the two is sealed. Seal or unseal both first.")
-    db = writing.db
-    for task in tasks.of_workspace(db, gone.id, closed=True):
-        tasks.put(db, replace(task, workspace_id=kept.id))
-    workspaces.join_owner_notes(db, kept.id, gone.id)
-    renamed = workspaces.rename_clashing_sessions(db, kept.id, gone.id)
-    _merge_off_periods(db, kept.id, gone.id, renamed)
-    for served in states.with_state(db, gone.id):
-        if parent := renamed.get(served.state.parent):
-            states.put(db, served.number, replace(served.state, parent=parent))
-    for proposal in proposals.of_workspace(db, gone.id):
-        proposals.delete(db, proposal, "moved")
-        session = renamed.get(proposal.session, proposal.session)
-        proposals.add(db, replace(proposal, workspace_id=kept.id, session=session))
-    workspaces.absorb(db, kept.id, gone.id)
-    for memory in every_memory(db):
-        if gone.id in (memory.workspace_id, *memory.targets):
-            home, *targets = (
-                kept.id if held == gone.id else held
-                for held in (memory.workspace_id, *memory.targets)
-            )
-            if memory.scope == "session":
-                targets = [renamed.get(name, name) for name in targets]
-            writing.revise(
-                memory, "moved", workspace_id=home, targets=tuple(dict.fromkeys(targets))
-            )
-    passages.drop(db, [layout.message_shelf(gone.id), layout.memory_shelf(gone.id)])
-    reshelve_messages(db, kept.id)
-
-
-def seal(writing: Writing, sealed: bool) -> None:
-    """Sealing also takes back whatever the workspace had shared."""
-    workspace = own_workspace(writing)
-    workspaces.put(
-        writing.db, replace(workspace, sealed=sealed), "sealed" if sealed else "unsealed"
-    )
-    for memory in every_memory(writing.db) if sealed else ():
-        if memory.workspace_id == workspace.id and memory.scope in ("global", "selected"):
-            writing.revise(memory, "rescoped", scope="workspace", targets=())
-
-
 def off_now(db: Database, workspace_id: str, now: datetime, session: str = "") -> list[OffPeriod]:
     return in_force(exclusions.off_periods(db, workspace_id), session, now)
 
@@ -220,21 +138,3 @@ def switch(
             exclusions.put_off_period(db, OffPeriod(workspace_id, now, lifts=wider.start))
     action = "on" if on else "off"
     changes.log(db, workspace_id, "workspace", workspace_id, action, session=session)
-
-
-def _merge_off_periods(db: Database, kept_id: str, gone_id: str, renamed: dict[str, str]) -> None:
-    """The whole was off whenever either was."""
-    ours, theirs = (exclusions.take_off_periods(db, home) for home in (kept_id, gone_id))
-    moved = [
-        replace(period, workspace_id=kept_id, session=renamed.get(period.session, period.session))
-        for period in theirs
-    ]
-    merged = [period for period in (*ours, *moved) if not period.lifts]
-    for one, other in product(ours, theirs):
-        start = max(one.start, other.start)
-        if one.lifts and one.lifts == other.lifts and one.covers(start) and other.covers(start):
-            stop = min(filter(None, (one.stop, other.stop)), default=None)
-            merged.append(replace(one, start=start, stop=stop))
-    # Of two that began together, the longer is put last.
-    for period in sorted(merged, key=lambda p: (p.stop is None, p.stop or p.start)):
-        exclusions.put_off_period(db, period)
