@@ -222,3 +222,11 @@ def test_it_resumes_after_a_kill(keep, shop):
     assert holders(keep, "plumwhistle")
     Keep.open(keep.home).close()
     assert (holders(keep, "plumwhistle"), indexed(keep, "plumwhistle")) == ([], 0)
+
+
+def test_a_text_with_half_a_character_is_erased_as_it_was_stored(keep, shop):
+    shop.record([Message("1", "monday", "user", "The vault opens to plum\udcffwhistle today")])
+
+    keep.erase_text("plum\udcffwhistle")
+
+    assert "whistle" not in "".join(keep.export())

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.memories import Memory
-from starkeep.domain.messages import ASSISTANT, TOOL, StoredMessage
+from starkeep.domain.messages import ASSISTANT, TOOL, UNSTORABLE, StoredMessage
 from starkeep.domain.receipts import Withdrawal
 from starkeep.domain.tasks import Task
 from starkeep.memory import exposure
@@ -64,6 +64,9 @@ class Reach:
 
 
 def of_text(db: Database, text: str) -> Reach:
+    if isinstance(text, str):
+        # As it would have been stored.
+        text = UNSTORABLE.sub("\ufffd", text)
     if not isinstance(text, str) or not is_distinct(text):
         raise InvalidInputError(
             f"{text!r:.60} is too short or too common to erase everywhere. Give more of the text."
