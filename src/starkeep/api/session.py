@@ -238,6 +238,12 @@ class Session:
         """Latest first."""
         return receipts.latest(self._db, self._served().number, asking.check_limit(limit))
 
+    def take_back(self, receipts: list[Receipt]) -> None:
+        """Count these receipts, latest first, as never delivered."""
+        if receipts:
+            with self._writing() as writing:
+                continuity.take_back(writing, receipts)
+
     def broadcasts(self, after: int = 0) -> list[Change]:
         """Changes made elsewhere that it may hear of, after that place in the change log."""
         return news.broadcasts(

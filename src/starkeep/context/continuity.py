@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 
 from starkeep.domain.errors import InvalidInputError, NotFoundError
 from starkeep.domain.messages import USER, check_name, check_session
-from starkeep.domain.receipts import GLIMPSED
+from starkeep.domain.receipts import GLIMPSED, Receipt
 from starkeep.domain.sessions import HeldInput
 from starkeep.memory import exposure
 from starkeep.memory.cleaning import clean_message, cut
@@ -108,3 +108,11 @@ def release(writing: Writing, message_id: str) -> None:
     if not states.release(writing.db, served.number, message_id):
         raise NotFoundError(f"No input with the id {message_id!r} is held for this session.")
     changes.log(writing.db, served.workspace_id, "session", str(served.number), "released")
+
+
+def take_back(writing: Writing, lost: list[Receipt]) -> None:
+    """These, latest first, never reached the model, so what they held is due again."""
+    served = served_in(writing)
+    for receipt in lost:
+        receipts.take_back(writing.db, served.number, receipt.id)
+    change_state(writing, served, "", told=lost[-1].told_before)

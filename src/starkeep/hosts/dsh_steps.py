@@ -54,7 +54,7 @@ def branch_off(session: Session, parent: str, delivered: str, *, has_history: bo
         session.switch(on=False)
     if has_history:
         # It may have been forked from an earlier turn than the parent's last.
-        _take_back(session, _undelivered(origin, delivered))
+        session.take_back(_undelivered(origin, delivered))
     else:
         session.compact()
 
@@ -81,7 +81,7 @@ def step(
     language: str,
 ) -> Step:
     """`asked` is about to go to the model. A subagent's is searched for, and never recorded."""
-    _take_back(session, _undelivered(session, delivered))
+    session.take_back(_undelivered(session, delivered))
     if compacted:
         session.compact()
     state = session.status().state
@@ -126,16 +126,6 @@ def _undelivered(session: Session, delivered: str) -> list[Receipt]:
 def _number(session: Session) -> int:
     workspace = session.workspace
     return states.get(workspace.library.db, workspace.id, session.name).number
-
-
-def _take_back(session: Session, lost: list[Receipt]) -> None:
-    if not lost:
-        return
-    with session.workspace.writing(session=session.name, create=True, owner=False) as writing:
-        served = served_in(writing)
-        for receipt in lost:
-            receipts.take_back(writing.db, served.number, receipt.id)
-        change_state(writing, served, "", told=lost[-1].told_before)
 
 
 def _untell_contract(session: Session) -> None:

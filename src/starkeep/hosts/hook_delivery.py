@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
 from starkeep.api.session import Session
 from starkeep.domain.ids import digest
 from starkeep.hosts import health
-from starkeep.store import receipts, states
 from starkeep.system import files
 
 
@@ -23,19 +21,10 @@ def delivering(home: Path, session: Session) -> Iterator[None]:
     name = f"{digest(session.name)[:16]}.serving"
     note = home / health.FOLDER / name
     if note.exists():
-        _take_back(session, note.read_text("ascii", "replace"))
+        delivered = note.read_text("ascii", "replace")
+        since = takewhile(lambda receipt: receipt.id != delivered, session.receipts(100))
+        session.take_back([receipt for receipt in since if receipt.context])
     latest = "".join(receipt.id for receipt in session.receipts(1))
     health.write_note(home, name, latest.encode())
     yield
     files.remove(note)
-
-
-def _take_back(session: Session, last_delivered: str) -> None:
-    with session.workspace.writing() as writing:
-        since = takewhile(lambda receipt: receipt.id != last_delivered, session.receipts(100))
-        lost = [receipt for receipt in since if receipt.context]
-        served = states.get(writing.db, writing.reader.workspace_id, session.name)
-        for receipt in lost:
-            receipts.take_back(writing.db, served.number, receipt.id)
-        if lost:
-            states.put(writing.db, served.number, replace(served.state, told=lost[-1].told_before))
