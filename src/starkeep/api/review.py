@@ -7,6 +7,7 @@ from starkeep.domain.clock import When, moment
 from starkeep.domain.errors import NotFoundError
 from starkeep.domain.memories import Memory
 from starkeep.domain.sessions import Proposal
+from starkeep.domain.tasks import TASK_CONFLICT
 from starkeep.forgetting import review
 from starkeep.forgetting.review import Waiting
 from starkeep.store import proposals
@@ -33,7 +34,7 @@ class Review:
         with self._workspace.writing() as writing:
             proposal = self._proposal(proposal_id)
             proposals.delete(self._db, proposal, "approved")
-            if proposal.tool == review.TASK_CONFLICT:
+            if proposal.tool == TASK_CONFLICT:
                 return {"ok": True, "id": review.take_other_side(writing, proposal).id}
             return carry_out(self._workspace, writing, proposal)
 

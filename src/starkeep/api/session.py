@@ -12,7 +12,7 @@ from starkeep.context import news, serving
 from starkeep.context.prompts import Prompt
 from starkeep.domain.clock import When, moment
 from starkeep.domain.errors import ForbiddenError
-from starkeep.domain.hits import Context
+from starkeep.domain.hits import Context, check_limit
 from starkeep.domain.ids import new_id
 from starkeep.domain.memories import Saved
 from starkeep.domain.messages import USER, Message, SessionDetails, check_name
@@ -35,11 +35,9 @@ if TYPE_CHECKING:
     from starkeep.domain.tasks import Task
     from starkeep.memory import distilling
     from starkeep.memory.distilling import DistilRequest
-    from starkeep.recall import asking
     from starkeep.store import tasks
     from starkeep.tasks import checkpoints
 else:
-    asking = LateModule("recall.asking")
     calling = LateModule("api.tools.calling")
     continuity = LateModule("context.continuity")
     session_status = LateModule("context.status")
@@ -236,7 +234,7 @@ class Session:
 
     def receipts(self, limit: int = 20) -> list[Receipt]:
         """Latest first."""
-        return receipts.latest(self._db, self._served().number, asking.check_limit(limit))
+        return receipts.latest(self._db, self._served().number, check_limit(limit))
 
     def take_back(self, receipts: list[Receipt]) -> None:
         """Count these receipts, latest first, as never delivered."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from starkeep.api.session import Session
 from starkeep.context import serving
 from starkeep.domain.clock import When, moment
-from starkeep.domain.hits import Context, Hit
+from starkeep.domain.hits import Context, Hit, check_limit
 from starkeep.domain.memories import Claim, Link, Memory, Saved, chosen
 from starkeep.domain.messages import Message, SessionSummary, StoredMessage, check_session
 from starkeep.domain.startup import LateModule
@@ -282,9 +282,7 @@ class Workspace:
         """The latest, for choosing what to promote."""
         home = self.reader().workspace_id
         return list(
-            stored_messages.latest_tool_output(
-                self.library.db, home, asking.check_limit(limit)
-            ).values()
+            stored_messages.latest_tool_output(self.library.db, home, check_limit(limit)).values()
         )
 
     def read(self, message_id: str, offset: int = 0) -> Page:
@@ -342,10 +340,10 @@ class Workspace:
             return []
         reader = replace(self.reader(session, owner=not session), now=moment() if session else None)
         listed = browsing.listed(self.library.db, reader, equal)
-        return list(islice(listed, None if limit is None else asking.check_limit(limit)))
+        return list(islice(listed, None if limit is None else check_limit(limit)))
 
     def recent(self, limit: int = 10) -> list[SessionSummary]:
-        return browsing.recent(self.library.db, self.reader(), asking.check_limit(limit))
+        return browsing.recent(self.library.db, self.reader(), check_limit(limit))
 
     def stats(self, *, now: When | None = None) -> Stats:
         reader = self.reader()
@@ -364,7 +362,7 @@ class Workspace:
         """The latest turns, latest first: what each was given and what was saved from it."""
         name = session and check_session(session)
         return turn_log.latest_turns(
-            self.library.db, self.reader(), name, asking.check_limit(limit), moment()
+            self.library.db, self.reader(), name, check_limit(limit), moment()
         )
 
     def distil_usage(self, now: When | None = None) -> DistilUsage:

@@ -29,7 +29,7 @@ from starkeep.domain.errors import InvalidInputError, NotFoundError, StarkeepErr
 from starkeep.domain.memories import Memory
 from starkeep.domain.messages import StoredMessage
 from starkeep.domain.sessions import Proposal
-from starkeep.forgetting.review import TASK_CONFLICT
+from starkeep.domain.tasks import TASK_CONFLICT
 
 if TYPE_CHECKING:
     from starkeep import Workspace

@@ -8,7 +8,7 @@ from math import ceil
 from starkeep.context.status import status
 from starkeep.domain.clock import ALL_TIME, from_micros
 from starkeep.domain.errors import InvalidInputError
-from starkeep.domain.hits import Hit
+from starkeep.domain.hits import MAX_LIMIT, Hit
 from starkeep.domain.memories import Memory
 from starkeep.domain.messages import OWNER_SESSION, StoredMessage
 from starkeep.domain.policy import Budget
@@ -17,7 +17,7 @@ from starkeep.domain.workspaces import Reader
 from starkeep.memory.browsing import first_request
 from starkeep.memory.exposure import reader_of
 from starkeep.memory.lookup import find
-from starkeep.recall.asking import MAX_LIMIT, ask
+from starkeep.recall.asking import ask
 from starkeep.recall.library import Library
 from starkeep.recall.survey import Filters
 from starkeep.recall.withheld import as_shown

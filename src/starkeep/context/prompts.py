@@ -70,7 +70,8 @@ class Prompt:
 
 
 def _names_nothing(text: str) -> bool:
-    readings, general = (text, _GLUE.sub(" ", text)), _about_work(chinese=not text.isascii())
+    general = _about_work(chinese=not text.isascii())
+    readings = [text] if text.isascii() and "\0" not in text else [text, _GLUE.sub(" ", text)]
     return any(telling_words(reading).keys() <= general for reading in readings)
 
 

@@ -11,4 +11,4 @@ _WRAPPER_TAG = late_pattern(
 
 
 def escaped(text: str) -> str:
-    return _WRAPPER_TAG.sub("&lt;", text)
+    return _WRAPPER_TAG.sub("&lt;", text) if "<" in text or "＜" in text else text

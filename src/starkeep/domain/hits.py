@@ -3,7 +3,10 @@
 from dataclasses import field
 from datetime import datetime
 
+from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.startup import value_type
+
+MAX_LIMIT = 1000
 
 
 @value_type
@@ -81,3 +84,9 @@ class Context:
     """For the person, not the model."""
     stopped: bool = False
     """The session is fenced, and the person has not chosen to go on."""
+
+
+def check_limit(limit: int) -> int:
+    if not isinstance(limit, int) or not 1 <= limit <= MAX_LIMIT:
+        raise InvalidInputError(f"A limit is a whole number from 1 to {MAX_LIMIT}, not {limit!r}.")
+    return limit

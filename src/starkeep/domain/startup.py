@@ -6,12 +6,16 @@ Python and NumPy together.
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, Field, dataclass, field, fields
 from functools import cache
 from importlib import import_module
+from types import MethodType
 from typing import Any, TypeVar, cast, dataclass_transform, overload
 
 Kind = TypeVar("Kind", bound=type)
+
+# Filling in that many takes about as long as compiling.
+_MADE_BY_HAND = 20
 
 
 @overload
@@ -20,7 +24,7 @@ def value_type(kind: Kind, /) -> Kind: ...
 def value_type(*, kw_only: bool) -> Callable[[Kind], Kind]: ...
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def value_type(kind: Any = None, /, *, kw_only: bool = False) -> Any:
-    """A dataclass that the type checker keeps frozen. Only its `__init__` is ever compiled."""
+    """A dataclass that the type checker keeps frozen. At most its `__init__` is compiled."""
     if kind is None:
         return lambda kind: value_type(kind, kw_only=kw_only)  # type: ignore[call-overload]
     # Without a docstring, `dataclass` would make one by inspecting the class.
@@ -32,16 +36,44 @@ def value_type(kind: Any = None, /, *, kw_only: bool = False) -> Any:
 
 
 class _LateInit:
-    """On first use, takes the `__init__` that `dataclass` writes for an empty subclass."""
+    """Fills the first few values in by hand, which costs less than compiling an `__init__`.
+
+    After those, and for any wrong call, it takes the one that `dataclass` writes for a subclass.
+    """
 
     def __init__(self, kind: Any) -> None:
-        self._kind = kind
+        self._kind, self._made = kind, 0
 
     def __get__(self, value: object, owner: type) -> Any:
+        self._made += 1
+        if value is None or self._made > _MADE_BY_HAND:
+            return self._compiled().__get__(value, owner)
+        return MethodType(self._fill, value)
+
+    def _compiled(self) -> Any:
         name = self._kind.__name__
         twin: Any = dataclass(eq=False, repr=False)(type(name, (self._kind,), {"__doc__": name}))
         self._kind.__init__ = twin.__init__
-        return twin.__init__.__get__(value, owner)
+        return twin.__init__
+
+    def _fill(self, value: Any, /, *in_order: Any, **named: Any) -> None:
+        given = dict(zip(self._kind.__match_args__, in_order, strict=False)) | named
+        filled = {
+            each.name: given[each.name] if each.name in given else _default(each)
+            for each in fields(self._kind)
+        }
+        is_right = len(given) == len(in_order) + len(named) and given.keys() <= filled.keys()
+        if not is_right or any(item is MISSING for item in filled.values()):
+            self._compiled()(value, *in_order, **named)
+            return
+        for name, item in filled.items():
+            setattr(value, name, item)
+        if hasattr(value, "__post_init__"):
+            value.__post_init__()
+
+
+def _default(each: Field[Any]) -> Any:
+    return each.default if each.default_factory is MISSING else each.default_factory()
 
 
 def _compared(value: Any) -> tuple[object, ...]:

@@ -15,6 +15,8 @@ OWNER = "owner"
 MAX_CONSTRAINT_BYTES = 8000
 IDLE = timedelta(days=14)
 
+# The tool of a proposal that holds the losing side of a task edited on two machines at once.
+TASK_CONFLICT = "task_conflict"
 CONTRACT = ("goal", "constraints", "acceptance")
 PROGRESS = ("status", "next_action", "blockers", "decisions", "failed", "evidence")
 

@@ -16,9 +16,6 @@ from starkeep.store import links, memories, overview, proposals, states, tasks
 from starkeep.store.database import Database
 from starkeep.tasks import revising
 
-# The tool of a proposal that holds the losing side of a task edited on two machines at once.
-TASK_CONFLICT = "task_conflict"
-
 
 @dataclass(frozen=True, slots=True)
 class Conflict:

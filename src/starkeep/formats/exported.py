@@ -17,10 +17,9 @@ from starkeep.domain.policy import Policy
 from starkeep.domain.receipts import Withdrawal
 from starkeep.domain.sessions import HeldInput, Proposal, SessionState
 from starkeep.domain.startup import value_type
-from starkeep.domain.tasks import LIST_FIELDS, TEXT_FIELDS, Cited, Task, TaskRevision
+from starkeep.domain.tasks import LIST_FIELDS, TASK_CONFLICT, TEXT_FIELDS, Cited, Task, TaskRevision
 from starkeep.domain.weights import Weights
 from starkeep.domain.workspaces import OffPeriod, Tombstone, WorkspaceRecord
-from starkeep.forgetting.review import TASK_CONFLICT
 from starkeep.memory.cleaning import clean, clean_memory
 from starkeep.tasks.revising import cleaned
 

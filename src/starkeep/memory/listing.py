@@ -5,7 +5,7 @@ from dataclasses import field, replace
 from datetime import datetime
 
 from starkeep.domain.errors import InvalidInputError
-from starkeep.domain.hits import Why
+from starkeep.domain.hits import Why, check_limit
 from starkeep.domain.memories import Memory, check_choice, chosen
 from starkeep.domain.startup import value_type
 from starkeep.domain.workspaces import Reader
@@ -96,7 +96,7 @@ def count_current(db: Database, reader: Reader | None, now: datetime) -> int:
 
 def _checked_words(wanted: Wanted) -> list[str]:
     check_choice("order", wanted.order, listing.ORDERS)
-    asking.check_limit(wanted.size)
+    check_limit(wanted.size)
     if wanted.page < 1:
         raise InvalidInputError("Pages count from 1.")
     if max(len(wanted.query), len(wanted.tag)) > MAX_QUERY_CHARS:

@@ -155,7 +155,7 @@ def _remote_key(url: str) -> str:
     if url.startswith(("//", "\\\\", "file:")) and (share := _SHARE.match(url)):
         # Never looked into: one that is out of reach would hold up every prompt.
         url = "smb://" + share["place"].replace("\\", "/")
-    if url.startswith("file:") or not (found := _URL.match(url)):
+    if not url or url.startswith("file:") or not (found := _URL.match(url)):
         return ""
     path = found["path"].strip("/").removesuffix(".git")
     return f"{REMOTE}{found['host'] or found['ssh_host']}/{path}".lower()

@@ -5,8 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 
-from starkeep.domain.errors import InvalidInputError
-from starkeep.domain.hits import Hit
+from starkeep.domain.hits import Hit, check_limit
 from starkeep.domain.weights import Weights
 from starkeep.domain.workspaces import Reader
 from starkeep.recall import layout
@@ -19,14 +18,7 @@ from starkeep.store import memories, sessions, settings
 from starkeep.text.query import terms_of
 from starkeep.text.terms import normalise
 
-MAX_LIMIT = 1000
 SHOWN_FOR_BLANK = 6
-
-
-def check_limit(limit: int) -> int:
-    if not isinstance(limit, int) or not 1 <= limit <= MAX_LIMIT:
-        raise InvalidInputError(f"A limit is a whole number from 1 to {MAX_LIMIT}, not {limit!r}.")
-    return limit
 
 
 def ask(

@@ -8,8 +8,14 @@ from starkeep.domain.ids import derived_id
 from starkeep.domain.messages import OWNER_SESSION
 from starkeep.domain.plain import from_plain, to_json
 from starkeep.domain.sessions import Proposal
-from starkeep.domain.tasks import CONTRACT, LIST_FIELDS, TEXT_FIELDS, Task, TaskRevision
-from starkeep.forgetting.review import TASK_CONFLICT
+from starkeep.domain.tasks import (
+    CONTRACT,
+    LIST_FIELDS,
+    TASK_CONFLICT,
+    TEXT_FIELDS,
+    Task,
+    TaskRevision,
+)
 from starkeep.forgetting.revoke import release_tasks
 from starkeep.formats.exported import clean_task
 from starkeep.memory import exposure

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from starkeep.domain.ids import derived_id, new_id
-from starkeep.forgetting.review import TASK_CONFLICT
+from starkeep.domain.tasks import TASK_CONFLICT
 from starkeep.recall.library import Library
 from starkeep.store import (
     changes,

@@ -10,10 +10,10 @@ from starkeep.context.conversations import Conversation, Conversations, Findings
 from starkeep.context.turn_log import LoggedTurn
 from starkeep.domain.clock import moment
 from starkeep.domain.errors import InvalidInputError, NotFoundError
+from starkeep.domain.hits import MAX_LIMIT
 from starkeep.domain.memories import Saved
 from starkeep.domain.messages import check_name
 from starkeep.memory import promotion, saving
-from starkeep.recall.asking import MAX_LIMIT
 from starkeep.server.bodies import Anywhere, Count, InSession, InWorkspace, OneRecord
 from starkeep.server.channels import ADMIN, operation
 from starkeep.store import states

@@ -8,7 +8,7 @@ from starkeep.api.keep import Keep
 from starkeep.context import overview
 from starkeep.context.overview import Audience
 from starkeep.domain.clock import moment
-from starkeep.domain.hits import Context, Hit
+from starkeep.domain.hits import MAX_LIMIT, Context, Hit
 from starkeep.domain.memories import Claim, Link, Memory, Saved
 from starkeep.domain.messages import StoredMessage
 from starkeep.domain.plain import from_plain
@@ -17,7 +17,6 @@ from starkeep.memory.browsing import MemoryDetails
 from starkeep.memory.curating import Changed
 from starkeep.memory.evidence import Page
 from starkeep.memory.listing import MemoryPage, Wanted
-from starkeep.recall.asking import MAX_LIMIT
 from starkeep.server.bodies import (
     Anywhere,
     Body,
