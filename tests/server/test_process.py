@@ -73,7 +73,10 @@ def test_it_ends_when_its_parent_is_killed(start, keep):
 
 @posix_only
 def test_ctrl_c_ends_it_quietly_with_a_stream_open(start, keep):
+    # Run as a shell's background job, the tests would hand down an ignored Ctrl-C.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     process, client = start(keep.home)
+    signal.signal(signal.SIGINT, inherited)
     with client.open("GET", "/v1/admin/changes") as stream:
         next_event(stream)
         process.send_signal(signal.SIGINT)
