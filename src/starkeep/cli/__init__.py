@@ -1,6 +1,7 @@
 """The command line: parse, call the API, format."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -35,6 +36,7 @@ def main(args: Sequence[str] | None = None) -> int:
 
 def run_hook(args: list[str]) -> int:
     """Ends the process, unless the module that guards against failures is itself broken."""
+    gc.disable()
     try:
         from starkeep.hosts.hook import run
 

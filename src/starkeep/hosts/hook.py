@@ -4,7 +4,6 @@ A host takes status 2 as an order to drop the prompt, and waits for a hook that 
 module starts on the standard library, and loads the rest where a failure can be caught.
 """
 
-import gc
 import json
 import os
 import signal
@@ -55,7 +54,6 @@ class _Process:
         self._answered, self._failed = threading.Lock(), threading.Lock()
 
     def work(self, arguments: list[str]) -> None:
-        gc.disable()
         self._take_stdout()
         limit_s = LIMIT_S
         with suppress(ValueError):
@@ -80,7 +78,8 @@ class _Process:
     def _handle(self, payload: dict[str, Any], limit_s: float) -> None:
         from starkeep.hosts.hook_handling import Clock, handle
 
-        handle(self._home, self._host, payload, Clock(self._started, limit_s), self._answer)
+        clock = Clock(self._started, limit_s)
+        handle(self._home, self._host, payload, clock, self._answer, lambda: os._exit(0))
 
     def fail(self, error: BaseException) -> None:
         # The timer and the signal can both get here. The second lets the first finish its answer.

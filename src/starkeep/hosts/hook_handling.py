@@ -41,10 +41,23 @@ class Clock(NamedTuple):
         return self.started + share * self.limit_s
 
 
-def handle(home: Path, host: str, payload: Record, clock: Clock, answer: Answer) -> None:
+def handle(
+    home: Path,
+    host: str,
+    payload: Record,
+    clock: Clock,
+    answer: Answer,
+    leave: Callable[[], None] = lambda: None,
+) -> None:
+    """`leave` may end the process. The person waits for a prompt, so the next event tidies up."""
     with Keep.open(home, lock_timeout_s=_LOCK_SHARE * clock.limit_s, indexing=False) as keep:
         keep.library.embeddings.deadline = clock.at(_EMBEDDING_SHARE)
+        is_prompt = payload.get("hook_event_name") == "UserPromptSubmit"
+        if is_prompt:
+            keep.library.db.expect_brief_use()
         _Event(keep, host, payload, clock, answer).handle()
+        if is_prompt and not keep.library.db.is_shared:
+            leave()
 
 
 class _Event:

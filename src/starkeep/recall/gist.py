@@ -92,7 +92,7 @@ def _pairs(text: str, pieces: list[Piece]) -> tuple[Array, Array]:
 
 
 def _zipfs(ids: Array) -> Array:
-    listed, levels = (np.asarray(memoryview(column)) for column in lexicon.table())
+    listed, levels = map(np.asarray, lexicon.table())
     at = listed.searchsorted(ids)
     found = levels.take(at, mode="clip") % lexicon.BEGINS_LONGER / lexicon.ZIPF_STEPS
     return np.where(listed.take(at, mode="clip") == ids, found, 0.0)

@@ -61,6 +61,9 @@ class Database(ABC):
     def snapshot(self) -> AbstractContextManager["Database"]:
         """One moment of the store, on a connection of its own, so that no write can join it."""
 
+    def expect_brief_use(self) -> None:  # noqa: B027 (a driver need do nothing)
+        """The process is about to end, so what it reads is not worth keeping."""
+
     def long_job(self) -> AbstractContextManager[None]:
         """Inside this, this thread's work may take any time without being taken for a hang."""
         return nullcontext()

@@ -9,7 +9,7 @@ from starkeep.store.database import Database
 SESSION_SHIFT = 32
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Cursor:
     """Where a session's next message goes."""
 

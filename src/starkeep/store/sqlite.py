@@ -183,6 +183,10 @@ class SqliteDatabase(Database):
         while self._connections:
             self._connections.popitem()[1].close()
 
+    def expect_brief_use(self) -> None:
+        # Reusing a few buffers is quicker than touching new memory for every page.
+        self.run("PRAGMA cache_size = 128")
+
     def _when_unlocked(self, sql: str) -> None:
         """SQLite's own waiting backs off to 100 ms and so misses the gaps in a long import."""
         connection = self._connection()

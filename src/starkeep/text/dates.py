@@ -44,6 +44,7 @@ _ASKS_WHEN = (
     r"|\bwhat(?: is| was|['’]s) the date\b|\bhow long (?:ago|since|has it been)\b"
     r"|\bhow many (?:day|week|month|year)s (?:ago|since|have passed|passed)\b"
 )
+_WHEN_WORDS = "when date day time week month year long".split()
 _ASKS_WHEN_CHINESE = (
     r"(?:什么|啥)(?:时候|时间|日子|日期)|(?<![任如])何时|几时|哪一?(?:天|日|年|周|个月|个星期)"
     r"|几月|几号(?![线楼])|几点(?![建意要看])|(?:周|星期|礼拜)几(?![次天个乎])|多(?:久|长时间|少天)[以之]?前"
@@ -103,7 +104,7 @@ def mentions_time(text: str) -> bool:
 def asks_when(query: str) -> bool:
     """Whether `query` asks for a time. "When I run it, it fails" does not."""
     text = query.lower()
-    if any(word in text for word in ("wh", "how")) and compiled(_ASKS_WHEN).search(text):
+    if any(word in text for word in _WHEN_WORDS) and compiled(_ASKS_WHEN).search(text):
         return True
     return not text.isascii() and compiled(_ASKS_WHEN_CHINESE).search(text) is not None
 

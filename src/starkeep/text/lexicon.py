@@ -24,10 +24,10 @@ _CERTAIN_LEVEL = 9 * ZIPF_STEPS
 
 
 @cache
-def table() -> tuple[memoryview, bytes]:
-    data = LEXICON_PATH.read_bytes()
+def table() -> tuple[memoryview, memoryview]:
+    data = memoryview(LEXICON_PATH.read_bytes())
     split = len(data) // (TERM_BYTES + 1) * TERM_BYTES
-    return memoryview(data)[:split].cast("I"), data[split:]
+    return data[:split].cast("I"), data[split:]
 
 
 def _level(term_id: int) -> int:

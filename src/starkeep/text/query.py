@@ -143,7 +143,8 @@ def read_query(text: str, now: datetime, choose: Chooser | None = None) -> Query
         asks_name=any(cue in opening.lower() for cue in _ASKING_NAME),
         orders_work=all(orders_work(text[p.start : p.stop]) for p in pieces if p.is_own),
         read_share=read_share,
-        asks_assistant=bool(_ASKS_ASSISTANT.search(opening)),
+        asks_assistant=("you" in opening.lower() or "你" in opening)
+        and bool(_ASKS_ASSISTANT.search(opening)),
     )
 
 
