@@ -30,7 +30,7 @@ def check_name(what: str, value: object) -> str:
         raise InvalidInputError(f"{what} must be a string that is not blank, not {value!r}.")
     if len(value) > MAX_NAME_CHARS:
         raise InvalidInputError(f"{what} is longer than {MAX_NAME_CHARS} characters.")
-    if UNSTORABLE.search(value):
+    if not value.isprintable() and UNSTORABLE.search(value):
         raise InvalidInputError(f"{what} is not valid Unicode text: {value!r}.")
     return value
 

@@ -38,11 +38,16 @@ _TELLING_FIELD = {
     "custom-title": "sessionId",
 }
 _WRITING_TOOLS = ("Edit", "MultiEdit", "NotebookEdit", "Write")
+_PLAIN_NOTICES = (
+    "[Request interrupted",
+    "Caveat: The messages below",
+    "Stop hook feedback:",
+    "Another Claude session sent a message",
+)
 _HOST_NOTICE = late_pattern(
     r"<(?:local-command-|bash-(?:input|stdout|stderr|notification)|command-contents"
     r"|task-notification|system-reminder|(?:teammate|agent|cross-session)-message|tick>)"
-    r"|\[Request interrupted|Caveat: The messages below|Stop hook feedback:"
-    r"|Another Claude session sent a message"
+    "|" + "|".join(map(re.escape, _PLAIN_NOTICES))
 )
 _COMMAND_START = late_pattern(r"<command-(?:name|message|args)>")
 _COMMAND_PART = late_pattern(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)
@@ -214,6 +219,8 @@ def _typed_text(content: object) -> str:
 
 def _typed_part(block: str) -> str:
     text = without_wrappers(block).strip()
+    if "<" not in text:
+        return "" if text.startswith(_PLAIN_NOTICES) else text
     if _COMMAND_START.match(text):
         parts = dict(_COMMAND_PART.findall(text))
         text = command_request(parts.get("name", ""), parts.get("args", ""))

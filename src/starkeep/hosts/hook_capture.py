@@ -105,6 +105,8 @@ class Capture:
         read = self.left
         is_same = read.log == log_id and read.log_bytes <= source.size
         start = source.offset = read.log_bytes if is_same else 0
+        if start == source.size:
+            return
         # A log that cannot be read must not cost the turn what the event itself says.
         with suppress(BadFileError):
             log = host_format.transcript(source)

@@ -185,7 +185,7 @@ class SqliteDatabase(Database):
 
     def expect_brief_use(self) -> None:
         # Reusing a few buffers is quicker than touching new memory for every page.
-        self.run("PRAGMA cache_size = 128")
+        self.run("PRAGMA cache_size = 32")
 
     def _when_unlocked(self, sql: str) -> None:
         """SQLite's own waiting backs off to 100 ms and so misses the gaps in a long import."""

@@ -145,6 +145,8 @@ def is_small_talk(text: str) -> bool:
     if len(text) > _MAX_SMALL_TALK_CHARS:
         return False
     folded = fold(text)
+    if any(map(_is_no_pleasantry, folded.split())):
+        return False
     reached = {0}
     for position, character in enumerate(folded):
         if position not in reached:
@@ -160,6 +162,12 @@ def is_small_talk(text: str) -> bool:
             if not splits_word and _SMALL_TALK_WORD.fullmatch(folded[position:stop]):
                 reached.add(stop)
     return len(folded) in reached
+
+
+def _is_no_pleasantry(word: str) -> bool:
+    """A long English word that none begins like. "hmmmm" and "hahaha" have too few letters."""
+    is_long = word.isascii() and word.isalpha() and len(word) > 4 and len(set(word)) > 2
+    return is_long and word[:4] not in _PLEASANTRY
 
 
 def _own_lines(text: str) -> Iterator[tuple[int, int]]:

@@ -79,6 +79,8 @@ def stem(word: str) -> str:
 
 def compounds(chunk: str) -> list[str]:
     """The words, identifiers and paths in a stretch of spaced text."""
+    if chunk.isascii() and chunk.isalpha():
+        return [chunk[:_LONGEST_COMPOUND]]
     found: list[str] = _COMPOUND.findall(_THOUSANDS.sub("", chunk))
     return [compound[:_LONGEST_COMPOUND] for compound in found]
 
