@@ -1,7 +1,7 @@
 """Draw docs/benchmarks.md's charts from its own tables, so that each figure is written once.
 
 A chart is an image link, `images/chart-NAME.svg`, straight before a table. Each row becomes a group
-of bars on a scale of its own. A column of targets becomes a mark.
+of bars, on a scale of its own unless the first heading ends ", ms". Targets become marks.
 """
 
 import re
@@ -45,10 +45,11 @@ def _drawn(header: list[str], rows: list[list[str]]) -> str:
         x += 36 + 6.5 * len(header[column])
     if targets:
         parts += [_bar(x + 4, _MARGIN - 2, 1.5, 14, "#222"), _text(x + 15, _MARGIN + 9, "Target")]
+    one_scale = header[0].endswith(", ms") and max(_number(c) for row in rows for c in row[1:])
     for row in rows:
         row += [""] * (len(header) - len(row))
         is_share = any("%" in cell or cell.strip().startswith("0.") for cell in row[1:])
-        most = max(map(_number, row[1:])) or 1
+        most = one_scale or max(map(_number, row[1:])) or 1
         whole = 100 if "%" in "".join(row[1:]) else max(most, is_share)
         height = _BAR * len(series)
         parts.append(_text(_LEFT - 10, y + height / 2 + 4, row[0], "end"))
