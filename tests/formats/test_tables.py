@@ -12,7 +12,7 @@ from starkeep.domain.errors import BadFileError, InvalidInputError
 from starkeep.formats.finding import find_files
 from starkeep.formats.readers import plain_json
 from starkeep.formats.readers.written_times import Times
-from starkeep.formats.source import Spelling
+from starkeep.formats.text_file import Spelling
 from tests.samples import messages, write_log
 from tests.support import texts
 

@@ -8,9 +8,9 @@ import pytest
 from starkeep.domain.errors import BadFileError
 from starkeep.domain.messages import SessionDetails
 from starkeep.formats import claude_code, codex, dsh
+from starkeep.formats.contents import Call, relative_path
 from starkeep.formats.readers import nebula
 from starkeep.formats.source import Source
-from starkeep.formats.transcripts import Call, relative_path
 from tests.samples import SAMPLES, messages, sample, skipped, with_one_wrong_value, write_log
 
 READERS = (claude_code, codex, dsh, nebula)

@@ -4,22 +4,19 @@ import re
 from collections.abc import Iterator
 
 from starkeep.domain.startup import late_pattern
-from starkeep.formats.fields import as_record, as_records, as_text
-from starkeep.formats.reading import Item
-from starkeep.formats.source import Record, Source
-from starkeep.formats.transcripts import (
-    SUBAGENT,
-    UNKNOWN_CALL,
+from starkeep.formats.contents import (
     Call,
-    Occurrences,
     Outcome,
-    Transcript,
     command_request,
     joined_text,
     readable_text,
     text_blocks,
     without_wrappers,
 )
+from starkeep.formats.fields import as_record, as_records, as_text
+from starkeep.formats.reading import Item
+from starkeep.formats.source import Record, Source
+from starkeep.formats.transcripts import SUBAGENT, UNKNOWN_CALL, Occurrences, Transcript
 
 NAME = "Claude Code session"
 
@@ -47,7 +44,6 @@ _PLAIN_NOTICES = (
 _HOST_NOTICE = late_pattern(
     r"<(?:local-command-|bash-(?:input|stdout|stderr|notification)|command-contents"
     r"|task-notification|system-reminder|(?:teammate|agent|cross-session)-message|tick>)"
-    "|" + "|".join(map(re.escape, _PLAIN_NOTICES))
 )
 _COMMAND_START = late_pattern(r"<command-(?:name|message|args)>")
 _COMMAND_PART = late_pattern(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)
@@ -219,8 +215,11 @@ def _typed_text(content: object) -> str:
 
 def _typed_part(block: str) -> str:
     text = without_wrappers(block).strip()
+    if text.startswith(_PLAIN_NOTICES):
+        return ""
+    # Most prompts have no tag, and a hook then compiles none of these patterns.
     if "<" not in text:
-        return "" if text.startswith(_PLAIN_NOTICES) else text
+        return text
     if _COMMAND_START.match(text):
         parts = dict(_COMMAND_PART.findall(text))
         text = command_request(parts.get("name", ""), parts.get("args", ""))

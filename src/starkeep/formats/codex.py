@@ -11,20 +11,11 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from starkeep.domain.startup import late_pattern
+from starkeep.formats.contents import Call, Outcome, joined_text, readable_text, without_wrappers
 from starkeep.formats.fields import as_record, as_text
 from starkeep.formats.reading import Item
 from starkeep.formats.source import Record, Source
-from starkeep.formats.transcripts import (
-    SUBAGENT,
-    UNKNOWN_CALL,
-    Call,
-    Occurrences,
-    Outcome,
-    Transcript,
-    joined_text,
-    readable_text,
-    without_wrappers,
-)
+from starkeep.formats.transcripts import SUBAGENT, UNKNOWN_CALL, Occurrences, Transcript
 
 NAME = "Codex session"
 

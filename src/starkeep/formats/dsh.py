@@ -5,17 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from starkeep.domain.clock import moment
+from starkeep.formats.contents import Call, command_request, joined_text
 from starkeep.formats.fields import as_number, as_record, as_records, as_text
 from starkeep.formats.reading import Item
 from starkeep.formats.source import Record, Source
-from starkeep.formats.transcripts import (
-    SUBAGENT,
-    UNKNOWN_CALL,
-    Call,
-    Transcript,
-    command_request,
-    joined_text,
-)
+from starkeep.formats.transcripts import SUBAGENT, UNKNOWN_CALL, Transcript
 
 NAME = "DSH session"
 HOST = "dsh"

@@ -31,9 +31,10 @@ from starkeep.formats.readers import (
     server_memory,
 )
 from starkeep.formats.reading import Item
-from starkeep.formats.source import JSON_SUFFIXES, Source, Spelling, is_inside
+from starkeep.formats.source import JSON_SUFFIXES, Source
+from starkeep.formats.text_file import Spelling
 from starkeep.memory.cleaning import clean_memory
-from starkeep.system.paths import openable
+from starkeep.system.paths import is_inside, openable
 
 _UNKNOWN_FILE = "file in no known format"
 _LOOSE_FILE = "other file in a repository, or beside logs or an export (name it to import it)"

@@ -30,7 +30,7 @@ from starkeep.formats.notes import Mention, Note, Notebook, Noted
 from starkeep.formats.noting import Noting
 from starkeep.formats.readers import commits, memory_framework
 from starkeep.formats.reading import Item, Remark, Skipped, place_of_host
-from starkeep.formats.source import Spelling
+from starkeep.formats.text_file import Spelling
 from starkeep.formats.twins import Twins, rebased
 from starkeep.memory import recording
 from starkeep.memory.places import Place, after_step, locate_logged

@@ -22,6 +22,7 @@ class Remark(Message):
 
 Item = SessionDetails | Message | Memory | Link | Skipped
 
+MALFORMED_RECORD = Skipped("malformed record")
 MALFORMED_LINK = Skipped("malformed link")
 SELF_LINK = Skipped("link from a memory to itself")
 

@@ -10,7 +10,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from starkeep.domain.errors import BadFileError
-from starkeep.formats.source import Source, Spelling, is_bomb
+from starkeep.formats.source import Source
+from starkeep.formats.text_file import Spelling, is_bomb
 
 _MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 # The library unpacks the other methods without any bound on memory.

@@ -25,6 +25,11 @@ def real_path(path: str | os.PathLike[str]) -> Path:
     return Path(real)
 
 
+def is_inside(file: Path, folder: Path) -> bool:
+    """Wherever links may lead."""
+    return real_path(openable(file).absolute()).is_relative_to(real_path(folder.absolute()))
+
+
 def without_prefix(path: str) -> str:
     r"""Programs in Rust, such as Codex, may write `\\?\C:\shop` for `C:\shop`."""
     if path.startswith(_VERBATIM_SHARE):

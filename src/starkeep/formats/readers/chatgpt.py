@@ -7,12 +7,12 @@ from datetime import datetime
 from starkeep.domain.clock import EPOCH
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, Message, SessionDetails
+from starkeep.formats.contents import Call
 from starkeep.formats.fields import as_record, as_text, as_time
 from starkeep.formats.notes import Notebook, Noted, notes
 from starkeep.formats.readers.chats import ABANDONED, EMPTY_CHAT, branch_to, conversations, leaves
 from starkeep.formats.reading import Item, Skipped, place_of_host
 from starkeep.formats.source import Record, Source
-from starkeep.formats.transcripts import Call
 
 NAME = "ChatGPT export"
 HOST = "chatgpt"

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from starkeep.domain.errors import InvalidInputError
-from starkeep.formats.reading import Item, Skipped
+from starkeep.formats.reading import MALFORMED_RECORD, Item, Skipped
 from starkeep.formats.source import Record, Source
-from starkeep.formats.transcripts import MALFORMED_RECORD
 
 ABANDONED = Skipped("message that was edited or regenerated")
 EMPTY_CHAT = Skipped("empty conversation")

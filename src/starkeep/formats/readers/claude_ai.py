@@ -10,9 +10,8 @@ from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.messages import ASSISTANT, ATTACHMENT, TOOL, USER, Message, SessionDetails
 from starkeep.formats.fields import as_record, as_records, as_text, as_time
 from starkeep.formats.readers.chats import ABANDONED, EMPTY_CHAT, branch_to, conversations, leaves
-from starkeep.formats.reading import Item
+from starkeep.formats.reading import MALFORMED_RECORD, Item
 from starkeep.formats.source import Record, Source
-from starkeep.formats.transcripts import MALFORMED_RECORD
 
 NAME = "Claude.ai export"
 HOST = "claude.ai"

@@ -17,8 +17,10 @@ from starkeep.formats.notes import Notebook, Noted, label, notes
 from starkeep.formats.readers import basic_memory
 from starkeep.formats.readers.markdown_blocks import Block, blocks, notes_of
 from starkeep.formats.reading import Item, Skipped
-from starkeep.formats.source import MIB, Source, is_inside
+from starkeep.formats.source import Source
+from starkeep.formats.text_file import MIB
 from starkeep.memory.places import Place, after_step, locate, locate_logged
+from starkeep.system.paths import is_inside
 
 NAME = "Markdown notes"
 SUFFIXES = (".md", ".markdown", ".mdc")

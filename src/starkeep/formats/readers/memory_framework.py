@@ -9,9 +9,8 @@ from starkeep.formats.fields import as_time
 from starkeep.formats.readers.memory_framework_memories import memories
 from starkeep.formats.readers.memory_framework_store import Store
 from starkeep.formats.readers.memory_framework_work import settings, states, tasks
-from starkeep.formats.reading import Skipped
+from starkeep.formats.reading import MALFORMED_RECORD, Skipped
 from starkeep.formats.source import Source
-from starkeep.formats.transcripts import MALFORMED_RECORD
 from starkeep.formats.zipped import Member
 from starkeep.store.foreign import open_foreign
 

@@ -19,9 +19,8 @@ from starkeep.formats.exported import Exported, ExportedMemory
 from starkeep.formats.fields import as_number, as_record, as_records, as_text, as_time
 from starkeep.formats.notes import label
 from starkeep.formats.readers.memory_framework_store import Store, own_id, parsed, revision_of
-from starkeep.formats.reading import Skipped
+from starkeep.formats.reading import MALFORMED_RECORD, Skipped
 from starkeep.formats.source import Record
-from starkeep.formats.transcripts import MALFORMED_RECORD
 from starkeep.memory.cleaning import clean
 
 _KINDS = {"fact": "fact", "decision": "decision", "constraint": "rule", "preference": "preference"}

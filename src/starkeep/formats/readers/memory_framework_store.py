@@ -19,9 +19,8 @@ from starkeep.formats.dsh import HOST
 from starkeep.formats.exported import Exported, ExportedSession, ExportedWorkspace
 from starkeep.formats.fields import as_number, as_record, as_text, as_time
 from starkeep.formats.notes import label
-from starkeep.formats.reading import Skipped
+from starkeep.formats.reading import MALFORMED_RECORD, Skipped
 from starkeep.formats.source import Record, Source
-from starkeep.formats.transcripts import MALFORMED_RECORD
 from starkeep.formats.twins import STAND_IN
 from starkeep.memory.cleaning import clean_message, cut
 from starkeep.memory.places import locate_logged

@@ -26,6 +26,7 @@ from starkeep.domain.tasks import (
 from starkeep.domain.weights import SLIDERS, Weights
 from starkeep.domain.workspaces import Reader
 from starkeep.forgetting.revoke import SAW_REVOKED
+from starkeep.formats.contents import joined_text
 from starkeep.formats.exported import (
     Checker,
     Exported,
@@ -46,9 +47,8 @@ from starkeep.formats.readers.memory_framework_store import (
     revision_of,
     session_name,
 )
-from starkeep.formats.reading import Skipped
+from starkeep.formats.reading import MALFORMED_RECORD, Skipped
 from starkeep.formats.source import Record, Source
-from starkeep.formats.transcripts import MALFORMED_RECORD, joined_text
 from starkeep.memory.cleaning import clean
 from starkeep.memory.exposure import LOST_ACCESS
 from starkeep.store.memories import fingerprint

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from starkeep.formats.notes import Noted
 from starkeep.formats.readers.rows import Row, fields_of, read_rows
 from starkeep.formats.reading import Item, Skipped
-from starkeep.formats.source import MAX_VALUE_BYTES, MIB, Source
+from starkeep.formats.source import MAX_VALUE_BYTES, Source
+from starkeep.formats.text_file import MIB
 
 NAME = "CSV table"
 SUFFIXES = (".csv", ".tsv")

@@ -7,9 +7,8 @@ from typing import Any
 from starkeep.domain.memories import KINDS, MAX_TAG_CHARS, Link
 from starkeep.formats.fields import as_records, as_text
 from starkeep.formats.notes import Notebook, Noted, label, notes
-from starkeep.formats.reading import MALFORMED_LINK, SELF_LINK, Item
+from starkeep.formats.reading import MALFORMED_LINK, MALFORMED_RECORD, SELF_LINK, Item
 from starkeep.formats.source import Record, Source
-from starkeep.formats.transcripts import MALFORMED_RECORD
 
 NAME = "MCP server-memory"
 
