@@ -62,7 +62,8 @@ def test_a_facts_words_stand_nowhere_else_even_in_the_padding(project):
     assert len({entry.text for entry in store.entries}) > 700
     for stated in (entry for entry in project.entries if entry.key):
         holders = {(e.fact, e.outdated) for e in store.entries if stated.key in e.text}
-        assert holders == {(stated.fact, stated.outdated)}, stated.key
+        # A change may name the value that it gives up.
+        assert holders <= {(stated.fact, False), (stated.fact, stated.outdated)}, stated.key
 
 
 @each_project
