@@ -126,7 +126,7 @@ def test_text_that_only_another_machine_has_goes_too_whatever_its_clock_says(
 
 
 def test_saying_it_again_afterwards_is_meant_in_any_order_of_arrival(
-    desk, codename, machine, tmp_path
+    desk, codename, machine, tmp_path, monkeypatch
 ):
     laptop = machine("laptop")
     shutil.copytree(desk.folder, tmp_path / "slow-folder")
@@ -134,13 +134,49 @@ def test_saying_it_again_afterwards_is_meant_in_any_order_of_arrival(
     slow = machine("slow", folder=tmp_path / "slow-folder")
     deliver(desk, slow), slow.sync()
     desk.keep.erase_text("plumwhistle")
-    settle(desk, laptop)
+    desk.sync()
+    with monkeypatch.context() as slow_clock:
+        slow_clock.setattr("starkeep.sync.ledger.moment", lambda: NOW - timedelta(days=4001))
+        laptop.sync()
     laptop.shop.remember("Plumwhistle is public now", now=NOW - timedelta(days=4000))
     settle(desk, laptop)
     for source in (laptop, desk):
         deliver(source, slow), slow.sync()
     deliver(slow, desk), settle(desk, laptop)
     assert found(slow) == found(desk) == ["Plumwhistle is public now"]
+
+
+@pytest.mark.parametrize("how", ["memory", "text"])
+def test_an_old_log_read_by_a_machine_that_joined_later_brings_nothing_back(
+    desk, codename, machine, tmp_path, how
+):
+    desk.sync()
+    desk.keep.erase_text("plumwhistle") if how == "text" else desk.shop.erase(codename)
+    desk.sync()
+    late = machine("late")
+    late.shop.erase(late.shop.remember("Otters float on their backs").id)
+    late.shop.record(chat("old", "Remember that the plumwhistle papers are in the safe"))
+    late.shop.session("old").describe(branch="feat/plumwhistle")
+    settle(desk, late)
+    assert holders(tmp_path, "plumwhistle") == []
+    assert "the [erased] papers are in the safe" in desk.current()
+
+    late.shop.record([Message("1", "new", "user", "Plumwhistle is public now")])
+    settle(desk, late)
+    assert found(desk) == found(late) == ["Plumwhistle is public now"]
+
+
+def test_an_erasure_from_before_the_first_sync_holds_after_later_ones(machine, tmp_path):
+    desk = machine("desk", joined=False)
+    desk.shop.record(SAID)
+    desk.keep.erase_text("plumwhistle")
+    desk.shared.add(desk.shop)
+    desk.sync()
+    laptop = machine("laptop")
+    laptop.shop.erase(laptop.shop.remember("Otters float on their backs").id)
+    laptop.shop.record(chat("old", "The plumwhistle papers are in the safe"))
+    settle(desk, laptop)
+    assert holders(tmp_path, "plumwhistle") == []
 
 
 def test_an_old_file_that_comes_back_brings_nothing_back(desk, laptop, codename, tmp_path):

@@ -106,6 +106,8 @@ class Notice:
     seals: tuple[Seal, ...] = ()
     prints: tuple[str, ...] = ()
     """The tombstones that it left here. They never leave this store unsealed."""
+    unopened_at: datetime | None = None
+    """When this store heard of it, if it could not learn its phrases. That stays here too."""
 
 
 class KnownFile(NamedTuple):
@@ -297,8 +299,11 @@ def notices(db: Database, workspace_id: str) -> dict[str, Notice]:
     return {notice.id: notice for notice in (from_json(Notice, record) for record in records)}
 
 
-def latest(known: dict[str, Notice]) -> tuple[str, ...]:
-    """Those that no other follows. To know them is to know all."""
+def latest(known: dict[str, Notice], missed: frozenset[str] = frozenset()) -> tuple[str, ...]:
+    """Those that no other follows. To know them is to know all, but what follows a missed one."""
+    while missed:
+        known = {own: notice for own, notice in known.items() if own not in missed}
+        missed = frozenset(own for own, notice in known.items() if missed & set(notice.after))
     return tuple(sorted(known.keys() - {i for notice in known.values() for i in notice.after}))
 
 

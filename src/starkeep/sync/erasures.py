@@ -42,6 +42,7 @@ def obey(book: Ledger, share: Share, notice: Notice, carrier: str) -> int:
         erase.carry_out(book.library, eraser)
         erase_notices.mark_cut(db, eraser.local_ids, notice.tag)
     learnt = replace(notice, prints=tuple(sorted(prints | eraser.prints)))
+    learnt = replace(learnt, unopened_at=None if prints else writing.now)
     syncing.add_notice(db, home, learnt, carrier)
     return len(eraser.records)
 
@@ -60,6 +61,7 @@ class Vetting:
         self._db, self._share = book.db, share
         self._erased = Tombstones(book.db, "")
         self._notices = syncing.notices(book.db, share.workspace_id)
+        self._noticed = {print for notice in self._notices.values() for print in notice.prints}
         self._unheard: dict[tuple[str, ...], set[str]] = {}
         self._is_needed = bool(exclusions.prints_starting(book.db, "erased"))
 
@@ -68,10 +70,10 @@ class Vetting:
         if knew not in self._unheard:
             unheard = self._notices.keys() - with_forerunners(self._notices, set(knew))
             self._unheard[knew] = {p for i in unheard for p in self._notices[i].prints}
-        if print in self._unheard[knew]:
-            return True
+        if print in self._noticed:
+            return print in self._unheard[knew]
         # An erasure from before the workspace was shared has no notice, only a date.
-        buried = None if knew else exclusions.buried_at(self._db, "", print)
+        buried = exclusions.buried_at(self._db, "", print)
         return buried is not None and time <= buried <= self._share.joined_at
 
     def _scrub(self, stamp: str, time: datetime, text: str) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
+from datetime import datetime
+from functools import cache, partial
 from typing import Any
 
 from starkeep.domain.clock import moment, to_micros
@@ -47,7 +49,8 @@ class Ledger:
         self.shares = {share.workspace_id: share for share in every if self._is_open(share)}
         """Those that may be read and written now."""
         self.naming = Naming(self.db, every)
-        self._latest: dict[str, tuple[str, ...]] = {}
+        self._notices = cache(partial(syncing.notices, self.db))
+        self._latest: dict[tuple[str, frozenset[str]], tuple[str, ...]] = {}
 
     def _is_open(self, share: Share) -> bool:
         workspace = workspaces.get(self.db, share.workspace_id)
@@ -57,10 +60,29 @@ class Ledger:
     def writing(self, home: str) -> Writing:
         return Writing(self.library, reader_in(workspaces.get(self.db, home)), moment())
 
-    def latest_erasures(self, home: str) -> tuple[str, ...]:
-        if home not in self._latest:
-            self._latest[home] = syncing.latest(syncing.notices(self.db, home))
-        return self._latest[home]
+    def latest_erasures(self, home: str, missed: frozenset[str] = frozenset()) -> tuple[str, ...]:
+        if (home, missed) not in self._latest:
+            self._latest[home, missed] = syncing.latest(self._notices(home), missed)
+        return self._latest[home, missed]
+
+    def _missed_by(self, entry: Entry, record: Plain | None) -> frozenset[str]:
+        """The erasures that came after it was written, and whose phrases this store cannot cut.
+
+        An old log can be read at any time, so a machine that knows the phrases must vet it.
+        """
+        notices = self._notices(entry.workspace_id).values()
+        unopened = {notice.id: notice.unopened_at for notice in notices if notice.unopened_at}
+        written = self._written_at(entry, record) if unopened and record else None
+        return frozenset(own for own, heard in unopened.items() if written and written <= heard)
+
+    def _written_at(self, entry: Entry, record: Plain) -> datetime | None:
+        if entry.type != "session":
+            given = record.get("updated_at") or record.get("time")
+            return datetime.fromisoformat(given) if given else None
+        cursor = sessions.find(self.db, entry.workspace_id, record["name"])
+        end = messages.key_of(cursor.number, cursor.positions + 1) if cursor else 0
+        last = messages.before(self.db, end, 1, tools=True)
+        return max((message.time for message in last.values()), default=None)
 
     def is_erased(self, entry: Entry) -> bool:
         return entry.type in ("memory", "task") and Tombstones(self.db, "").has_id(entry.local_id)
@@ -91,7 +113,7 @@ class Ledger:
         if not edited:
             return False
         depths = parts.least_depths(entry.type, record)
-        knew = self.latest_erasures(entry.workspace_id)
+        knew = self.latest_erasures(entry.workspace_id, self._missed_by(entry, record))
         for part in edited:
             last, least = entry.stamps.get(part, ""), depths.get(part, 1)
             entry.stamps[part] = parts.next_stamp(entry.type, last, values[part], knew, least)

@@ -55,8 +55,8 @@ def _numbered(type: str, record: Plain) -> Plain:
 
 
 def notice_line(notice: Notice) -> str:
-    plain = to_plain(replace(notice, prints=()))
-    del plain["prints"]
+    plain = to_plain(notice)
+    del plain["prints"], plain["unopened_at"]
     return archive.line("erasure", plain)
 
 
@@ -99,7 +99,7 @@ def workspace_in(lines: list[bytes]) -> ExportedWorkspace | None:
 def notices_in(lines: list[bytes]) -> list[Notice]:
     erasures_needed(lines)
     found = (from_plain(Notice, _object(line)) for line in lines if line.startswith(_NOTICE))
-    return [replace(notice, prints=()) for notice in found]
+    return [replace(notice, prints=(), unopened_at=None) for notice in found]
 
 
 def versions_in(lines: list[bytes]) -> list[Version]:
