@@ -23,6 +23,14 @@ def test_remember_takes_every_field(cli):
     assert saved.items() >= (expected | {"weight": 0.9, "scope": "global", "pinned": True}).items()
 
 
+def test_saving_a_rule_says_how_to_give_it_to_every_session(cli):
+    offered = cli("remember", "Refunds are in cents", "--kind", "rule").partition("starkeep pin")[2]
+    assert "in cents" not in cli("context", "explain quicksort")
+    cli("pin", offered.split()[0])
+    assert "in cents" in cli("context", "explain quicksort")
+    assert "at its start" in cli("remember", "Install with pnpm", "--pin")
+
+
 def test_text_comes_from_stdin_or_starts_with_a_dash(cli):
     assert cli.json("remember", "-", stdin="\ufeff发布\r\n前\n".encode())["text"] == "发布\n前"
     assert cli.json("remember", "--force is banned")["text"] == "--force is banned"

@@ -30,7 +30,7 @@ Tags = Annotated[
     list[str] | None, Option("--tag", metavar="TAG", help="Repeat it, or separate with commas.")
 ]
 Weight = Annotated[float | None, Option(metavar="0..1", help="How much it matters.")]
-Pin = Annotated[bool | None, Option("--pin/--no-pin", help="A pinned memory never fades.")]
+Pin = Annotated[bool | None, Option("--pin/--no-pin", help="Give it to every session, for good.")]
 ForSession = Annotated[str | None, Option(metavar="ID", help="Keep it to this session.")]
 ForWorkspaces = Annotated[
     list[str] | None, Option(metavar="WORKSPACE", help="Keep it to these workspaces. Repeatable.")
@@ -219,6 +219,11 @@ def _saved_lines(saved: Saved) -> Iterator[Line]:
     else:
         yield done("Revised", saved.id, f" (same title; now revision {saved.revision})")
     yield field("Scope", scope_of(saved))
+    if saved.is_standing:
+        yield field("Given", "to every session in that scope, at its start")
+    elif saved.kind == "rule":
+        yield field("Given", "when a prompt is about it; once pinned, to every session")
+        yield command_field("To pin", f"starkeep pin {saved.id}")
     if valid := period(saved):
         yield field("Valid", valid)
     if saved.unverified:
