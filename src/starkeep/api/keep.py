@@ -37,7 +37,7 @@ if TYPE_CHECKING:
         importing,
         markdown_export,
         selection,
-        source,
+        text_file,
     )
     from starkeep.formats.importing import ImportReport
     from starkeep.memory import browsing, disk
@@ -57,7 +57,7 @@ else:
     importing = LateModule("formats.importing")
     markdown_export = LateModule("formats.markdown_export")
     selection = LateModule("formats.selection")
-    source = LateModule("formats.source")
+    text_file = LateModule("formats.text_file")
     browsing = LateModule("memory.browsing")
     disk = LateModule("memory.disk")
     backups = LateModule("store.backups")
@@ -214,7 +214,7 @@ class Keep:
         files = [Path(path).expanduser() for path in listed]
         if not files:
             raise InvalidInputError("Name at least one file or folder to import.")
-        where, spelling = into.where if into else None, source.Spelling(encoding, dates)
+        where, spelling = into.where if into else None, text_file.Spelling(encoding, dates)
         if not dry_run:
             self.finish_erasing()
             return importing.import_files(self.library, files, where, moment(), progress, spelling)

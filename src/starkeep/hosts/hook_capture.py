@@ -16,9 +16,10 @@ from starkeep.domain.clock import moment, to_micros
 from starkeep.domain.errors import BadFileError
 from starkeep.domain.ids import digest, new_id
 from starkeep.domain.messages import ASSISTANT, TOOL, Message, SessionDetails
+from starkeep.formats.contents import Outcome, relative_path
 from starkeep.formats.reading import Item
 from starkeep.formats.source import Record, Source
-from starkeep.formats.transcripts import Occurrences, Outcome, Transcript, relative_path
+from starkeep.formats.transcripts import Occurrences, Transcript
 from starkeep.hosts.hook_workspace import EventWorkspace
 from starkeep.memory import recording
 from starkeep.memory.cleaning import MAX_TOOL_OUTPUT_CHARS
