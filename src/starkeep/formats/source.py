@@ -142,6 +142,3 @@ class Source(TextFile):
 
 class _BrokenJsonError(BadFileError):
     """Damage that a log can have on one line while the others are sound."""
-
-
-from starkeep.formats.text_file import Spelling as Spelling  # noqa: E402

@@ -151,7 +151,3 @@ class Transcript(ABC):
             self._announced = self.details
             yield self.details
         yield message
-
-
-from starkeep.formats.contents import Outcome as Outcome  # noqa: E402
-from starkeep.formats.contents import relative_path as relative_path  # noqa
