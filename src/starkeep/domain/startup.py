@@ -57,18 +57,15 @@ class _LateInit:
         return twin.__init__
 
     def _fill(self, value: Any, /, *in_order: Any, **named: Any) -> None:
-        given = dict(zip(self._kind.__match_args__, in_order, strict=False)) | named
-        filled = {
-            each.name: given[each.name] if each.name in given else _default(each)
-            for each in fields(self._kind)
-        }
-        is_right = len(given) == len(in_order) + len(named) and given.keys() <= filled.keys()
-        if not is_right or any(item is MISSING for item in filled.values()):
+        left = dict(zip(self._kind.__match_args__, in_order, strict=False)) | named
+        is_right = len(left) == len(in_order) + len(named)
+        for each in fields(self._kind):
+            item = left.pop(each.name) if each.name in left else _default(each)
+            is_right &= item is not MISSING
+            setattr(value, each.name, item)
+        if left or not is_right:
             self._compiled()(value, *in_order, **named)
-            return
-        for name, item in filled.items():
-            setattr(value, name, item)
-        if hasattr(value, "__post_init__"):
+        elif hasattr(value, "__post_init__"):
             value.__post_init__()
 
 
