@@ -1,6 +1,7 @@
 """What `starkeep setup dsh` does to DSH's profiles."""
 
 import json
+import os
 import sys
 
 import pytest
@@ -97,6 +98,31 @@ def test_a_broken_profile_is_refused_before_anything_changes(dsh, tmp_path, brok
     assert contents(dsh) == before
     with pytest.raises(BadFileError):
         setup_dsh.problems()
+
+
+def test_a_read_only_profile_is_refused_before_anything_changes(dsh, tmp_path, monkeypatch):
+    locked, before = (dsh / "profiles/web/package.json").resolve(), contents(dsh)
+    # No mode stops an administrator, as whom tests may run.
+    monkeypatch.setattr(os, "access", lambda path, _: path != locked)
+    with pytest.raises(BadFileError, match="read-only"):
+        setup_dsh.apply(False, tmp_path)
+    assert contents(dsh) == before
+
+
+@pytest.mark.parametrize("sets_up_again", [False, True])
+def test_an_installed_packages_link_is_removed_after_the_record_is_lost(
+    dsh, tmp_path, monkeypatch, sets_up_again
+):
+    installed = tmp_path.resolve() / "site-packages" / "starkeep" / "dsh_plugin"
+    installed.mkdir(parents=True)
+    monkeypatch.setattr(setup_dsh, "_plugin_folder", lambda: installed)
+    setup_dsh.apply(False, tmp_path)
+    (dsh / "starkeep.json").unlink()
+    if sets_up_again:
+        setup_dsh.apply(False, tmp_path)
+    setup_dsh.apply(True, tmp_path)
+    assert manifest(dsh, "web") == json.loads(ORIGINAL)
+    assert not list(dsh.rglob("starkeep*"))
 
 
 def test_without_a_profile_it_asks_to_start_dsh(tmp_path, monkeypatch):

@@ -59,8 +59,9 @@ def check_store(home: Path, folder: str) -> Iterator[Finding]:
                 message = "An erase has not finished, so its text may still be on disk."
                 step = f"Close your agents. {REPAIR}"
                 yield Finding("erase", FAULT, "erase_pending", message, step)
-            yield from check_embeddings(Library(db, home, indexing=False))
-            yield _check_switch(db, home, folder)
+            with closing(Library(db, home, indexing=False)) as library:
+                yield from check_embeddings(library)
+                yield _check_switch(Workspace(library, places.locate(folder)))
     except StoreError as error:
         step = _STEPS.get(error.code, _ON_A_SERVER if url else _OTHERWISE)
         yield Finding("store", FAULT, error.code, str(error), step)
@@ -108,8 +109,7 @@ def _index_state(db: Database, home: Path, row: ShelfRow) -> str:
     return "behind" if library.is_behind else ""
 
 
-def _check_switch(db: Database, home: Path, folder: str) -> Finding:
-    workspace = Workspace(Library(db, home, indexing=False), places.locate(folder))
+def _check_switch(workspace: Workspace) -> Finding:
     if workspace.is_on:
         return Finding("switch", OK, "on", f"Starkeep is on in {workspace.path}.")
     message = f"Starkeep is off in {workspace.path}: nothing is captured or recalled."

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from starkeep.hosts.setup_dsh import dsh_home
+from starkeep.hosts.setup_dsh_profiles import dsh_home
 from starkeep.hosts.setup_hosts import folder_named_by, known_hosts
 
 

@@ -9,6 +9,7 @@ from starkeep.domain.plain import from_plain, to_json, to_plain
 from starkeep.hosts import setup_dsh
 from starkeep.hosts import setup_entries as entries
 from starkeep.hosts.hook_events import CODEX
+from starkeep.hosts.setup_dsh_profiles import dsh_home
 from starkeep.hosts.setup_files import SettingsFile, write_all
 from starkeep.hosts.setup_hosts import DSH, Host, known_hosts
 from starkeep.store import location
@@ -53,19 +54,19 @@ class Plan:
         self.hosts: list[HostPlan] = []
         if only == DSH or (not only and setup_dsh.is_installed()):
             self.hosts.append(HostPlan(DSH, "DSH", setup_dsh.planned(remove, home)))
-            self._logs.append(setup_dsh.dsh_home().absolute() / "sessions")
+            self._logs.append(dsh_home().absolute() / "sessions")
         for host in known.values():
             if only == host.name or (not only and host.is_installed):
                 self.hosts.append(self._plan(host))
                 self._logs += host.logs
+        for planned in self.hosts:
+            if planned.changes:
+                planned.next_steps.insert(0, f"Restart {planned.title}.")
         url = "" if remove else location.url_in_environment()
         self._new_url = "" if url == location.read_note(home, location.URL_FILE) else url
         if self._new_url:
             change = f"Save the database's URL in {home / location.URL_FILE}, for you alone to read"
             self.hosts.append(HostPlan("database", "Starkeep", [change]))
-        for planned in self.hosts:
-            if planned.changes and planned.host != "database":
-                planned.next_steps.insert(0, f"Restart {planned.title}.")
 
     @property
     def changes_anything(self) -> bool:

@@ -28,8 +28,8 @@ class SettingsFile:
         self._has_comments = False
         try:
             self.exists = path.exists()
-            self._text = path.read_bytes().decode() if self.exists else ""
-            self.data: Any = self._parse(self._text.removeprefix(_BOM), may_have_comments)
+            self.text = path.read_bytes().decode() if self.exists else ""
+            self.data: Any = self._parse(self.text.removeprefix(_BOM), may_have_comments)
         except OSError as error:
             raise self.error(f"cannot be read ({error.strerror})") from error
         except (ValueError, TOMLKitError, RecursionError) as error:
@@ -53,23 +53,23 @@ class SettingsFile:
             text = self._format()
         except (ValueError, TOMLKitError) as error:
             raise self.error(f"cannot be edited safely ({error})") from error
-        if 0 < self._text.count("\r\n") == self._text.count("\n"):
+        if 0 < self.text.count("\r\n") == self.text.count("\n"):
             text = re.sub(r"(?<!\r)\n", "\r\n", text)
-        text = text.rstrip() + ("\n" if self.is_blank else self._text[len(self._text.rstrip()) :])
+        text = text.rstrip() + ("\n" if self.is_blank else self.text[len(self.text.rstrip()) :])
         # Half a character can only be in a JSON string, where this makes it an escape again.
-        return (_BOM * self._text.startswith(_BOM) + text).encode(errors="backslashreplace")
+        return (_BOM * self.text.startswith(_BOM) + text).encode(errors="backslashreplace")
 
     def _format(self) -> str:
         if self.path.suffix == ".toml":
-            return setup_toml.rewritten(self._text.removeprefix(_BOM), self.data)
-        indent = found[0] if (found := _INDENT.search(self._text)) else "  "
+            return setup_toml.rewritten(self.text.removeprefix(_BOM), self.data)
+        indent = found[0] if (found := _INDENT.search(self.text)) else "  "
         if self._has_comments:
-            return setup_jsonc.rewritten(self._text.removeprefix(_BOM), self.data, indent)
+            return setup_jsonc.rewritten(self.text.removeprefix(_BOM), self.data, indent)
         return json.dumps(self.data, ensure_ascii=False, allow_nan=False, indent=indent)
 
     @property
     def is_blank(self) -> bool:
-        return not self._text.strip()
+        return not self.text.strip()
 
     def check_writable(self) -> None:
         target = Path(os.path.realpath(self.path))

@@ -1,4 +1,4 @@
-"""Watching, renaming, deleting and flushing files, and keeping them to their owner."""
+"""Watching, renaming, linking, deleting and flushing files, and keeping them to their owner."""
 
 import os
 import sys
@@ -67,6 +67,22 @@ def put_in_place(draft: Path, path: Path) -> None:
     # Windows cannot open a folder, and some file systems cannot flush one.
     with suppress(OSError):
         _flush(path.parent, os.O_RDONLY)
+
+
+def link_folder(link: Path, target: Path) -> None:
+    if sys.platform == "win32":
+        import _winapi
+
+        # Unlike a symbolic link, a junction needs no privilege.
+        try:
+            _winapi.CreateJunction(str(target), str(link))
+        except OSError:
+            # It makes an empty folder first.
+            with suppress(OSError):
+                link.rmdir()
+            raise
+    else:
+        link.symlink_to(target)
 
 
 def create_private(path: Path) -> None:
