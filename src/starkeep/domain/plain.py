@@ -14,18 +14,24 @@ from starkeep.domain.errors import InvalidInputError
 Record = TypeVar("Record")
 
 _LARGEST_INTEGER = 2**53
+_PLAIN = str | int | float | None
 
 
 def to_plain(value: Any) -> Any:
-    if isinstance(value, str | int | float | None):
+    if isinstance(value, _PLAIN):
         return value
     if isinstance(value, datetime):
         return value.isoformat()
     if isinstance(value, dict):
         return {key: to_plain(item) for key, item in value.items()}
-    if is_dataclass(value):
-        return {field.name: to_plain(getattr(value, field.name)) for field in fields(value)}
+    if (names := _field_names(value.__class__)) is not None:
+        return {name: to_plain(getattr(value, name)) for name in names}
     return [to_plain(item) for item in value]
+
+
+@cache
+def _field_names(kind: type) -> list[str] | None:
+    return [field.name for field in fields(kind)] if is_dataclass(kind) else None
 
 
 def from_plain(record_type: type[Record], plain: Any) -> Record:
@@ -51,6 +57,11 @@ def _fields(record_type: type) -> list[tuple[str, Any, bool]]:
     ]
 
 
+@cache
+def _generic(wanted: Any) -> tuple[Any, tuple[Any, ...]]:
+    return get_origin(wanted), get_args(wanted)
+
+
 def _convert(wanted: Any, value: Any, name: str) -> Any:
     if wanted is str and isinstance(value, str):
         return value if value.isascii() else value.encode(errors="replace").decode()
@@ -61,14 +72,15 @@ def _convert(wanted: Any, value: Any, name: str) -> Any:
         return float(value)
     elif wanted is datetime and isinstance(value, str):
         return moment(value)
-    elif get_origin(wanted) is UnionType:
-        present = next(option for option in get_args(wanted) if option is not NoneType)
+    origin, inner = _generic(wanted)
+    if origin is UnionType:
+        present = next(option for option in inner if option is not NoneType)
         return None if value is None else _convert(present, value, name)
-    elif get_origin(wanted) in (tuple, list) and isinstance(value, list | tuple):
-        return get_origin(wanted)(_convert(get_args(wanted)[0], item, name) for item in value)
-    elif get_origin(wanted) is dict and isinstance(value, dict):
-        return {key: _convert(get_args(wanted)[1], item, name) for key, item in value.items()}
-    elif isinstance(wanted, type) and is_dataclass(wanted) and isinstance(value, dict):
+    if origin in (tuple, list) and isinstance(value, list | tuple):
+        return origin([_convert(inner[0], item, name) for item in value])
+    if origin is dict and isinstance(value, dict):
+        return {key: _convert(inner[1], item, name) for key, item in value.items()}
+    if isinstance(wanted, type) and is_dataclass(wanted) and isinstance(value, dict):
         given = {}
         for key, hint, required in _fields(wanted):
             if key in value:

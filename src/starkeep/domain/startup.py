@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import MISSING, Field, dataclass, field, fields
 from functools import cache
 from importlib import import_module
+from operator import attrgetter
 from types import MethodType
 from typing import Any, TypeVar, cast, dataclass_transform, overload
 
@@ -73,16 +74,18 @@ def _default(each: Field[Any]) -> Any:
     return each.default if each.default_factory is MISSING else each.default_factory()
 
 
-def _compared(value: Any) -> tuple[object, ...]:
-    return tuple(getattr(value, each.name) for each in fields(value) if each.compare)
+@cache
+def _compared(kind: Any) -> Callable[[Any], object]:
+    return attrgetter("__class__", *(each.name for each in fields(kind) if each.compare))
 
 
 def _equals(value: Any, other: Any) -> bool:
-    return type(value) is type(other) and _compared(value) == _compared(other)
+    compared = _compared(value.__class__)
+    return type(value) is type(other) and compared(value) == compared(other)
 
 
 def _hash(value: Any) -> int:
-    return hash(_compared(value))
+    return hash(_compared(value.__class__)(value))
 
 
 def _repr(value: Any) -> str:
