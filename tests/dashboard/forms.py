@@ -29,6 +29,16 @@ def submit(form, values, action="Save"):
     expect(form).to_have_count(0)
 
 
+def outrun(page, operation, change):
+    """The next such request reaches the server just after this change."""
+
+    def let_through(route):
+        change()
+        route.fallback()
+
+    page.route(f"**/v1/admin/{operation}", let_through, times=1)
+
+
 def _toast(page, said):
     return page.get_by_role("status").locator("> div", has_text=said).last
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from starkeep import Message
 from tests.dashboard.driving import HOSTILE, check_access, check_fits, visit
-from tests.dashboard.forms import check_plain, dialog, fill, press, submit, told, undo
+from tests.dashboard.forms import check_plain, dialog, fill, outrun, press, submit, told, undo
 from tests.support import NOW
 
 
@@ -103,14 +103,7 @@ def test_typed_text_survives_a_conflict_a_race_and_escape(open_app, shop):
     press(form.get_by_role("alert").filter(has_text="The port is 7000"), "Keep mine")
     press(form.get_by_role("alert").filter(has_text="Title"), "Take theirs")
 
-    def outrun(route):
-        shop.edit(memory.id, weight=0.9)
-        route.continue_()
-
-    page.route("**/memories/edit", outrun, times=1)
-    press(form, "Save")
-    expect(form.get_by_role("alert")).to_contain_text("Nothing you typed is lost")
-    expect(form.get_by_label("Importance")).to_have_value("0.9")
+    outrun(page, "memories/edit", lambda: shop.edit(memory.id, weight=0.9))
     submit(form, {})
     [m] = shop.memories()
     assert (m.text, m.title, m.tags, m.weight) == ("The port is 6432", "Theirs", ("ports",), 0.9)

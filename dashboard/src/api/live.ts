@@ -14,7 +14,11 @@ const RECONNECT_MS = 2000
 /** Null until the first attempt has ended. Whatever is read before then could miss a change. */
 export const connected = cell<boolean | null>(null)
 
-const changed = new Set<string>()
+// These can alter any answer. Erasing also cuts text out of records that the log does not name.
+const SWEEPING_TYPES = ['workspace', 'import', 'store']
+const SWEEPING_ACTIONS = ['erased', 'forgotten', 'revoked']
+
+let due: { sweeping: boolean } | undefined
 let refreshing = false
 let heard = ''
 
@@ -22,15 +26,15 @@ const pause = (ms: number) => new Promise(resolve => setTimeout(resolve, ms))
 
 /** One refresh at a time, with as long a rest after it, so that an import cannot swamp the server. */
 async function noteChange({ type, action }: Schemas['ChangeEvent']) {
-  // Erasing also cuts text out of records that the log does not name.
-  changed.add(action === 'erased' ? 'store' : type)
+  due ??= { sweeping: false }
+  due.sweeping ||= SWEEPING_TYPES.includes(type) || SWEEPING_ACTIONS.includes(action)
   if (refreshing) return
   refreshing = true
   await pause(GATHER_MS)
-  while (changed.size) {
-    const [types, start] = [new Set(changed), performance.now()]
-    changed.clear()
-    await refresh(types)
+  while (due) {
+    const [{ sweeping }, start] = [due, performance.now()]
+    due = undefined
+    await refresh(sweeping)
     await pause(Math.max(GATHER_MS, performance.now() - start))
   }
   refreshing = false

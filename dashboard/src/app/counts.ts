@@ -2,8 +2,4 @@ import { useApi } from '../api/queries'
 
 /** Without a workspace, those of the whole store. */
 export const useCounts = (workspace?: string) =>
-  useApi(
-    'overview/counts',
-    { workspace },
-    { on: ['memory', 'message', 'session', 'task'], keep: true },
-  )
+  useApi('overview/counts', { workspace }, { keep: true })

@@ -22,7 +22,6 @@ interface Sessions {
   watch: (session: SessionKey | null) => void
 }
 
-const CHANGES = ['session', 'receipt', 'message', 'memory', 'policy', 'task']
 const choice = cell<SessionKey | null | undefined>(undefined)
 const Context = createContext<Sessions | null>(null)
 
@@ -40,11 +39,10 @@ export function SessionProvider({ children }: { children: ReactNode }) {
   const picked =
     linked || (shown.some(({ id }) => id === preferred?.workspace_id) ? preferred : null)
 
-  const latest = useApi('conversations/live', { workspace: current?.id }, { on: CHANGES })
+  const latest = useApi('conversations/live', { workspace: current?.id })
   const one = useApi(
     'conversations/get',
     picked && { workspace: picked.workspace_id, session: picked.name },
-    { on: CHANGES },
   )
   // A workspace has no id until something is stored in it.
   const named = picked && one.data && { ...one.data, workspace_id: picked.workspace_id }

@@ -8,11 +8,7 @@ type Waiting = Schemas['Waiting']
 export type Pile<Name extends keyof Waiting> = { workspace: string; item: Waiting[Name][number] }[]
 
 export const useWaiting = () =>
-  useApi(
-    'overview/waiting',
-    { workspace: useWorkspace().current?.id },
-    { on: ['memory', 'task', 'proposal', 'session'] },
-  )
+  useApi('overview/waiting', { workspace: useWorkspace().current?.id })
 
 /** A shared memory waits in every workspace, and is listed once. */
 export function piles(places: Schemas['WaitingIn'][]) {

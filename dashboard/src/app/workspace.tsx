@@ -87,7 +87,7 @@ function arrange(all: Workspace[], here: string, chosen: string): Workspaces {
 
 /** `folder` is where the app was opened from. */
 export function WorkspaceProvider({ folder, children }: { folder: string; children: ReactNode }) {
-  const query = useLoad(['workspaces', folder], signal => load(folder, signal), { on: [] })
+  const query = useLoad(['workspaces', folder], signal => load(folder, signal), { rare: true })
   const chosen = useCell(choice)
   const value = useMemo(
     () => query.data && arrange(query.data.all, query.data.here, chosen),

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react'
 import { act } from '../api/actions'
 import { call } from '../api/client'
 import { connected } from '../api/live'
-import { useApi } from '../api/queries'
+import { refresh, useApi, useFailedReading } from '../api/queries'
 import { useCell } from '../app/cell'
 import { useCounts } from '../app/counts'
 import { useDshChat } from '../app/dsh'
@@ -15,6 +15,8 @@ import { useSession, type Conversation } from '../app/session'
 import { useWorkspace } from '../app/workspace'
 import { Button, classes, LinkButton } from '../ui'
 import { useWords } from '../words'
+import { common } from '../words/common'
+import { describeError } from '../words/errors'
 import { FenceActions } from './fence'
 import styles from './Frame.module.css'
 import { words } from './words'
@@ -24,12 +26,15 @@ const FEW_RECORDS = 30
 
 export function Alerts({ view }: { view: ViewName }) {
   const t = useWords(words)
+  const { retry } = useWords(common)
   const { current } = useWorkspace()
   const session = useSession()
   const notices = useDshChat().data?.notices ?? []
+  const isConnected = useCell(connected)
+  const failure = useFailedReading()
   return (
     <div className={styles.alerts}>
-      {!useCell(connected) && (
+      {!isConnected && (
         <Alert
           action={
             <Button small onClick={() => location.reload()}>
@@ -38,6 +43,17 @@ export function Alerts({ view }: { view: ViewName }) {
           }
         >
           {t.offline}
+        </Alert>
+      )}
+      {isConnected && failure && (
+        <Alert
+          action={
+            <Button small onClick={() => void refresh()}>
+              {retry}
+            </Button>
+          }
+        >
+          {t.outOfDate} {describeError(failure)}
         </Alert>
       )}
       {current && !current.on && (
@@ -100,7 +116,7 @@ function HistoryOffer() {
   const t = useWords(words)
   const counts = useCounts().data
   const isNew = !!counts && counts.memories + counts.messages < FEW_RECORDS
-  const found = useApi('history/find', isNew ? {} : null, { on: [] }).data
+  const found = useApi('history/find', isNew ? {} : null, { rare: true, slow: true }).data
   if (!isNew || !found?.length) return null
   const choices = (
     <div className="row">

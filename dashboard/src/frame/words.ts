@@ -33,6 +33,7 @@ export const words = defineWords({
   sessions: ['Sessions', '会话'],
   openTasks: ['Tasks', '任务'],
 
+  outOfDate: ['Some of this page may be out of date.', '页面的部分内容可能已过时。'],
   offline: [
     'Starkeep is not answering, so this may be out of date.',
     'Starkeep 没有响应，页面内容可能已过时。',

@@ -63,9 +63,7 @@ export function HoverCard({
 /** The catalogue holds no texts, so one is fetched once the pointer rests on its star. */
 function Opening({ star }: { star: Star }) {
   const rests = useDebounced(star.id, DWELL_MS) === star.id && star.layer !== SESSION
-  const { data } = useApi('show', rests ? { workspace: star.home, id: star.id } : null, {
-    on: ['memory'],
-  })
+  const { data } = useApi('show', rests ? { workspace: star.home, id: star.id } : null)
   const text = data && 'memory' in data ? data.memory.text : ''
   return text && text !== star.heading && <p className="clamp">{text.slice(0, 400)}</p>
 }

@@ -43,9 +43,7 @@ export class Feed {
 /** Without a workspace, all of them. It must not change while the component lives. */
 export function useFeed(workspace: string | undefined) {
   const [feed] = useState(() => new Feed(workspace))
-  const query = useLoad(['graph', useId()], signal => feed.read(signal), {
-    on: ['memory', 'message', 'session'],
-  })
+  const query = useLoad(['graph', useId()], signal => feed.read(signal), { slow: true })
   return { feed, query }
 }
 

@@ -47,6 +47,7 @@ export function useSearch(workspaces: Workspace[], catalogue: Catalogue) {
   const key = [KEY, workspaces.map(({ id }) => id), settled]
   const query = useLoad(key, settled ? signal => search(workspaces, settled, signal) : null, {
     keep: !!settled,
+    slow: true,
   })
   const hits = typed && settled && !query.error ? query.data : undefined
   const found = useMemo(() => hits?.map(hit => withStar(hit, catalogue)), [hits, catalogue])

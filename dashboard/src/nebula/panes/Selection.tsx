@@ -26,9 +26,7 @@ export function Selection({ star, catalogue, found = [], onSelect, onEdit }: Pro
   const t = useWords(common)
   const isSession = star.layer === SESSION
   const hits = found.filter(one => one.star === star).map(({ hit }) => hit)
-  const query = useApi('show', isSession ? null : { workspace: star.home, id: star.id }, {
-    on: ['memory', 'message'],
-  })
+  const query = useApi('show', isSession ? null : { workspace: star.home, id: star.id })
   return (
     <>
       <div className={styles.top}>

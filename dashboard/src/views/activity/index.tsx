@@ -45,7 +45,7 @@ function Waiting({ workspace }: Props) {
   const t = useText(words)
   const why = useWords(reasons)
   const fenced = useSessionPage(workspace, FENCED).data?.total
-  const held = useApi('activity/held', { workspace }, { on: ['session'] }).data
+  const held = useApi('activity/held', { workspace }).data
   return (
     <>
       {fenced === 0 && held?.length === 0 && (

@@ -16,7 +16,7 @@ export function Disk() {
   const names = useWords(diskParts)
   const [run, busy] = useAct()
   // It reads the whole store, so not on every change.
-  const query = useApi('disk/use', {}, { on: [] })
+  const query = useApi('disk/use', {}, { rare: true, slow: true })
   async function tidy() {
     if (await confirm({ title: t.tidy, body: t.tidyWhy, action: t.tidy }))
       await run(() => call('disk/tidy', {}), { done: t.tidied })

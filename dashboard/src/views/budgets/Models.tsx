@@ -1,11 +1,8 @@
 /** The two things that use a model, both optional. */
 
-import { useEffect } from 'react'
-
 import { useAct } from '../../api/actions'
 import { call } from '../../api/client'
 import { useApi } from '../../api/queries'
-import { useVisible } from '../../app/visibility'
 import { Badge, Button, Dotted, Loaded, Notice, When } from '../../ui'
 import { named, useWords } from '../../words'
 import { number } from '../../words/format'
@@ -59,14 +56,8 @@ function Embeddings({ workspace }: { workspace: string }) {
   const t = useText(words)
   const stateNames = useWords(embeddingStates)
   const [run, busy] = useAct()
-  const query = useApi('embeddings/status', { workspace })
-  const { refetch } = query
-  const watching = useVisible() && query.data?.state === 'working'
-  // New vectors are not in the change log.
-  useEffect(() => {
-    const timer = watching ? setInterval(() => void refetch(), WATCH_MS) : undefined
-    return () => clearInterval(timer)
-  }, [watching, refetch])
+  // New vectors, failures and the choice of a model are not in the change log.
+  const query = useApi('embeddings/status', { workspace }, { pollMs: WATCH_MS })
   return (
     <Loaded query={query}>
       {({

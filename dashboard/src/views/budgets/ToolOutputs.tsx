@@ -20,7 +20,7 @@ const SHOWN_CHARS = 600
 
 export function ToolOutputs({ workspace }: { workspace: string }) {
   const t = useText(words)
-  const query = useApi('messages/tool-outputs', { workspace }, { on: ['message'] })
+  const query = useApi('messages/tool-outputs', { workspace })
   const [filter, setFilter] = useState('')
   const found = (query.data ?? []).filter(({ tool, text }) =>
     `${tool} ${text}`.toLowerCase().includes(filter.toLowerCase()),

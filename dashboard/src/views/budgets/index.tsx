@@ -6,7 +6,7 @@ import { InOneWorkspace, type Workspace } from '../../app/workspace'
 import { Loaded, Page, Segmented } from '../../ui'
 import { useWords } from '../../words'
 import { useDraft } from '../parts/draft'
-import { SaveBar } from '../parts/forms'
+import { DraftForm } from '../parts/forms'
 import { useText } from '../parts/words'
 import styles from './budgets.module.css'
 import { Disk } from './Disk'
@@ -39,8 +39,8 @@ export default function Budgets() {
 
 function Contents({ place, part }: { place: Workspace; part: Part }) {
   const workspace = place.id
-  const policy = useApi('policy/get', { workspace }, { on: ['policy'], keep: true })
-  const limits = useApi('policy/limits', {}, { on: [] })
+  const policy = useApi('policy/get', { workspace }, { keep: true })
+  const limits = useApi('policy/limits', {}, { rare: true })
   return (
     <Loaded query={policy}>
       {policy => (
@@ -64,7 +64,7 @@ interface FormProps {
 /** One draft serves every part. */
 function Form({ place: { id: workspace, path }, part, policy, limits }: FormProps) {
   const t = useText(words)
-  const draft = useDraft(fieldsOf(policy), `policy ${path}`)
+  const draft = useDraft(fieldsOf(policy), `policy ${path}`, { revision: policy.revision })
   function save() {
     const put = (fields: typeof draft.changes, revision: number) =>
       call('policy/set', { workspace, expected_revision: revision, ...bodyOf(fields, policy) })
@@ -75,12 +75,12 @@ function Form({ place: { id: workspace, path }, part, policy, limits }: FormProp
     })
   }
   return (
-    <form
+    <DraftForm
       className={styles.form}
-      onSubmit={event => {
-        event.preventDefault()
-        if (draft.dirty && !draft.blocked) void save()
-      }}
+      draft={draft}
+      labels={useWords(settings)}
+      action={t.save}
+      onSave={save}
     >
       <PolicyForm value={{ draft, limits }}>
         {part === 'budgets' && (
@@ -115,7 +115,6 @@ function Form({ place: { id: workspace, path }, part, policy, limits }: FormProp
         {part === 'models' && <Models workspace={workspace} />}
         {part === 'disk' && <Disk />}
       </PolicyForm>
-      <SaveBar draft={draft} labels={useWords(settings)} action={t.save} />
-    </form>
+    </DraftForm>
   )
 }

@@ -18,7 +18,7 @@ export function Reader({ workspace, session }: { workspace: string; session?: st
   const t = useWords(words)
   const { params } = useRoute()
   const body = { workspace, session, message: params.message, page: Number(params.part) || 1 }
-  const query = useApi('conversations/read', body, { on: ['session', 'message', 'memory'] })
+  const query = useApi('conversations/read', body)
   const selection = useSelection()
   const [passage, remember] = useState<Passage | null>(null)
   const top = useRef<HTMLElement>(null)

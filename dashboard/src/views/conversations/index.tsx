@@ -23,10 +23,7 @@ export default function Conversations() {
     limit: SESSIONS_A_PAGE,
     offset: (page - 1) * SESSIONS_A_PAGE,
   }
-  const listing = useApi('conversations/list', body, {
-    on: ['session', 'message', 'memory'],
-    keep: true,
-  })
+  const listing = useApi('conversations/list', body, { keep: true })
   const isChosen = !!(params.session ?? params.message)
   return (
     <Page title={names.conversations} lead={t.lead}>

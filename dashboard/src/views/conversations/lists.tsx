@@ -64,7 +64,7 @@ export function Hits({ query }: { query: string }) {
   const { message } = useRoute().params
   const body = { workspace: current?.id, query, limit }
   const found = useApi('conversations/search', body, {
-    on: ['session', 'message', 'memory'],
+    slow: true,
     keep: true,
   })
   return (

@@ -21,11 +21,7 @@ export function LinkDialog({ details: { memory, neighbours }, workspace, onClose
   const { link } = useMemoryActions()
   const [text, setText] = useState('')
   const [kind, setKind] = useState('')
-  const query = useApi(
-    'memories/page',
-    { workspace, query: useDebounced(text) },
-    { on: ['memory'], keep: true },
-  )
+  const query = useApi('memories/page', { workspace, query: useDebounced(text) }, { keep: true })
   const taken = new Set([memory, ...neighbours].map(({ id }) => id))
   return (
     <Dialog title={t.linkTo} onClose={onClose}>

@@ -81,11 +81,11 @@ export function MemoryEditor({ memory: opened, onClose, onSaved }: Props) {
   const { takeBack } = useMemoryActions()
   const placeOf = useChangingPlace()
   const load = opened ? (signal: AbortSignal) => latest(placeOf(opened), opened.id, signal) : null
-  const memory =
-    useLoad(['latest', useId()], load, { on: ['memory'], outlive: true }).data ?? opened
+  const memory = useLoad(['latest', useId()], load, { outlive: true }).data ?? opened
   const [chosen, setWorkspace] = useState(usual.id)
   const workspace = memory ? placeOf(memory) : chosen
-  const draft = useDraft(memory ? fieldsOf(memory) : BLANK, `memory ${opened?.id}`)
+  const basis = memory && { revision: memory.revision, terms: memory.id }
+  const draft = useDraft(memory ? fieldsOf(memory) : BLANK, `memory ${opened?.id}`, basis)
   const { values, changes, field } = draft
   const states = Object.entries(useWords(todoStates))
   const [startsOpen] = useState(!!(values.valid_from || values.valid_to || values.claims.length))

@@ -83,16 +83,11 @@ function NarrowTarget({
   onChange,
 }: Omit<Props, 'workspace'> & { workspace: string }) {
   const t = useText(words)
-  const sessions = useApi('sessions/list', scope === 'session' ? { workspace } : null, {
-    on: ['session'],
-  })
-  const tasks = useApi('tasks/list', scope === 'task' ? { workspace, closed: true } : null, {
-    on: ['task'],
-  })
+  const sessions = useApi('sessions/list', scope === 'session' ? { workspace } : null)
+  const tasks = useApi('tasks/list', scope === 'task' ? { workspace, closed: true } : null)
   const live = useApi(
     'conversations/live',
     scope === 'session' ? { workspace, limit: TITLED } : null,
-    { on: [] },
   )
   const titled = (name: string) =>
     [live.data?.find(one => one.name === name)?.title, name].filter(Boolean).join(' · ')

@@ -62,7 +62,7 @@ export function Sheet({
   onClose: () => void
 }) {
   const t = useText(words)
-  const query = useApi('show', { workspace, id }, { on: ['memory', 'message'], outlive: true })
+  const query = useApi('show', { workspace, id }, { outlive: true })
   const { homeOf } = useWorkspace()
   const [dialog, setDialog] = useState<Further>()
   const details = query.data && 'memory' in query.data ? query.data : undefined

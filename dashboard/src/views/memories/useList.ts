@@ -34,7 +34,7 @@ export function useList() {
     ...ONLY[only as keyof typeof ONLY],
   }
   const page = Math.min(2 ** 31, Math.max(1, Math.trunc(Number(params.page)) || 1))
-  const query = useApi('memories/page', { ...wanted, page }, { on: ['memory'], keep: true })
+  const query = useApi('memories/page', { ...wanted, page }, { keep: true })
   const selection = useSelection((query.data?.memories ?? []).map(({ memory }) => memory))
   return {
     query,

@@ -22,7 +22,10 @@ export function EraseDialog({ records, onClose, onErased }: Props) {
     inEachHome(records, homeOf, (workspace, some) =>
       call('erase/records', { workspace, ids: idsOf(some), preview }),
     )
-  const preview = useLoad(['erase', idsOf(records)], busy ? null : () => erase(true), { on: [] })
+  const preview = useLoad(['erase', idsOf(records)], busy ? null : () => erase(true), {
+    rare: true,
+    slow: true,
+  })
 
   async function submit() {
     if (

@@ -1,13 +1,21 @@
 /** What is typed into a form, kept apart from the record so that no refresh can lose it. */
 
-import { useRef, useState } from 'react'
+import { useEffect, useEffectEvent, useRef, useState } from 'react'
 
 import { useAct, type ActOptions } from '../../api/actions'
+import { hasCode } from '../../api/client'
 
 interface Typing<Fields> {
   typed: Partial<Fields>
   /** What each typed field held when the typing began. */
   seen: Partial<Fields>
+}
+
+/** The version of the record that a save names. */
+interface Basis {
+  revision: number
+  /** What else the owner goes by in saving. If it changes, they must look again. */
+  terms?: unknown
 }
 
 export interface Draft<Fields> {
@@ -21,12 +29,15 @@ export interface Draft<Fields> {
   clashes: (keyof Fields)[]
   blocked: boolean
   error: unknown
+  /** The save met a newer revision that alters nothing that it was about, and is to be sent on. */
+  rebased: boolean
   set: (values: Partial<Fields>) => void
   field: <Name extends keyof Fields>(
     name: Name,
   ) => { value: Fields[Name]; onChange: (value: Fields[Name]) => void }
   settle: (name: keyof Fields, mine: boolean) => void
   discard: () => void
+  /** Resolves to whether the form is done with. */
   save: <Result>(work: () => Promise<Result>, options?: ActOptions<Result>) => Promise<boolean>
 }
 
@@ -36,16 +47,28 @@ const shelved = new Map<string, unknown>()
 export const same = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other)
 
 /** With a `key`, the draft outlasts a visit to another view. */
-export function useDraft<Fields extends object>(stored: Fields, key = ''): Draft<Fields> {
+export function useDraft<Fields extends object>(
+  stored: Fields,
+  key = '',
+  basis?: Basis,
+): Draft<Fields> {
   const [typing, setTyping] = useState((shelved.get(key) ?? NOTHING) as Typing<Fields>)
   const latest = useRef(typing)
-  const [error, setError] = useState<unknown>()
+  const [refusal, setRefusal] = useState<{ error: unknown; sent: Typing<Fields>; basis?: Basis }>()
   const [run, busy] = useAct()
   const { typed, seen } = typing
   const changed = (Object.keys(typed) as (keyof Fields)[]).filter(
     name => !same(typed[name], stored[name]),
   )
-  const clashes = changed.filter(name => !same(seen[name], stored[name]))
+  // While it is being saved, a change in the store may be the draft's own.
+  const clashes = busy ? [] : changed.filter(name => !same(seen[name], stored[name]))
+  const blocked = busy || clashes.length > 0
+  const rebased =
+    !blocked &&
+    refusal?.sent === typing &&
+    hasCode(refusal.error, 'revision_conflict') &&
+    refusal.basis?.revision !== basis?.revision &&
+    same(refusal.basis?.terms, basis?.terms)
   const only = (from: Partial<Fields>, names: (keyof Fields)[]) =>
     Object.fromEntries(names.map(name => [name, from[name]])) as Partial<Fields>
 
@@ -75,28 +98,39 @@ export function useDraft<Fields extends object>(stored: Fields, key = ''): Draft
     changes: only(typed, changed),
     dirty: changed.length > 0,
     clashes,
-    blocked: busy || clashes.length > 0,
-    error,
+    blocked,
+    error: busy || rebased ? undefined : refusal?.error,
+    rebased,
     set,
     field: name => ({
       value: { ...stored, ...typed }[name] as Fields[typeof name],
       onChange: value => set({ [name]: value } as unknown as Partial<Fields>),
     }),
     settle(name, mine) {
-      setError(undefined)
+      setRefusal(undefined)
       if (mine) update(old => ({ ...old, seen: { ...old.seen, [name]: stored[name] } }))
       else keepOnly(other => other !== name)
     },
     discard() {
-      setError(undefined)
+      setRefusal(undefined)
       keepOnly(() => false)
     },
     async save(work, options) {
-      setError(undefined)
-      const worked = await run(work, { ...options, onError: setError })
-      // What was typed while the answer was on its way is still to be saved.
-      if (worked) keepOnly((name, value) => !same(value, typed[name]))
-      return worked
+      setRefusal(undefined)
+      const onError = (error: unknown) => setRefusal({ error, sent: typing, basis })
+      if (!(await run(work, { ...options, onError, untilShown: true }))) return false
+      // What was typed while the answer was on its way is still to be saved, over what was sent.
+      update(old => ({ ...old, seen: { ...old.seen, ...typed } }))
+      keepOnly((name, value) => !same(value, typed[name]))
+      return !basis || !Object.keys(latest.current.typed).length
     },
   }
+}
+
+/** Whether a save works must not depend on whether news of another's change had arrived yet. */
+export function useSendingOn({ rebased }: { rebased: boolean }, submit: () => void) {
+  const sendOn = useEffectEvent(submit)
+  useEffect(() => {
+    if (rebased) sendOn()
+  }, [rebased])
 }

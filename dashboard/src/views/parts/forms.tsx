@@ -1,10 +1,11 @@
-import { useState, type ComponentProps, type ReactNode } from 'react'
+import { useRef, useState, type ComponentProps, type ReactNode } from 'react'
 
 import { hasCode } from '../../api/client'
+import { caughtUp } from '../../api/queries'
 import { Button, confirm, FormDialog, Notice, Switch } from '../../ui'
 import { named } from '../../words'
 import { describeError } from '../../words/errors'
-import type { Draft } from './draft'
+import { useSendingOn, type Draft } from './draft'
 import styles from './parts.module.css'
 import { useSharedText } from './words'
 
@@ -74,6 +75,8 @@ export function DraftDialog<Fields>({
   ...rest
 }: DialogProps<Fields>) {
   const t = useSharedText()
+  const submit = () => void onSave().then(saved => saved && onClose())
+  useSendingOn(draft, submit)
   async function leave() {
     const question = { title: t.discardTitle, body: t.discardWhy, action: t.discard, danger: true }
     if (draft.dirty && !(await confirm(question))) return
@@ -85,7 +88,7 @@ export function DraftDialog<Fields>({
       {...rest}
       disabled={disabled || draft.blocked}
       onClose={() => void leave()}
-      onSubmit={() => void onSave().then(saved => saved && onClose())}
+      onSubmit={submit}
     >
       <DraftTrouble draft={draft} labels={labels} />
       {children}
@@ -93,8 +96,36 @@ export function DraftDialog<Fields>({
   )
 }
 
-/** For a form that is a page. It belongs inside the `form`, at its end. */
-export function SaveBar<Fields>({ draft, labels, action }: Troubled<Fields> & { action: string }) {
+interface FormProps<Fields> extends Troubled<Fields> {
+  action: string
+  className?: string
+  onSave: () => Promise<boolean>
+  children: ReactNode
+}
+
+/** A form that is a page. */
+export function DraftForm<Fields>({ className, onSave, children, ...bar }: FormProps<Fields>) {
+  const { draft } = bar
+  function submit() {
+    if (!draft.dirty) draft.discard()
+    else if (!draft.blocked) void onSave()
+  }
+  useSendingOn(draft, submit)
+  return (
+    <form
+      className={className}
+      onSubmit={event => {
+        event.preventDefault()
+        submit()
+      }}
+    >
+      {children}
+      <SaveBar {...bar} />
+    </form>
+  )
+}
+
+function SaveBar<Fields>({ draft, labels, action }: Troubled<Fields> & { action: string }) {
   const t = useSharedText()
   if (!draft.dirty) return null
   return (
@@ -117,13 +148,17 @@ type SwitchProps = Omit<ComponentProps<typeof Switch>, 'onChange'> & {
   save: (value: boolean) => Promise<boolean>
 }
 
-/** It moves at once, and back if the store refuses. */
+/** It moves at once, and follows the store again when its last move has been answered. */
 export function SavingSwitch({ value, save, ...rest }: SwitchProps) {
   const [wanted, setWanted] = useState<boolean>()
-  if (wanted === value) setWanted(undefined)
-  function change(next: boolean) {
+  const last = useRef<Promise<unknown>>(undefined)
+  async function change(next: boolean) {
     setWanted(next)
-    void save(next).then(saved => saved || setWanted(undefined))
+    // In turn, or two quick moves could reach the store in the wrong order.
+    const saving = (last.current = Promise.resolve(last.current).then(() => save(next)))
+    await saving
+    await caughtUp()
+    if (last.current === saving) setWanted(undefined)
   }
   return <Switch {...rest} value={wanted ?? value} onChange={change} />
 }

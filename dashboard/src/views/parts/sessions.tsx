@@ -21,8 +21,7 @@ interface Props {
 }
 
 export function useSessionPage(workspace: string, only: Props['only'] = {}, page = 1) {
-  const on = ['session', 'receipt', 'message', 'task', 'policy']
-  return useApi('activity/sessions', { workspace, page, ...only }, { on, keep: true })
+  return useApi('activity/sessions', { workspace, page, ...only }, { keep: true })
 }
 
 /** The sessions that have been served, the latest first, a page at a time. */

@@ -54,8 +54,8 @@ export function Proposal({
 
 function Subject({ workspace, id }: { workspace: string; id: string }) {
   const isTask = id.startsWith('t_')
-  const task = useApi('tasks/get', isTask ? { workspace, id } : null, { on: ['task'] }).data
-  const shown = useApi('show', isTask ? null : { workspace, id }, { on: ['memory'] }).data
+  const task = useApi('tasks/get', isTask ? { workspace, id } : null).data
+  const shown = useApi('show', isTask ? null : { workspace, id }).data
   if (task) return <NamedTask task={task} workspace={workspace} />
   return shown && 'memory' in shown ? (
     <NamedMemory memory={shown.memory} workspace={workspace} />

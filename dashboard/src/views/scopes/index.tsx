@@ -76,11 +76,7 @@ function Contents({ workspace }: { workspace: string }) {
 /** A scope as an orbit: the wider it is, the further out. It filters the list. */
 function Ring({ scope, workspace }: { scope: string; workspace: string }) {
   const chosen = useRoute().params.scope === scope
-  const total = useApi(
-    'memories/page',
-    { workspace, scope, size: 1 },
-    { on: ['memory'], keep: true },
-  ).data?.total
+  const total = useApi('memories/page', { workspace, scope, size: 1 }, { keep: true }).data?.total
   const own = SCOPES.indexOf(scope)
   const radius = (index: number) => 7 + 5.5 * index
   return (
@@ -122,11 +118,10 @@ function Rows({
   const { nameOf } = useWorkspace()
   const { edit } = useMemoryActions()
   const [changing, setChanging] = useState<Memory>()
-  const on = ['memory', 'session', 'receipt']
   const audiences = useApi(
     'memories/audience',
     { workspace, ids: idsOf(memories) },
-    { on, keep: true },
+    { keep: true },
   ).data
   function reachOf(memory: Memory, audience?: Schemas['Audience']) {
     const { sessions = 0, subscribed = 0, names = [] } = audience ?? {}

@@ -44,7 +44,7 @@ export function Details({
   workspace: string
   onGone: () => void
 }) {
-  const query = useApi('tasks/get', { workspace, id }, { on: ['task'], outlive: true })
+  const query = useApi('tasks/get', { workspace, id }, { outlive: true })
   const [dialog, open] = useState<Further>()
   const onClose = () => open(undefined)
   return (
@@ -205,7 +205,7 @@ function Contract({ task, open }: Props) {
 }
 
 function Said({ id, workspace }: { id: string; workspace: string }) {
-  const { data } = useApi('show', { workspace, id }, { on: ['message'] })
+  const { data } = useApi('show', { workspace, id })
   if (!data || 'memory' in data || data.status !== 'active') return null
   return (
     <a className={classes('clamp', styles.said)} href={address.quote({ message: id }, workspace)}>
@@ -307,7 +307,7 @@ function History({ task }: { task: Task }) {
   })
   return (
     <Section title={t.history}>
-      <Loaded query={useApi('tasks/history', placeOf(task), { on: ['task'] })}>
+      <Loaded query={useApi('tasks/history', placeOf(task))}>
         {history => (
           <Some
             items={history

@@ -44,7 +44,9 @@ export function TaskEditor({
   const t = useText(words)
   const { shown, usual } = useWorkspace()
   const [workspace, setWorkspace] = useState(usual.id)
-  const draft = useDraft(fieldsOf(task), `task ${task?.id} ${part}`)
+  // A change to the contract clears what has been accepted, which the owner is warned of first.
+  const basis = task && { revision: task.revision, terms: part === 'contract' && task.accepted }
+  const draft = useDraft(fieldsOf(task), `task ${task?.id} ${part}`, basis)
   const { values, changes, stored } = draft
   const hints: Partial<Fields> = { constraints: t.constraintsHint, evidence: t.evidenceHint }
   const clears = !!task?.accepted.length && CONTRACT.some(name => name in changes)

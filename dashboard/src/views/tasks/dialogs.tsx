@@ -8,7 +8,7 @@ import { useDraft } from '../parts/draft'
 import { DraftDialog } from '../parts/forms'
 import { SessionList } from '../parts/sessions'
 import { useText } from '../parts/words'
-import { placeOf, unaccepted, type Task } from './task'
+import { isOpen, placeOf, unaccepted, type Task } from './task'
 import { words } from './words'
 
 /** Without a criterion, it accepts all that remain and completes the task. */
@@ -22,8 +22,12 @@ export function AcceptDialog({
   onClose: () => void
 }) {
   const t = useText(words)
-  const draft = useDraft({ note: '' }, `note ${task.id} ${criterion}`)
   const waiting = criterion ? [criterion] : task.acceptance.length ? unaccepted(task) : [task.title]
+  const terms = [waiting, task.goal, task.constraints, task.acceptance, isOpen(task)]
+  const draft = useDraft({ note: '' }, `note ${task.id} ${criterion}`, {
+    revision: task.revision,
+    terms,
+  })
   async function accept() {
     const place = placeOf(task)
     const accepted = await call('tasks/accept', {

@@ -47,7 +47,7 @@ export default function Tasks() {
       .flat()
       .sort((one, other) => Date.parse(other.updated_at) - Date.parse(one.updated_at))
   }
-  const query = useLoad(['tasks', ids], load, { on: ['task'] })
+  const query = useLoad(['tasks', ids], load)
   const linked = useRoute().params.task
   const create = (
     <Button tone="primary" icon={Plus} onClick={() => setCreating(true)}>

@@ -49,7 +49,7 @@ export function Entry({
   const weightNames = useWords(weights)
   const { id, status } = entry
   const [isTask, isMemory] = [id.startsWith('t_'), id.startsWith('m_')]
-  const task = useApi('tasks/get', isTask ? { workspace, id } : null, { on: ['task'] }).data
+  const task = useApi('tasks/get', isTask ? { workspace, id } : null).data
   const href = isTask
     ? address.task(id, workspace)
     : isMemory

@@ -20,11 +20,7 @@ export function Summary({
 }) {
   const t = useWords(words)
   const workspace = session.workspace_id
-  const task = useApi(
-    'sessions/task',
-    { workspace, session: session.name },
-    { on: ['task', 'session'] },
-  ).data
+  const task = useApi('sessions/task', { workspace, session: session.name }).data
   const sizes = turns.map(turn => turn.size_bytes ?? 0)
   const most = Math.max(1, ...sizes)
   const used = (sizes[0] ?? 0) / session.budget.automatic

@@ -11,7 +11,7 @@ export function TryPrompt({ workspace }: { workspace: string }) {
   const t = useWords(words)
   const [typed, setTyped] = useState('')
   const prompt = useDebounced(typed).trim()
-  const query = useApi('preview', prompt ? { workspace, prompt } : null, { keep: true })
+  const query = useApi('preview', prompt ? { workspace, prompt } : null, { keep: true, slow: true })
   return (
     <section className={classes('card stack', styles.trial)}>
       <TextField label={t.tryPrompt} hint={t.tryWhy} value={typed} onChange={setTyped} />

@@ -33,7 +33,8 @@ const SUGGESTED = 3
 
 export function Trial({ workspace, settings }: { workspace: string; settings: Settings }) {
   const t = useText(words)
-  const recent = useApi('sessions/recent', { workspace, limit: 10 }, { on: [] })
+  // A new session must not swap the question that is being tried.
+  const recent = useApi('sessions/recent', { workspace, limit: 10 }, { rare: true, pollMs: false })
   const asked = [
     ...new Set(recent.data?.map(session => session.first_request).filter(Boolean)),
   ].slice(0, SUGGESTED)
@@ -46,7 +47,7 @@ export function Trial({ workspace, settings }: { workspace: string; settings: Se
   const settled = useDebounced(JSON.stringify(wanted), 120)
   const body = JSON.parse(settled) as typeof wanted
   const query = useApi('weights/try', body.query.trim() ? body : null, {
-    on: ['memory', 'weights', 'session'],
+    slow: true,
     keep: true,
   })
   return (

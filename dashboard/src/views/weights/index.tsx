@@ -10,7 +10,7 @@ import { useWords } from '../../words'
 import { percent } from '../../words/format'
 import { weights } from '../../words/terms'
 import { same, useDraft, type Draft } from '../parts/draft'
-import { SaveBar } from '../parts/forms'
+import { DraftForm } from '../parts/forms'
 import { Moment, Some, Spectrum, Timeline } from '../parts/layout'
 import { useText } from '../parts/words'
 import {
@@ -41,11 +41,7 @@ export default function WeightLab() {
 }
 
 function History({ workspace }: { workspace: Workspace }) {
-  const query = useApi(
-    'weights/history',
-    { workspace: workspace.id },
-    { on: ['weights'], keep: true },
-  )
+  const query = useApi('weights/history', { workspace: workspace.id }, { keep: true })
   return <Loaded query={query}>{versions => <Lab place={workspace} versions={versions} />}</Loaded>
 }
 
@@ -58,18 +54,18 @@ function Lab({
 }) {
   const t = useText(words)
   const saved = versions.at(-1) as Weights
-  const draft = useDraft(settingsOf(saved), `weights ${path}`)
+  const draft = useDraft(settingsOf(saved), `weights ${path}`, { revision: saved.revision })
   const restore = (revision: number) => call('weights/restore', { workspace, revision })
   const undo = () => restore(saved.revision)
   const save = () =>
     call('weights/set', { workspace, expected_revision: saved.revision, ...bodyOf(draft.changes) })
   return (
-    <form
+    <DraftForm
       className="stack"
-      onSubmit={event => {
-        event.preventDefault()
-        if (draft.dirty && !draft.blocked) void draft.save(save, { done: t.saved, undo })
-      }}
+      draft={draft}
+      labels={t}
+      action={t.saveVersion}
+      onSave={() => draft.save(save, { done: t.saved, undo })}
     >
       <div className={styles.lab}>
         <Desk workspace={workspace} draft={draft} />
@@ -82,15 +78,14 @@ function Lab({
           }
         />
       </div>
-      <SaveBar draft={draft} labels={t} action={t.saveVersion} />
-    </form>
+    </DraftForm>
   )
 }
 
 function Desk({ workspace, draft }: { workspace: string; draft: Draft<Settings> }) {
   const t = useText(words)
   const [names, hints, sharesOf] = [useWords(weights), useWords(meanings), useShares()]
-  const embeddings = useApi('embeddings/status', { workspace }, { on: ['policy'] }).data
+  const embeddings = useApi('embeddings/status', { workspace }).data
   const noMeaning = !!embeddings && ['off', 'disabled', 'sealed'].includes(embeddings.state)
   const { sliders, half_life_days: halfLife, redundancy } = draft.values
   const stops = [...new Set([...HALF_LIVES, draft.stored.half_life_days, halfLife])].sort(

@@ -55,7 +55,7 @@ export default function Welcome() {
   const title = useWords(viewNames).welcome
   const { choose } = useWorkspace()
   const counts = useCounts().data
-  const found = useApi('history/find', {}, { on: [] })
+  const found = useApi('history/find', {}, { rare: true, slow: true })
   const made = useCell(imports)
   const [path, setPath] = useState('')
   const busy = made.some(one => !one.report && !one.error)
