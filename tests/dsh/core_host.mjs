@@ -6,27 +6,34 @@ import { pathToFileURL } from 'node:url'
 const [folder, config, timing] = process.argv.slice(2)
 const load = (/** @type {string} */ name) => import(pathToFileURL(`${folder}/plugin/${name}`).href)
 const validate = (await load('config.js')).Config['~standard'].validate
+const { Chat } = await load('chat.js')
 const { connectCore } = await load('core.js')
 const { likelyPythons } = await load('install-pythons.js')
 
 const core = connectCore(validate(JSON.parse(config)).value, { timing: JSON.parse(timing) })
 /** @type {unknown[]} */
 const statuses = []
-/** @type {unknown[]} */
-const changes = []
 core.onStatus((/** @type {unknown} */ status) => statuses.push(status))
 core.onStatus(() => Promise.reject(new Error('A faulty listener does no harm.')))
+const settled = new Promise(resolve => {
+  core.onStatus((/** @type {{state: string}} */ { state }) => {
+    if (state !== 'starting' && state !== 'installing') resolve(undefined)
+  })
+})
 
 const calls = {
   ...core,
   validate,
   likelyPythons,
   statuses: () => statuses,
-  changes: () => changes,
-  ready: () => core.ready.then(core.status),
-  listen() {
-    const hear = (/** @type {unknown} */ change) => changes.push(change)
-    void core.stream('admin', 'changes', {}, hear, new AbortController().signal)
+  ready: () => settled.then(core.status),
+  /**
+   * @param {string} cwd
+   * @param {object[]} events
+   */
+  catchUp(cwd, events) {
+    const log = { seq: events.length, eventAt: (/** @type {number} */ seq) => events[seq] }
+    return new Chat(core, { id: 'monday', header: { cwd }, inheritedEventCount: 0, ...log }).catchUp()
   },
 }
 

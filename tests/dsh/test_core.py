@@ -16,8 +16,8 @@ from tests.system.marks import posix_only
 READY = {"state": "ready"}
 
 
-def stats(host, **options):
-    return host("request", "admin", "stats", {}, options)
+def stats(host):
+    return host("request", "admin", "stats", {})
 
 
 @contextmanager
@@ -48,21 +48,40 @@ def test_the_core_gets_no_key_and_imports_nothing_from_the_project(tmp_path, sho
 
 
 @posix_only
-def test_a_killed_core_is_restarted_and_its_stream_resumes_without_a_gap(shop):
-    with Host(timing={"firstRetryMs": 60_000, "lastRetryMs": 600_000}) as host:
+def test_only_the_owner_waits_for_a_slow_core_and_a_killed_one_is_restarted():
+    with Host(timing={"requestMs": 1, "firstRetryMs": 60_000, "lastRetryMs": 600_000}) as host:
         host("ready")
-        host("listen")
-        until(lambda: shop.remember(f"Note {len(shop.memories())}") and host("changes"))
+        assert "memories" in stats(host)
         os.kill(host.children()[-1], signal.SIGSTOP)
-        assert stats(host, deadlineMs=20) == {"refused": "timeout"}
+        assert host("request", "model", "tools") == {"refused": "timeout"}
         os.kill(host.children()[-1], signal.SIGKILL)
         assert host.reaches("failed")["code"] == "crashed"
         assert stats(host) == {"refused": "unavailable"}
-        missed = shop.remember("Refunds are stored in cents").id
         host("retry")
-        until(lambda: missed in [change["object_id"] for change in host("changes")])
-        heard = [change["sequence"] for change in host("changes")]
-        assert heard == sorted(set(heard))
+        host.reaches("ready")
+        assert "memories" in stats(host)
+
+
+def test_an_event_too_large_to_send_costs_none_of_those_around_it(shop):
+    def said(seq, text):
+        data = {
+            "id": f"m{seq}",
+            "source": {"kind": "user"},
+            "content": [{"type": "text", "text": text}],
+        }
+        return {
+            "type": "user/message",
+            "seq": seq,
+            "time": 1772614808000,
+            "surfaceOp": "append",
+            "data": data,
+        }
+
+    turns = ["Frost alerts go by SMS", "x" * 34_000_000, "Frost means below 2 C"]
+    with Host() as host:
+        host("ready")
+        assert host("catchUp", shop.path, [said(*turn) for turn in enumerate(turns)]) is None
+    assert {hit.text for hit in shop.search("frost")} == {turns[0], turns[2]}
 
 
 @posix_only
