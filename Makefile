@@ -71,7 +71,7 @@ lock: $(READY)
 	$(BIN)/uv pip compile -q pyproject.toml --group dev --universal --python-version 3.11 \
 		--no-header -o requirements-dev.txt
 
-$(READY): pyproject.toml requirements-dev.txt
+$(READY): package.json pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install -q -r requirements-dev.txt
 	$(BIN)/python -m pip install -q --no-deps -e .

@@ -31,9 +31,8 @@ const VENV_PYTHON = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/p
  */
 export async function pythonWithStarkeep(search) {
   const { home, pythonCommand, setupPython, signal } = search
-  const manifest = JSON.parse(await readFile(join(PACKAGE, 'package.json'), 'utf8'))
-  /** @type {string} */
-  const version = manifest.version.replace('-dev.', '.dev')
+  /** @type {{version: string}} */
+  const { version } = JSON.parse(await readFile(join(PACKAGE, 'package.json'), 'utf8'))
   /** @type {Found[]} */
   const others = []
 
@@ -116,7 +115,7 @@ async function build(python, runtime, { signal, onProgress }) {
 
 /** Two commits can share a version number, so a runtime is named after the source itself. */
 async function sourceDigest() {
-  const files = ['pyproject.toml', join('dashboard', 'package-lock.json')]
+  const files = ['package.json', 'pyproject.toml', join('dashboard', 'package-lock.json')]
   for (const folder of ['src', join('dashboard', 'src')]) {
     const names = await readdir(join(PACKAGE, folder), { recursive: true })
     const sources = names.filter(name => !name.includes('__pycache__'))

@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -15,7 +15,7 @@ from tests.dsh.harness import Dsh, MockModel, seen
 from tests.system.marks import posix_only
 
 MANIFEST = json.loads((ROOT / "package.json").read_text(encoding="utf-8"))
-VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+VERSION = metadata.version("starkeep")
 OFFLINE = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "", "PIP_CONFIG_FILE": os.devnull}
 
 
@@ -52,7 +52,7 @@ def runtimes(tmp_path):
 
 
 def test_the_plugin_and_the_package_have_one_version():
-    assert MANIFEST["version"].replace("-dev.", ".dev") == VERSION
+    assert MANIFEST["version"] == VERSION
     assert not {"scripts", "dependencies", "peerDependencies", "engines"} & set(MANIFEST)
 
 
