@@ -19,9 +19,9 @@ pytestmark = pytest.mark.usefixtures("cli")
     [
         ("--help", {"numpy", "rich", "fastapi"}),
         ("--version", {"numpy", "rich"}),
-        ("search tea --json", {"rich"}),
-        ("remember tea --json", {"rich"}),
-        ("context tea", {"rich"}),
+        ("search tea --json", {"rich", "pydantic"}),
+        ("remember tea --tag drinks --json", {"rich", "pydantic"}),
+        ("context tea", {"rich", "pydantic"}),
     ],
 )
 def test_a_command_loads_only_what_it_needs(command, unwanted):

@@ -1,5 +1,6 @@
 """The command line: parse, call the API, format."""
 
+import atexit
 import errno
 import gc
 import io
@@ -10,12 +11,15 @@ from contextlib import suppress
 
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     # Starting OpenBLAS's threads doubles the time that NumPy takes to load.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if args is None:
+        _collect_seldom()
     args = list(sys.argv[1:] if args is None else args)
     if args[:1] == ["hook"] and "--help" not in args:
         return run_hook(args[1:])
@@ -32,6 +36,12 @@ def main(args: Sequence[str] | None = None) -> int:
         # Python flushes again as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+
+
+def _collect_seldom() -> None:
+    """For a process of our own. Nearly all its objects are its modules', and last until it ends."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def run_hook(args: list[str]) -> int:

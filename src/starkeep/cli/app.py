@@ -9,6 +9,7 @@ from typer.core import TyperArgument, TyperGroup
 
 from starkeep.cli import is_closed_pipe
 from starkeep.cli.invocation import Invocation
+from starkeep.cli.late_checks import check_late
 from starkeep.cli.screen import notify
 from starkeep.domain.errors import BadFileError, InvalidInputError, StarkeepError
 
@@ -190,6 +191,7 @@ def starkeep(
 def run(args: list[str]) -> int:
     if args[:1] in (["help"], ["-h"]):
         args = [*args[1:], "--help"]
+    check_late()
     # Typer's own runner would box its errors and, on Windows, expand a query such as `*`.
     root = typer.main.get_command(app)
     try:
