@@ -11,10 +11,10 @@ from starkeep.domain.workspaces import Reader
 from starkeep.forgetting import erase_files, erase_notices, erase_reach
 from starkeep.forgetting.erase_rows import ErasedRecord, Eraser
 from starkeep.memory import exposure, lookup, tombstones
-from starkeep.memory.writing import Writing, every_memory
+from starkeep.memory.writing import Writing
 from starkeep.recall import layout
 from starkeep.recall.library import Library
-from starkeep.store import backups, erasing, passages, states, syncing, tasks, workspaces
+from starkeep.store import backups, erasing, memories, passages, states, syncing, tasks, workspaces
 from starkeep.store.database import Database
 from starkeep.tasks import revising
 
@@ -120,7 +120,7 @@ def of_workspace(writing: Writing) -> Eraser:
     if (workspace := workspaces.get(db, home)) is None:
         raise NotFoundError("Nothing is stored for this workspace.")
     numbers = set(erasing.sessions_in(db, [home]))
-    own = [memory for memory in every_memory(db) if memory.workspace_id == home]
+    own = [memory for memory in memories.near(db, home) if memory.workspace_id == home]
     seen_elsewhere = [memory for memory in own if exposure.witnesses(db, [memory.id]) - numbers]
     reach = erase_reach.of_records(db, seen_elsewhere, {}, [])
     reach.homes.discard(home)
@@ -152,7 +152,7 @@ def _release_others(writing: Writing, eraser: Eraser, message_ids: set[str]) -> 
     for other in workspaces.everything(db):
         if other.id != home:
             eraser.release(other.id, message_ids)
-    for memory in every_memory(db):
+    for memory in memories.near(db, home):
         if memory.scope == "selected" and home in memory.targets:
             targets = tuple(target for target in memory.targets if target != home)
             scope = "selected" if targets else "workspace"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from starkeep.domain import decay
-from starkeep.domain.clock import ALL_TIME, moment
+from starkeep.domain.clock import ALL_TIME, from_micros, moment
 from starkeep.domain.memories import Memory, Revision
 from starkeep.domain.messages import SessionSummary, StoredMessage
 from starkeep.domain.startup import value_type
@@ -146,16 +146,21 @@ def first_requests(
 
 
 def stats(db: Database, reader: Reader | None, workspace_ids: list[str], now: datetime) -> Stats:
-    current = list(listed(db, reader, {"status": "active"}))
+    current = memories.counted(db, reader)
     ids = {memory.id for memory in current}
-    joined = [link for link in links.everything(db) if link.source in ids and link.target in ids]
+    joined = [ends for ends in links.ends(db) if ids.issuperset(ends)]
+    activations = (
+        decay.activation_after((now - from_micros(m.touched_at)).total_seconds(), m.activation)
+        for m in current
+        if m.activation
+    )
     session_count, message_count = sessions.count(db, workspace_ids)
     return Stats(
         memories=len(current),
         links=len(joined),
         pinned=sum(memory.pinned for memory in current),
-        isolated=len(ids - {end for link in joined for end in (link.source, link.target)}),
-        hot=sum(decay.activation(memory, now) > decay.HOT_ACTIVATION for memory in current),
+        isolated=len(ids - {end for ends in joined for end in ends}),
+        hot=sum(activation > decay.HOT_ACTIVATION for activation in activations),
         todos=sum(bool(memory.todo) for memory in current),
         open_todos=sum(memory.todo == "open" for memory in current),
         average_strength=round(sum(m.strength for m in current) / (len(current) or 1), 3),

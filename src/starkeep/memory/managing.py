@@ -10,10 +10,9 @@ from starkeep.domain.workspaces import WorkspaceRecord
 from starkeep.memory.cleaning import clean
 from starkeep.memory.places import locate
 from starkeep.memory.workspaces import own_workspace, recognise
-from starkeep.memory.writing import Writing, every_memory
+from starkeep.memory.writing import Writing
 from starkeep.recall import layout
-from starkeep.recall.shelving import reshelve_messages
-from starkeep.store import exclusions, passages, proposals, states, tasks, workspaces
+from starkeep.store import exclusions, memories, passages, proposals, states, tasks, workspaces
 from starkeep.store.database import Database
 
 
@@ -59,7 +58,7 @@ def merge(writing: Writing, gone: WorkspaceRecord | None) -> None:
         session = renamed.get(proposal.session, proposal.session)
         proposals.add(db, replace(proposal, workspace_id=kept.id, session=session))
     workspaces.absorb(db, kept.id, gone.id)
-    for memory in every_memory(db):
+    for memory in memories.near(db, gone.id):
         if gone.id in (memory.workspace_id, *memory.targets):
             home, *targets = (
                 kept.id if held == gone.id else held
@@ -70,8 +69,8 @@ def merge(writing: Writing, gone: WorkspaceRecord | None) -> None:
             writing.revise(
                 memory, "moved", workspace_id=home, targets=tuple(dict.fromkeys(targets))
             )
+    workspaces.move_passages(db, layout.message_shelf(gone.id), layout.message_shelf(kept.id))
     passages.drop(db, [layout.message_shelf(gone.id), layout.memory_shelf(gone.id)])
-    reshelve_messages(db, kept.id)
 
 
 def seal(writing: Writing, sealed: bool) -> None:
@@ -80,7 +79,7 @@ def seal(writing: Writing, sealed: bool) -> None:
     workspaces.put(
         writing.db, replace(workspace, sealed=sealed), "sealed" if sealed else "unsealed"
     )
-    for memory in every_memory(writing.db) if sealed else ():
+    for memory in memories.near(writing.db, workspace.id) if sealed else ():
         if memory.workspace_id == workspace.id and memory.scope in ("global", "selected"):
             writing.revise(memory, "rescoped", scope="workspace", targets=())
 

@@ -32,6 +32,11 @@ def everything(db: Database) -> list[Link]:
     return _links(db.rows(f"{_SELECT} ORDER BY source, target"))
 
 
+def ends(db: Database) -> list[Row]:
+    """`(source, target)` of each."""
+    return db.rows("SELECT source, target FROM links")
+
+
 def of_kind(db: Database, kind: str) -> list[Link]:
     # With ORDER BY, SQLite would look up every link from its index.
     return _links(sorted(db.rows(f"{_SELECT} WHERE kind = ?", kind)))

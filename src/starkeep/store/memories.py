@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
@@ -32,10 +32,13 @@ _UPSERT = (
     f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in _WRITTEN[1:])}"
 )
 _PAGE = 200
+_FEW = 25
+_NEWEST = "ORDER BY updated_at DESC, id"
+_SHARED = "scope IN ('selected', 'global')"
 # Current memories that agree in these have the same readers.
 _REACH = "workspace_id, scope, targets, claims, valid_from, valid_to"
 # Wider than any reader's scope; `Reader` has the last word.
-_NEAR = "(workspace_id = ? OR scope IN ('selected', 'global'))"
+_NEAR = f"(workspace_id = ? OR {_SHARED})"
 # The same, for when another condition has a far smaller index.
 _NEAR_UNINDEXED = "(workspace_id || '' = ? OR scope || '' IN ('selected', 'global'))"
 # Code in backticks, flags, variables, paths, and names in snake or camel case.
@@ -51,6 +54,19 @@ class Quoted(NamedTuple):
     start: int
     stop: int
     withdrawn: bool
+
+
+class Counted(NamedTuple):
+    """What totals need of a memory."""
+
+    id: str
+    kind: str
+    layer: str
+    todo: str
+    pinned: int
+    strength: float
+    activation: float
+    touched_at: int
 
 
 def fingerprint(text: str) -> str:
@@ -138,15 +154,21 @@ def todo_ids(db: Database, reader: Reader, idle_before: datetime) -> list[str]:
 
 
 def _readable_ids(db: Database, reader: Reader, where: str, order: str, *more: object) -> list[str]:
-    """There can be thousands, so `Reader` judges one memory of each reach."""
     rows = db.rows(
         f"SELECT id, {_REACH} FROM memories WHERE {where} AND {_NEAR_UNINDEXED}"
         f" ORDER BY {order}, id",
         *(reader.workspace_id, *more),
     )
-    samples = {row[1:]: row[0] for row in rows}
-    readable = {m.id for m in by_ids(db, list(samples.values())).values() if reader.may_read(m)}
-    return [row[0] for row in rows if samples[row[1:]] in readable]
+    return [row[0] for row in _allowed(db, rows, 1, reader.may_read)]
+
+
+def _allowed(
+    db: Database, rows: list[Row], reach_at: int, allows: Callable[[Memory], bool]
+) -> list[Row]:
+    """There can be thousands, so one memory of each reach is judged. A row starts with its id."""
+    samples = {row[reach_at:]: row[0] for row in rows}
+    allowed = {m.id for m in by_ids(db, list(samples.values())).values() if allows(m)}
+    return [row for row in rows if samples[row[reach_at:]] in allowed]
 
 
 def narrow_among(db: Database, ids: list[str]) -> list[Memory]:
@@ -179,17 +201,55 @@ def claiming(db: Database, claims: tuple[Claim, ...]) -> list[Memory]:
 
 def latest(db: Database, workspace_id: str | None, equal: dict[str, str]) -> Iterator[Memory]:
     """Last updated first, near a workspace or in all, with the given values in named columns."""
-    conditions = {f"{column} = ?": value for column, value in equal.items()}
+    where = " AND ".join(f"{column} = ?" for column in equal) or "1 = 1"
+    values = list(equal.values())
+    first = []
+    # Most callers stop within a few, which the indexes give without reading the rest.
     if workspace_id is not None:
-        conditions[_NEAR] = workspace_id
-    where = " AND ".join(conditions) or "1 = 1"
-    sql = f"SELECT id FROM memories WHERE {where} ORDER BY updated_at DESC, id"
-    ids = db.column(sql, *conditions.values())
-    for start in range(0, len(ids), _PAGE):
-        page = by_ids(db, ids[start : start + _PAGE])
-        yield from (
-            page[memory_id] for memory_id in ids[start : start + _PAGE] if memory_id in page
+        few = f"SELECT id, updated_at FROM memories WHERE {where} AND {{}} {_NEWEST} LIMIT {_FEW}"
+        first = db.column(
+            f"SELECT * FROM ({few.format('workspace_id = ?')}) own"
+            f" UNION SELECT * FROM ({few.format(_SHARED)}) shared {_NEWEST} LIMIT {_FEW}",
+            *(*values, workspace_id, *values),
         )
+        yield from _in_order(db, first)
+        if len(first) < _FEW:
+            return
+        where, values = f"{where} AND {_NEAR}", [*values, workspace_id]
+    ids = db.column(f"SELECT id FROM memories WHERE {where} {_NEWEST}", *values)
+    yield from _in_order(db, [memory_id for memory_id in ids if memory_id not in first])
+
+
+def _in_order(db: Database, ids: list[str]) -> Iterator[Memory]:
+    for start in range(0, len(ids), _PAGE):
+        wanted = ids[start : start + _PAGE]
+        page = by_ids(db, wanted)
+        yield from (page[memory_id] for memory_id in wanted if memory_id in page)
+
+
+def near(db: Database, workspace_id: str) -> Iterator[Memory]:
+    """A workspace's own, and every shared one, in any status."""
+    ids = db.column(
+        "SELECT id FROM memories WHERE workspace_id = ?"
+        f" UNION ALL SELECT id FROM memories WHERE {_SHARED}",
+        workspace_id,
+    )
+    return _in_order(db, sorted(set(ids)))
+
+
+def counted(db: Database, reader: Reader | None) -> list[Counted]:
+    """The current memories that the reader may manage, or all; last updated first."""
+    where, values = (_NEAR, [reader.workspace_id]) if reader else ("1 = 1", [])
+    rows = db.rows(
+        "SELECT id, kind, layer, todo, pinned, strength, activation,"
+        f" COALESCE(last_hit_at, updated_at), {_REACH} FROM memories"
+        f" WHERE status = 'active' AND {where} {_NEWEST}",
+        *values,
+    )
+    size = len(Counted._fields)
+    if reader:
+        rows = _allowed(db, rows, size, reader.may_manage)
+    return [Counted(*row[:size]) for row in rows]
 
 
 def page_after(db: Database, memory_id: str, limit: int = 1000) -> list[Memory]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from starkeep.domain.clock import from_micros, to_micros
+from starkeep.domain.clock import ALL_TIME, from_micros, to_micros
 from starkeep.domain.messages import ASSISTANT, OWNER_SESSION, TOOL, USER, StoredMessage
 from starkeep.domain.receipts import GLIMPSED
 from starkeep.store.database import Database, Row
@@ -13,6 +13,7 @@ _SELECT = (
     " failed, status, scope FROM messages JOIN sessions ON number = session"
 )
 _PAGE = 1000
+_EVERY = 2**62
 _LONGEST_TURN = 500
 
 
@@ -133,9 +134,17 @@ def nth_requests(
 
 
 def latest_tool_output(db: Database, workspace_id: str, limit: int) -> dict[int, StoredMessage]:
-    where = "workspace_id = ? AND speaker = 'tool' AND status = 'active' AND name <> ?"
-    sql = f"{_SELECT} WHERE {where} ORDER BY time DESC, key DESC LIMIT ?"
-    return _by_key(db.rows(sql, workspace_id, OWNER_SESSION, limit))
+    """The latest sessions' output shows how far back any other's could be among it."""
+    sql = (
+        f"{_SELECT} WHERE speaker = 'tool' AND status = 'active' AND session IN (SELECT number"
+        " FROM sessions WHERE workspace_id = ? AND name <> ? AND ended_at >= ?"
+        " ORDER BY ended_at DESC LIMIT ?) ORDER BY time DESC, key DESC LIMIT ?"
+    )
+    start, _ = ALL_TIME
+    found = _by_key(db.rows(sql, workspace_id, OWNER_SESSION, start, limit, limit))
+    if len(found) == limit:
+        start = min(to_micros(message.time) for message in found.values())
+    return _by_key(db.rows(sql, workspace_id, OWNER_SESSION, start, _EVERY, limit))
 
 
 def count_heard(db: Database, workspace_id: str, session: str) -> int:

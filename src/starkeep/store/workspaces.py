@@ -2,8 +2,8 @@
 
 from starkeep.domain.clock import to_micros
 from starkeep.domain.messages import OWNER_SESSION
-from starkeep.domain.workspaces import WorkspaceRecord
-from starkeep.store import changes, messages, sessions
+from starkeep.domain.workspaces import EVERYONE, NO_ONE, WorkspaceRecord
+from starkeep.store import changes, messages, passages, sessions
 from starkeep.store.database import Database, Row
 
 _SELECT = "SELECT id, name, path, sealed FROM workspaces"
@@ -83,12 +83,40 @@ def join_owner_notes(db: Database, kept_id: str, gone_id: str) -> None:
 def rename_clashing_sessions(db: Database, kept_id: str, gone_id: str) -> dict[str, str]:
     """Both may have a session of one name, and they are different conversations."""
     suffix = f"@{gone_id}"
-    names = db.column(
+    renamed = {}
+    for number, name in db.rows(
         "UPDATE sessions SET name = name || ? WHERE workspace_id = ?"
-        " AND name IN (SELECT name FROM sessions WHERE workspace_id = ?) RETURNING name",
+        " AND name IN (SELECT name FROM sessions WHERE workspace_id = ?) RETURNING number, name",
         *(suffix, gone_id, kept_id),
-    )
-    return {name.removesuffix(suffix): name for name in names}
+    ):
+        renamed[name.removesuffix(suffix)] = name
+        # What only this session may recall names it, at the end of its reach.
+        db.run(
+            "UPDATE passages SET reach = reach || ? WHERE key > ? AND key < ?"
+            " AND reach NOT IN (?, ?)",
+            *(suffix, messages.key_of(number, 0), messages.key_of(number + 1, 0), EVERYONE, NO_ONE),
+        )
+    return renamed
+
+
+def move_passages(db: Database, gone: str, kept: str) -> None:
+    """Put one shelf's passages after another's. They are indexed and embedded there anew."""
+    for source in passages.shelves(db, [gone]):
+        passages.append(db, kept, [])
+        [target] = passages.shelves(db, [kept])
+        for table in ("vectors", "vector_waits"):
+            db.run(f"DELETE FROM {table} WHERE shelf = ?", source.number)
+        # A negative key is made of the passage's place.
+        db.run(
+            "UPDATE passages SET shelf = ?, serial = serial + ?,"
+            " key = CASE WHEN key < 0 THEN -(? + serial) ELSE key END WHERE shelf = ?",
+            *(target.number, target.size),
+            *((target.number << sessions.SESSION_SHIFT) + target.size, source.number),
+        )
+        db.run(
+            "UPDATE shelves SET size = size + ?, bytes = bytes + ? WHERE name = ?",
+            *(source.size, source.bytes, kept),
+        )
 
 
 def absorb(db: Database, kept_id: str, gone_id: str) -> None:
