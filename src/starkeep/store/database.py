@@ -123,10 +123,11 @@ class Database(ABC):
         if self._closed:
             raise StoreUnavailableError("This Keep is closed. Open another with Keep.open().")
 
-    def _locked(self) -> StoreUnavailableError:
-        return StoreUnavailableError(
-            f"{self.place} is locked by another process. Try again when it has finished."
-        )
+
+def locked(place: str) -> StoreUnavailableError:
+    return StoreUnavailableError(
+        f"{place} is locked by another process. Try again when it has finished."
+    )
 
 
 def damaged(place: object, detail: str) -> StoreDamagedError:

@@ -9,40 +9,30 @@ import re
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 
-import psycopg
-from psycopg import errors
-from psycopg.pq import TransactionStatus
-
-from starkeep.domain.errors import InvalidInputError, StoreUnavailableError
+from starkeep.domain.errors import StoreUnavailableError
 from starkeep.domain.ids import new_id
-from starkeep.store.database import LOCK_TIMEOUT_S, Database, Row, damaged, not_unicode
-from starkeep.store.postgres_connection import Address, Connection
+from starkeep.store.database import LOCK_TIMEOUT_S, Database, Row, locked
+from starkeep.store.postgres_connection import FAILURES, Address, Connection
+from starkeep.store.postgres_pool import Pool
+from starkeep.store.postgres_transaction import Transaction
 
 # A laptop that sleeps inside a transaction would otherwise keep every machine from writing.
 SILENT_WRITER_S = 60
 _LOCK = "SELECT pg_advisory_xact_lock(hashtext('starkeep'), hashtext(current_schema()))"
-# A server that waits for a lock is silent too, and should be the first to say so.
-_GRACE_S = 1.0
 _POLL_S = 0.05
 _READERS_PATIENCE_S = 5.0
-_IDLE_CONNECTIONS = 4
 _PAGE = 2000
-_ANSWERS_KEPT, _SHORT_ANSWER = 64, 16
-_MOST_UNSENT = 32
 _NOW = "extract(epoch FROM clock_timestamp())::bigint"
 _COMMITS_KEPT_S = 86_400
 _OWN_TABLE = "relkind = 'r' AND relnamespace = to_regnamespace(quote_ident(current_schema()))"
-_FAILURES = (psycopg.Error, TimeoutError, UnicodeEncodeError)
 
 _COMMENT_TEXT_OR_PLACE = re.compile(r"--[^\n]*|'[^']*'|\?")
-_UNSENDABLE = re.compile(r"[\0\ud800-\udfff]")
 _TYPES = {"TEXT": 'TEXT COLLATE "C"', "INTEGER": "BIGINT"}
 
 
@@ -61,31 +51,6 @@ def _dialect(sql: str) -> tuple[str, bool]:
     return sql, bool(re.match(r"(?!SELECT|WITH)|WITH.*\b(?:INSERT|UPDATE|DELETE)\b", sql, re.S))
 
 
-@dataclass(slots=True)
-class _Transaction:
-    connection: Connection
-    has_written: bool = False
-    answers: dict[tuple[str, str], list[Row]] = field(default_factory=dict)
-    """Short ones. No one else can change them meanwhile, and a turn asks the same many times."""
-
-    def read(self, sql: str, parameters: Sequence[object]) -> list[Row]:
-        question = (sql, repr(parameters))
-        if (rows := self.answers.get(question)) is None:
-            rows = self.connection.fetch(sql, parameters)
-            if len(self.answers) >= _ANSWERS_KEPT:
-                self.answers.clear()
-            # The server's own tables and functions do change.
-            if len(rows) <= _SHORT_ANSWER and "pg_" not in sql:
-                self.answers[question] = rows
-        return list(rows)
-
-    def note_write(self, sql: str) -> None:
-        """Anything but an insert can cascade to other tables."""
-        self.has_written = True
-        table = re.split(r"\W+", sql, maxsplit=3)[2] if sql.startswith("INSERT INTO ") else ""
-        self.answers = {key: rows for key, rows in self.answers.items() if table not in key[0]}
-
-
 class PostgresDatabase(Database):
     """A connection is borrowed for a statement or a transaction, so idle threads hold none."""
 
@@ -96,7 +61,7 @@ class PostgresDatabase(Database):
         self.place, self.machine = self._address.place, machine
         self._lock_timeout_s = lock_timeout_s
         self._local: threading.local | SimpleNamespace = threading.local()
-        self._idle: list[Connection] = []
+        self._pool = Pool(self._address, lock_timeout_s)
         self._snapshots: set[Connection] = set()
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
@@ -111,10 +76,10 @@ class PostgresDatabase(Database):
                 with self.writing():
                     return self.rows(sql, *parameters)
             connection, rows = self._start(statement, parameters)
-            self._give_back(connection)
+            self._pool.give_back(connection)
             return rows
-        except _FAILURES as error:
-            raise self._explain(error) from error
+        except FAILURES as error:
+            raise self._address.explain(error) from error
 
     def run(self, sql: str, *parameters: object) -> None:
         if not self._put_off(sql, [parameters]):
@@ -128,21 +93,11 @@ class PostgresDatabase(Database):
             connection.statements.executemany(_dialect(sql)[0], listed)
 
     def _put_off(self, sql: str, rows: Sequence[Sequence[object]]) -> bool:
-        """So that small writes cost the lock no round trips of their own.
-
-        One that the server refuses dooms the transaction, whenever that is heard.
-        """
-        transaction = self.transaction
-        if not transaction or self._is_patient or not sql.startswith(("INSERT", "UPDATE")):
-            return False
-        fits = len(transaction.connection.unsent) + len(rows) <= _MOST_UNSENT
-        if not (fits and all(_is_plain(value) for row in rows for value in row)):
-            return False
-        self._writer(sql).unsent += [(_dialect(sql)[0], row, None) for row in rows]
-        return True
+        transaction = None if self._is_patient else self.transaction
+        return bool(transaction and transaction.put_off(_dialect(sql)[0], rows))
 
     @property
-    def transaction(self) -> _Transaction | None:
+    def transaction(self) -> Transaction | None:
         return getattr(self._local, "transaction", None)
 
     @contextmanager
@@ -157,7 +112,7 @@ class PostgresDatabase(Database):
                 "BEGIN ISOLATION LEVEL READ COMMITTED;"
                 f" SET LOCAL idle_in_transaction_session_timeout = '{silence_s}s'; {_LOCK}"
             )
-        transaction = self._local.transaction = _Transaction(connection)
+        transaction = self._local.transaction = Transaction(connection)
         try:
             yield
             self._local.transaction = None
@@ -169,7 +124,7 @@ class PostgresDatabase(Database):
                     connection.script("COMMIT")
         finally:
             self._local.transaction = None
-            self._give_back(connection)
+            self._pool.give_back(connection)
 
     @contextmanager
     def snapshot(self) -> Iterator[Database]:
@@ -177,7 +132,7 @@ class PostgresDatabase(Database):
             connection, _ = self._start("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT 1")
         view = PostgresDatabase(self._address, self.machine, self._lock_timeout_s)
         # A generator that reads it may be resumed by any thread.
-        view._local = SimpleNamespace(transaction=_Transaction(connection))
+        view._local = SimpleNamespace(transaction=Transaction(connection))
         self._snapshots.add(connection)
         try:
             yield view
@@ -283,7 +238,7 @@ class PostgresDatabase(Database):
         # The planner's statistics hold samples of the rows, so they are taken afresh too.
         with self.long_job(), self._explained():
             connection, _ = self._start(f"VACUUM (FULL, ANALYZE) {', '.join(self.tables())}")
-        self._give_back(connection)
+        self._pool.give_back(connection)
 
     def truncate_log(self) -> bool:
         """The log is the server's."""
@@ -299,14 +254,18 @@ class PostgresDatabase(Database):
         self._closed = True
         while self._snapshots:
             self._snapshots.pop().close()
-        self._close_idle()
+        self._pool.close()
 
     @property
     def _is_patient(self) -> bool:
         return getattr(self._local, "is_patient", False)
 
+    @property
+    def _patience_s(self) -> float:
+        return math.inf if self._is_patient else self._pool.patience_s
+
     def _use(self, connection: Connection) -> Connection:
-        connection.patience_s = math.inf if self._is_patient else self._lock_timeout_s + _GRACE_S
+        connection.patience_s = self._patience_s
         return connection
 
     def _writer(self, sql: str) -> Connection:
@@ -317,43 +276,8 @@ class PostgresDatabase(Database):
     def _start(
         self, sql: str, parameters: Sequence[object] | None = None
     ) -> tuple[Connection, list[Row]]:
-        """Borrow a connection, and run on it something that is safe to run twice."""
         self._check_open()
-        try:
-            connection, is_new = self._idle.pop(), False
-        except IndexError:
-            patience_s = self._lock_timeout_s + _GRACE_S
-            connection, is_new = self._address.connect(self._lock_timeout_s, patience_s), True
-        try:
-            if parameters is not None:
-                return connection, self._use(connection).fetch(sql, parameters)
-            self._use(connection).script(sql)
-            return connection, []
-        except BaseException as error:
-            self._give_back(connection)
-            if is_new or not (connection.closed and isinstance(error, psycopg.Error)):
-                raise
-        # The server has restarted since that one was last used.
-        self._close_idle()
-        return self._start(sql, parameters)
-
-    def _give_back(self, connection: Connection) -> None:
-        connection.unsent.clear()
-        status = connection.pgconn.transaction_status
-        if status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
-            with suppress(*_FAILURES):
-                connection.script("ROLLBACK")
-            status = connection.pgconn.transaction_status
-        has_room = not self._closed and len(self._idle) < _IDLE_CONNECTIONS
-        if status == TransactionStatus.IDLE and has_room:
-            self._idle.append(connection)
-        else:
-            connection.close()
-
-    def _close_idle(self) -> None:
-        with suppress(IndexError):
-            while True:
-                self._idle.pop().close()
+        return self._pool.start(sql, parameters, self._patience_s)
 
     def _commit(self, connection: Connection) -> None:
         """A token goes in with the transaction, to look for if the answer is lost.
@@ -366,9 +290,9 @@ class PostgresDatabase(Database):
             statements.insert(0, f"DELETE FROM commits WHERE time < {_NOW} - {_COMMITS_KEPT_S}")
         try:
             self._use(connection).script(*statements)
-        except _FAILURES as error:
+        except FAILURES as error:
             if not (was_open and connection.closed and self._was_committed(token)):
-                raise self._explain(error) from error
+                raise self._address.explain(error) from error
 
     def _was_committed(self, token: str) -> bool:
         deadline = time.monotonic() + self._lock_timeout_s
@@ -397,7 +321,7 @@ class PostgresDatabase(Database):
             now,
         ):
             if time.monotonic() > deadline:
-                raise self._locked()
+                raise locked(self.place)
             time.sleep(_POLL_S)
 
     def _types(self, table: str) -> dict[str, int]:
@@ -413,33 +337,5 @@ class PostgresDatabase(Database):
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except _FAILURES as error:
-            raise self._explain(error) from error
-
-    def _explain(self, error: Exception) -> Exception:
-        reason = self._address.reason(error)
-        if isinstance(error, UnicodeEncodeError):
-            return not_unicode(error)
-        if isinstance(error, errors.DataCorrupted | errors.IndexCorrupted):
-            return damaged(self.place, reason)
-        if isinstance(error, errors.LockNotAvailable):
-            return self._locked()
-        if isinstance(error, psycopg.DataError | errors.ProgramLimitExceeded):
-            return InvalidInputError(f"PostgreSQL cannot take this: {reason}.")
-        if isinstance(
-            error,
-            TimeoutError
-            | psycopg.OperationalError
-            | psycopg.InternalError
-            | errors.InsufficientPrivilege
-            | errors.InvalidSchemaName,
-        ):
-            return StoreUnavailableError(f"Cannot use {self.place}: {reason}. Check the server.")
-        return error
-
-
-def _is_plain(value: object) -> bool:
-    """Whether the driver is sure to take it, and it cannot change while it waits."""
-    if isinstance(value, str):
-        return not _UNSENDABLE.search(value)
-    return value is None or isinstance(value, int | float | bytes)
+        except FAILURES as error:
+            raise self._address.explain(error) from error

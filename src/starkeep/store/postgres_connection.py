@@ -8,16 +8,18 @@ from contextlib import nullcontext
 from typing import Any, TypeVar
 
 import psycopg
+from psycopg import errors
 from psycopg.abc import Buffer, PQGen
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.types.numeric import Int8BinaryDumper, NumericBinaryLoader
 
-from starkeep.domain.errors import StoreUnavailableError
-from starkeep.store.database import Row
+from starkeep.domain.errors import InvalidInputError, StoreUnavailableError
+from starkeep.store.database import Row, damaged, locked, not_unicode
 from starkeep.store.location import URL_FILE, URL_VARIABLE
 
 Answer = TypeVar("Answer")
 
+FAILURES = (psycopg.Error, TimeoutError, UnicodeEncodeError)
 _CONNECT_S = 5
 # Even in a job with no deadline, each end notices within a minute that the other is gone.
 _KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
@@ -73,7 +75,7 @@ class Address:
             )
         except (psycopg.Error, UnicodeError) as error:
             raise StoreUnavailableError(
-                f"Cannot reach {self.place}: {self.reason(error)}. Check the server and the URL."
+                f"Cannot reach {self.place}: {self._reason(error)}. Check the server and the URL."
             ) from None
         try:
             connection.set_up(self.place, lock_timeout_s, patience_s)
@@ -82,7 +84,28 @@ class Address:
             raise
         return connection
 
-    def reason(self, error: Exception) -> str:
+    def explain(self, error: Exception) -> Exception:
+        reason = self._reason(error)
+        if isinstance(error, UnicodeEncodeError):
+            return not_unicode(error)
+        if isinstance(error, errors.DataCorrupted | errors.IndexCorrupted):
+            return damaged(self.place, reason)
+        if isinstance(error, errors.LockNotAvailable):
+            return locked(self.place)
+        if isinstance(error, psycopg.DataError | errors.ProgramLimitExceeded):
+            return InvalidInputError(f"PostgreSQL cannot take this: {reason}.")
+        if isinstance(
+            error,
+            TimeoutError
+            | psycopg.OperationalError
+            | psycopg.InternalError
+            | errors.InsufficientPrivilege
+            | errors.InvalidSchemaName,
+        ):
+            return StoreUnavailableError(f"Cannot use {self.place}: {reason}. Check the server.")
+        return error
+
+    def _reason(self, error: Exception) -> str:
         """The first line only: the details can quote a row."""
         first = str(error).strip().partition("\n")[0]
         reason = " ".join(first.rpartition(" failed: ")[2].removeprefix("FATAL:").split())
@@ -143,7 +166,7 @@ class Connection(psycopg.Connection[Row]):
             with self.pipeline() if len(sending) > 1 else nullcontext():
                 for sql, parameters, prepare in sending:
                     self.statements.execute(sql, parameters, prepare=prepare)
-        except psycopg.errors.PipelineAborted as error:
+        except errors.PipelineAborted as error:
             # It says only that an earlier statement failed.
             raise error.__context__ or error from None
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from starkeep.domain.errors import StoreDamagedError, StoreUnavailableError
-from starkeep.store.database import LOCK_TIMEOUT_S, Database, Row, damaged, not_unicode
+from starkeep.store.database import LOCK_TIMEOUT_S, Database, Row, damaged, locked, not_unicode
 from starkeep.system import files
 
 _LOCK_POLL_S = 0.002
@@ -251,7 +251,7 @@ class SqliteDatabase(Database):
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "UTF-8" in str(error):
             return damaged(self.path, str(error))
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-            return self._locked()
+            return locked(self.place)
         if "no such table" in str(error) and not self.tables():
             return self._moved()
         if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
