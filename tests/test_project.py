@@ -1,37 +1,18 @@
 """What ships, and what the docs promise."""
 
 import re
-import shlex
-import shutil
 import subprocess
 import sys
+import tomllib
 from dataclasses import fields
-from pathlib import Path
-from zipfile import ZipFile
+from importlib.metadata import version
+from importlib.util import find_spec
 
 import pytest
 
-from starkeep import Keep
 from starkeep.domain.policy import RANGES, Policy
 from starkeep.domain.weights import Weights
-from tests.hosts.setup_machine import Machine
-from tests.samples import SAMPLES, memory_framework
-from tests.support import chat
-
-ROOT = Path(__file__).parents[1]
-READMES = [ROOT / "README.md", ROOT / "README.zh.md"]
-DOCS = sorted((ROOT / "docs").glob("*.md"))
-EXAMPLE = re.compile(r"^(<!-- not run(?:: (.*))? -->\n)?```(sh|python)\n((?s:.*?))^```", re.M)
-# Words, one to a line, of a command that would wait or leave the test's folder. It must be marked.
-UNRUNNABLE = re.compile(r"://|\n/|^starkeep\n(ui|serve|mcp|hook|move|embeddings\non)")
-
-
-def read(path):
-    return (ROOT / path).read_text(encoding="utf-8")
-
-
-def each(pages):
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+from tests.manual import DOCS, EXAMPLE, READMES, ROOT, each, read
 
 
 def in_source(pattern):
@@ -78,73 +59,37 @@ def test_both_readmes_give_the_same_figures():
 
 
 @each(READMES + DOCS)
-def test_every_make_target_exists(page):
+def test_every_make_target_and_variable_exists(page):
     named = re.findall(r"(?:^|`)make ([a-z-]+)(?=`|$| +[#A-Z])", read(page), re.M)
     assert set(named) <= set(re.findall(r"^([a-z-]+):", read("Makefile"), re.M))
+    given = re.findall(r" ([A-Z]+)=", "".join(re.findall(r"(?:^|`)make [^`\n]*", read(page), re.M)))
+    assert set(given) <= set(re.findall(r"\$\(([A-Z]+)\)", read("Makefile")))
 
 
-@pytest.fixture
-def reader(tmp_path, monkeypatch, capsys):
-    """The machine that the examples assume, standing in ~/code/shop."""
-    machine = Machine(tmp_path, monkeypatch, capsys)
-    machine.write("code/shop/CLAUDE.md", "- Migrations run through make migrate\n")
-    machine.write("code/shop/notes.csv", "text\nInvoices are rounded half-up\n")
-    for name, sample in {
-        ".codex/sessions/rollout.jsonl": "codex-rollout.jsonl",
-        ".dsh/memory-net/graph.json": "nebula-graph.json",
-    }.items():
-        shutil.copy(SAMPLES / sample, machine.write(name, ""))
-    machine.write(".dsh/profiles/web/package.json", {"dsh": {"profile": {"bundles": []}}})
-    memory_framework.build(machine.user / ".memory-framework")
-    with ZipFile(machine.write("Downloads/chatgpt.zip", ""), "w") as export:
-        export.write(SAMPLES / "chatgpt" / "conversations.json", "conversations.json")
-    (machine.user / "Sync" / "starkeep").mkdir(parents=True)
-    monkeypatch.chdir(machine.user / "code" / "shop")
-    with Keep.open() as keep:
-        turn = ["Which rounding do invoices use?", ("assistant", "They are rounded half-up.")]
-        keep.workspace().record(chat("sunday", *turn))
-    return machine
-
-
-def run_commands(code, machine, left_out):
-    """Lines for other programs, such as pip and make, are passed over."""
-    task = ""
-    for line in code.splitlines():
-        command = line.rpartition("&& ")[2]
-        if line.startswith(left_out) or not command.startswith("starkeep "):
-            continue
-        words = shlex.split(re.sub(r"\bt_[0-9a-f]{8}\b", task, command), comments=True)
-        assert not UNRUNNABLE.search("\n".join(words)), line
-        arguments = [str(Path(word).expanduser()) if word[0] == "~" else word for word in words]
-        done = machine.run(*arguments[1:], typed="y\n" * 3)
-        assert done.returncode == 0, (line, done.stdout, done.stderr)
-        task = task or next(iter(re.findall(r"\bt_\w+", done.stdout)), "")
-
-
-def examples(page, language):
-    """Each one's code, and the beginnings of the lines that are left out."""
-    return [
-        (code, tuple(only.split(", ")) if only else ())
-        for marked, only, kind, code in EXAMPLE.findall(read(page))
-        if kind == language and (only or not marked) and (kind == "python" or "starkeep " in code)
+@each(READMES + DOCS)
+def test_every_file_and_module_that_is_named_exists(page):
+    text = read(page)
+    in_project = (
+        r"(?<![\w./~-])((?:\.github|benchmarks|dashboard|plugin|scripts|src|tests)/[\w./-]*)"
+    )
+    paths = [ROOT / name.rstrip(".") for name in re.findall(in_project, text)]
+    paths += [
+        ROOT / "src/starkeep" / name
+        for name in re.findall(r"`(\w+/\w+\.py)`", text)
+        if not re.match(in_project, name)
     ]
+    assert [path for path in paths if not path.exists()] == []
+    assert [name for name in re.findall(r"python -m ([\w.]+)", text) if not find_spec(name)] == []
 
 
-@each([page for page in READMES + DOCS if examples(page, "sh")])
-def test_the_commands_run(page, reader):
-    for code, left_out in examples(page, "sh"):
-        run_commands(code, reader, left_out)
+def test_the_extras_that_are_named_are_those_that_exist():
+    named = re.findall(r'pip install "\.\[([\w,]+)\]"', "".join(map(read, READMES + DOCS)))
+    extras = tomllib.loads(read("pyproject.toml"))["project"]["optional-dependencies"]
+    assert set(",".join(named).split(",")) == extras.keys()
 
 
-@each([page for page in READMES + DOCS if examples(page, "python")])
-def test_the_python_examples_run(page, reader):
-    with Keep.open() as keep:
-        shop = keep.workspace()
-        shop.settings.set_policy(distil=True)
-        given = {"keep": keep, "shop": shop, "session": shop.session("sunday")}
-        given["ask_a_model"] = lambda *_: '{"memories": []}'
-        for code, _ in examples(page, "python"):
-            exec(compile(code, page, "exec"), dict(given))
+def test_the_changelog_opens_with_the_installed_version():
+    assert re.findall(r"^## (.+)", read("CHANGELOG.md"), re.M)[0] == version("starkeep")
 
 
 def test_troubleshooting_lists_exactly_the_codes():
