@@ -12,6 +12,8 @@ import { manifest } from './manifest.js'
 
 const FORWARDED = new Set(manifest.events)
 const BATCH_CHARS = 500_000
+// The core takes 32 MiB at once, and a character can be three bytes.
+const MAX_EVENT_CHARS = 8_000_000
 
 export class Chat {
   /** @type {Map<string, Notice>} What the person has been told, and that still holds. */
@@ -68,12 +70,11 @@ export class Chat {
    * @param {import('./core-http.js').Channel} channel
    * @param {string} route
    * @param {object} [body]
-   * @param {{deadlineMs?: number}} [options]
    */
-  ask(channel, route, body, options) {
+  ask(channel, route, body) {
     const { history, session } = this
     const where = { session: session.id, folders: history.folders(), language: history.language }
-    return this.#core.request(channel, `dsh/${route}`, { ...where, ...body }, options)
+    return this.#core.request(channel, `dsh/${route}`, { ...where, ...body })
   }
 
   /** Bring the core up to date with the log. After a failure, the next call makes up for it. */
@@ -134,8 +135,11 @@ export class Chat {
       if (FORWARDED.has(event.type)) {
         // The stream is the same answer again, token by token.
         const slim = { ...event, data: { ...event.data, stream: undefined } }
-        events.push(slim)
-        chars += JSON.stringify(slim).length
+        const size = JSON.stringify(slim).length
+        if (size <= MAX_EVENT_CHARS) {
+          events.push(slim)
+          chars += size
+        }
       }
       if (event.type === 'step/start') isInStep = true
       if (event.type === 'step/end' || event.type === 'turn/end') isInStep = false

@@ -2,7 +2,6 @@
 
 import { readFile } from 'node:fs/promises'
 import http from 'node:http'
-import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 
@@ -47,34 +46,12 @@ export class Connection {
    * @param {number} deadlineMs
    */
   request(channel, path, body, deadlineMs) {
-    return this.#json(route(channel, path), this.#authorize(channel), body, deadlineMs)
+    return this.#json(`/v1/${channel}/${path}`, this.#authorize(channel), body, deadlineMs)
   }
 
   /** @param {number} deadlineMs */
   isAlive(deadlineMs) {
     return this.#json('/health', {}, undefined, deadlineMs).then(() => true, () => false)
-  }
-
-  /**
-   * Server-sent events, until either side ends the stream.
-   * @param {Channel} channel
-   * @param {string} path
-   * @param {string} lastId
-   * @param {AbortSignal} signal
-   */
-  async *events(channel, path, lastId, signal) {
-    const headers = { ...this.#authorize(channel), ...(lastId && { 'last-event-id': lastId }) }
-    const response = await this.#send(route(channel, path), headers, undefined, signal)
-    if (response.statusCode !== 200) throw refusal(JSON.parse(await text(response)))
-    /** @type {Record<string, string>} */
-    let fields = {}
-    for await (const line of createInterface({ input: response })) {
-      const [, name, value] = /^(\w+): (.*)$/s.exec(line) ?? []
-      if (name) fields[name] = value
-      if (line) continue
-      if (fields.event) yield { id: fields.id, type: fields.event, data: JSON.parse(fields.data) }
-      fields = {}
-    }
   }
 
   /**
@@ -119,7 +96,10 @@ export class Connection {
         ? new CoreError('timeout', `Starkeep did not answer within ${deadlineMs} ms.`)
         : new CoreError('unavailable', `Starkeep did not answer: ${messageOf(error)}`)
     }
-    if (response.statusCode !== 200) throw refusal(answer)
+    if (response.statusCode !== 200) {
+      const { code = 'error', message = 'Starkeep refused.' } = answer?.error ?? {}
+      throw new CoreError(code, message)
+    }
     return answer
   }
 
@@ -154,13 +134,3 @@ function loopbackPort(address) {
   }
   return Number(url.port || 80)
 }
-
-/**
- * @param {Channel} channel
- * @param {string} path
- */
-const route = (channel, path) => `/v1/${channel}/${path}`
-
-/** @param {{error?: {code?: string, message?: string}} | null} answer */
-const refusal = answer =>
-  new CoreError(answer?.error?.code ?? 'error', answer?.error?.message ?? 'Starkeep refused.')

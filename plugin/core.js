@@ -1,12 +1,12 @@
 /** Keeps one core within reach: the plugin's own child, or a `starkeep serve` it attaches to. */
 
 import { join } from 'node:path'
-import { setTimeout as delay } from 'node:timers/promises'
 
 import { CoreError, messageOf } from './core-errors.js'
 import { Connection } from './core-http.js'
 import { locate, userPath } from './core-paths.js'
 import { coreVariables, runPython } from './core-process.js'
+import { pause } from './deadlines.js'
 import { pythonWithStarkeep } from './install.js'
 
 /**
@@ -22,6 +22,8 @@ import { pythonWithStarkeep } from './install.js'
 const DEFAULT_URL = 'http://127.0.0.1:18766'
 const TIMING = {
   requestMs: 30_000,
+  // The owner's requests include imports. A core that hangs meanwhile is found by its pulse.
+  ownerMs: 600_000,
   // Long enough for a large store to be migrated.
   startMs: 300_000,
   pulseMs: 5000,
@@ -31,7 +33,6 @@ const TIMING = {
   reinstallMs: 600_000,
 }
 const MISSED_PULSES = 3
-const RESUBSCRIBE_MS = 500
 const ARRIVAL_POLL_MS = 25
 
 /**
@@ -50,23 +51,6 @@ export function connectCore(config, { log = () => {}, timing } = {}) {
   let connection
   /** It is starting, or being restarted after it had worked. */
   let isComing = true
-  let settle = () => {}
-  /** @type {Promise<void>} */
-  const ready = new Promise(resolve => (settle = resolve))
-
-  /**
-   * A caller's fault must not end the supervisor, nor DSH.
-   * @template T
-   * @param {(value: T) => unknown} listener
-   * @param {T} value
-   */
-  async function tell(listener, value) {
-    try {
-      await listener(value)
-    } catch (error) {
-      log(messageOf(error))
-    }
-  }
 
   /** @param {Status} next */
   function report(next) {
@@ -74,8 +58,19 @@ export function connectCore(config, { log = () => {}, timing } = {}) {
     if (status.state === 'stopped' || JSON.stringify(next) === JSON.stringify(status)) return
     status = next
     if (next.state === 'failed') log(`${next.code}: ${next.detail}`)
-    if (next.state !== 'starting' && next.state !== 'installing') settle()
-    for (const listener of listeners) void tell(listener, next)
+    for (const listener of listeners) void tell(listener)
+  }
+
+  /**
+   * A listener's fault must not end the supervisor, nor DSH.
+   * @param {(status: Status) => unknown} listener
+   */
+  async function tell(listener) {
+    try {
+      await listener(status)
+    } catch (error) {
+      log(messageOf(error))
+    }
   }
 
   /**
@@ -178,15 +173,10 @@ export function connectCore(config, { log = () => {}, timing } = {}) {
   const supervised = supervise()
 
   return {
-    /** Settles, never rejecting, when the first start has worked or failed. */
-    ready,
     status: () => status,
 
     /** @param {(status: Status) => unknown} listener */
-    onStatus(listener) {
-      listeners.add(listener)
-      return () => void listeners.delete(listener)
-    },
+    onStatus: listener => void listeners.add(listener),
 
     /**
      * Waits for a core that is on its way, but not for an install or for one that keeps failing.
@@ -203,37 +193,13 @@ export function connectCore(config, { log = () => {}, timing } = {}) {
      * @param {Channel} channel
      * @param {string} path As in `sessions/status`.
      * @param {unknown} [body] Without one, the request is a GET.
-     * @param {{deadlineMs?: number}} [options]
      * @returns {Promise<any>}
      */
-    async request(channel, path, body, { deadlineMs = times.requestMs } = {}) {
+    async request(channel, path, body) {
+      const deadlineMs = channel === 'admin' ? times.ownerMs : times.requestMs
       if (connection) return connection.request(channel, path, body, deadlineMs)
       const why = status.state === 'installing' ? 'still being installed' : 'not running'
       throw new CoreError('unavailable', `Starkeep is ${why}.`)
-    },
-
-    /**
-     * Hands over each change until `signal` aborts, with no gap across the core's restarts.
-     * @param {Channel} channel
-     * @param {string} path
-     * @param {Record<string, string>} query
-     * @param {(change: any) => unknown} onEvent
-     * @param {AbortSignal} signal
-     */
-    async stream(channel, path, query, onEvent, signal) {
-      const until = AbortSignal.any([signal, life.signal])
-      const target = `${path}?${new URLSearchParams(query)}`
-      let lastId = ''
-      do {
-        try {
-          for await (const event of connection?.events(channel, target, lastId, until) ?? []) {
-            lastId = event.id ?? lastId
-            if (event.type === 'change') await tell(onEvent, event.data)
-          }
-        } catch {
-          // The status already says why, and the next attempt resumes from `lastId`.
-        }
-      } while (await pause(RESUBSCRIBE_MS, until))
     },
 
     /** @type {Connection['forward']} */
@@ -259,10 +225,3 @@ export function connectCore(config, { log = () => {}, timing } = {}) {
     },
   }
 }
-
-/**
- * False if it was cut short. It never keeps DSH from exiting.
- * @param {number} ms
- * @param {AbortSignal} signal
- */
-const pause = (ms, signal) => delay(ms, true, { signal, ref: false }).catch(() => false)

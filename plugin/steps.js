@@ -1,6 +1,7 @@
 /** Adds the core's context to each step. Whatever fails here, the step goes on without it. */
 
 import { CoreError, messageOf } from './core-errors.js'
+import { within } from './deadlines.js'
 import { projectGoal } from './goals.js'
 import { isKnock } from './handoff.js'
 import { memoryMessage } from './history.js'
@@ -20,19 +21,6 @@ import { predecessorNotices } from './predecessors.js'
  * @property {boolean} withdraw
  * @property {import('./goals.js').Wanted | null} goal
  */
-
-/**
- * @template T
- * @param {Promise<T>} work It goes on after the deadline, unheeded.
- * @param {number} ms
- * @returns {Promise<T>}
- */
-export function within(work, ms) {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new CoreError('timeout', `No answer in ${ms} ms.`)), ms)
-    work.then(resolve, reject).finally(() => clearTimeout(timer))
-  })
-}
 
 /**
  * @param {import('./dsh.js').Context} ctx

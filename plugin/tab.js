@@ -6,12 +6,9 @@
 import { readFile } from 'node:fs/promises'
 
 import { CoreError, messageOf } from './core-errors.js'
+import { handOff, requeue } from './handoff.js'
 
 /**
- * @typedef {object} Panel
- * @property {(sessionId: string) => Promise<object>} state
- * @property {(sessionId: string) => Promise<{sessionId: string}>} handOff
- * @property {(sessionId: string) => Promise<unknown>} goOn
  * @typedef {import('node:http').IncomingMessage} Request
  * @typedef {import('node:http').ServerResponse} Response
  */
@@ -24,6 +21,8 @@ const WAITING = new Map([
   ['GET /page.js', ['page.js', 'text/javascript']],
   ['GET /words.js', ['words.js', 'text/javascript']],
 ])
+// The tab has the core's status and the fence for these.
+const SHOWN_OTHERWISE = new Set(['away', 'stopped'])
 const HEADERS = {
   'cache-control': 'no-store',
   'x-content-type-options': 'nosniff',
@@ -33,17 +32,32 @@ const HEADERS = {
 }
 
 /**
- * @param {any} ctx
- * @param {import('./core.js').Core} core
- * @param {Panel} panel
+ * @param {import('./dsh.js').Context} ctx
+ * @param {import('./index.js').Plugin} plugin
  */
-export function registerPanel(ctx, core, panel) {
-  /** @type {Record<string, ((session: string) => unknown) | undefined>} */
+export function registerTab(ctx, { core, chats }) {
+  /** @param {string} sessionId */
+  async function chatOf(sessionId) {
+    // The page can show a session that DSH has not loaded since its restart.
+    const agent =
+      ctx.agents.get(sessionId) ?? (await ctx.get('sessionController').resolveAgent(sessionId))
+    if (!agent.session) throw agent.error
+    return chats.of(agent.session)
+  }
+
+  /** @type {Record<string, ((sessionId: string) => unknown) | undefined>} */
   const actions = {
     'GET /core': () => core.status(),
-    'GET /chat': session => panel.state(session),
-    'POST /hand-off': session => panel.handOff(session),
-    'POST /go-on': session => panel.goOn(session),
+    'GET /chat': async sessionId => {
+      const chat = await chatOf(sessionId)
+      const notices = [...chat.notices.values()].filter(({ code }) => !SHOWN_OTHERWISE.has(code))
+      return { folder: chat.history.folders().at(-1), notices }
+    },
+    'POST /hand-off': async sessionId => handOff(ctx, await chatOf(sessionId)),
+    'POST /go-on': async sessionId => {
+      const reply = await (await chatOf(sessionId)).ask('admin', 'command', { line: 'go-on' })
+      requeue(ctx.agents.get(sessionId), reply.resend)
+    },
     'POST /retry': () => core.retry(),
   }
 
@@ -102,6 +116,7 @@ function send(response, status, type, body) {
  */
 function refuse(response, status, error) {
   if (response.headersSent) return void response.destroy()
-  const problem = { code: error instanceof CoreError ? error.code : 'error', message: messageOf(error) }
+  const code = error instanceof CoreError ? error.code : 'error'
+  const problem = { code, message: messageOf(error) }
   send(response, status, 'application/json', JSON.stringify({ error: problem }))
 }
