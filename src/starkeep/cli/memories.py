@@ -120,7 +120,7 @@ def pin(
     memory_id: Id,
     pinned: Annotated[bool | None, Option("--on/--off", help="With neither, toggle.")] = None,
 ) -> None:
-    """Pin a memory so that it never fades, or unpin it."""
+    """Pin a memory so that every session is given it, or unpin it."""
     run = Invocation.of(ctx)
     memory = run.workspace.pin(memory_id, pinned)
     run.answer(memory, [done("Pinned" if memory.pinned else "Unpinned", memory.id)])
