@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from contextlib import closing
 
@@ -12,6 +13,7 @@ from starkeep.domain.errors import (
     StoreTooNewError,
     StoreUnavailableError,
 )
+from starkeep.domain.ids import new_id
 from starkeep.store import backups, changes
 from starkeep.store.schema import STORE_FILE
 from tests.store.support import chatter, contents, exported, start
@@ -234,3 +236,15 @@ def test_a_folder_that_is_not_there_does_not_become_a_file(keep, tmp_path):
     with pytest.raises(BadFileError, match="no folder"):
         keep.backup(f"{tmp_path}/unmounted/")
     assert not (tmp_path / "unmounted").exists()
+
+
+def test_a_backup_clears_the_draft_of_one_that_was_killed_and_not_of_one_at_work(keep, tmp_path):
+    folder = tmp_path / "drive"
+    folder.mkdir()
+    killed, at_work, theirs = (folder / f".draft-{n}" for n in (new_id("b"), new_id("b"), "letter"))
+    for file in (killed, at_work, theirs):
+        file.touch()
+    for file in (killed, theirs):
+        os.utime(file, (0, 0))
+    made = keep.backup(folder)
+    assert set(folder.iterdir()) == {made.resolve(), at_work, theirs}

@@ -1,5 +1,6 @@
 """Backups: whole, checked SQLite files, whichever driver the store has."""
 
+import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from starkeep.system import files
 FOLDER = "backups"
 SUFFIX = ".sqlite3"
 _TRIES = 3
+_ABANDONED_S = 86_400
 
 
 def new_path(home: Path, reason: str = "") -> Path:
@@ -75,6 +77,7 @@ def make(db: Database, path: Path, unnamed: Sequence[str] = ()) -> None:
     """
     try:
         path.parent.mkdir(mode=files.FOLDER_MODE, exist_ok=True)
+        _clear_drafts(db, path.parent)
         for _ in range(_TRIES):
             if _try(db, path, unnamed):
                 return
@@ -83,10 +86,18 @@ def make(db: Database, path: Path, unnamed: Sequence[str] = ()) -> None:
     raise StoreUnavailableError("Text was being erased during the backup. Try again.")
 
 
-def _try(db: Database, path: Path, unnamed: Sequence[str]) -> bool:
+def _clear_drafts(db: Database, folder: Path) -> None:
+    """A backup that was killed leaves a hidden copy of the whole store."""
     # An upgrade that a hook's deadline cuts short begins again on each prompt.
-    for left in path.parent.glob(".held-*") if db.in_transaction else ():
+    for left in folder.glob(".held-*") if db.in_transaction else ():
         files.remove(left)
+    for left in folder.glob(".draft-b_*"):
+        with suppress(OSError):
+            if time.time() - left.stat().st_mtime > _ABANDONED_S:
+                files.remove(left)
+
+
+def _try(db: Database, path: Path, unnamed: Sequence[str]) -> bool:
     draft = path.with_name(f".{'held' if db.in_transaction else 'draft'}-{new_id('b')}")
     try:
         db.copy_to(draft)
