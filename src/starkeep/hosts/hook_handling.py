@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +18,6 @@ from starkeep.hosts.hook_capture import Capture, format_of
 from starkeep.hosts.hook_delivery import delivering
 from starkeep.hosts.hook_events import launch_folder
 from starkeep.recall import layout
-from starkeep.recall.library import Library
 from starkeep.store import hooks
 
 Answer = Callable[[str, str], None]
@@ -31,6 +30,7 @@ _LOG_SHARE = 0.45
 _INDEX_SHARE = 0.55
 _EMBEDDING_SHARE = 0.7
 _SHOWN_CHARS = 50
+_SERVING = ("SessionStart", "UserPromptSubmit")
 
 
 class Clock(NamedTuple):
@@ -49,14 +49,14 @@ def handle(
     answer: Answer,
     leave: Callable[[], None] = lambda: None,
 ) -> None:
-    """`leave` may end the process. The person waits for a prompt, so the next event tidies up."""
+    """`leave` may end the process. The person waits for a context, so a later event tidies up."""
     with Keep.open(home, lock_timeout_s=_LOCK_SHARE * clock.limit_s, indexing=False) as keep:
         keep.library.embeddings.deadline = clock.at(_EMBEDDING_SHARE)
-        is_prompt = payload.get("hook_event_name") == "UserPromptSubmit"
-        if is_prompt:
+        serves = payload.get("hook_event_name") in _SERVING
+        if serves:
             keep.library.db.expect_brief_use()
         _Event(keep, host, payload, clock, answer).handle()
-        if is_prompt and not keep.library.db.is_shared:
+        if serves and not keep.library.db.is_shared:
             leave()
 
 
@@ -95,8 +95,9 @@ class _Event:
         if event == "SessionStart" and self._log:
             self._inherit(self._format.forked_from(self._log))
         if self._log:
-            serves = event in ("SessionStart", "UserPromptSubmit")
-            deadline = self._clock.at(_LOG_BEFORE_SERVING_SHARE if serves else _LOG_SHARE)
+            deadline = self._clock.at(
+                _LOG_BEFORE_SERVING_SHARE if event in _SERVING else _LOG_SHARE
+            )
             self._capture.catch_up(self._format, self._log, deadline)
         match event:
             case "SessionStart":
@@ -200,11 +201,11 @@ class _Event:
         return " ".join(sentences)
 
     def _index(self) -> None:
-        with closing(Library(self._db, self._keep.home)) as library:
-            shelves = layout.shelves_read_in(self._workspace.id)
-            if time.monotonic() < (deadline := self._clock.at(_INDEX_SHARE)):
-                library.catch_up(shelves, deadline=deadline)
-            if time.monotonic() < deadline:
-                from starkeep.forgetting.tidying import tidy_if_due
+        library, deadline = self._keep.library, self._clock.at(_INDEX_SHARE)
+        library.indexing = True
+        if time.monotonic() < deadline:
+            library.catch_up(layout.shelves_read_in(self._workspace.id), deadline=deadline)
+        if time.monotonic() < deadline:
+            from starkeep.forgetting.tidying import tidy_if_due
 
-                tidy_if_due(self._db, moment())
+            tidy_if_due(self._db, moment())
