@@ -20,6 +20,7 @@ from benchmarks import (
 )
 from benchmarks.baseline import Fts5
 from benchmarks.datasets import Store, loaded, project_stores, public_stores
+from benchmarks.interfaces import run as interfaces
 from starkeep import Message
 
 TIMED = {
@@ -28,7 +29,7 @@ TIMED = {
     "hooks": (hooks.report, ("LoCoMo",)),
     "sync": (syncing.report, ("LoCoMo",)),
 }
-EVERY = ["quality", "speed", "postgres", "job", "import", "dashboard", *TIMED]
+EVERY = ["quality", "speed", "postgres", "job", "import", "dashboard", "interfaces", *TIMED]
 
 
 def score_baseline(scores: quality.Scores, store: Store) -> None:
@@ -77,6 +78,8 @@ def main() -> None:
         missed.append("import")
     if "dashboard" in chosen and not dashboard.report(arguments.size):
         missed.append("dashboard")
+    if "interfaces" in chosen and not interfaces.report(stores, arguments.size, arguments.homes):
+        missed.append("interfaces")
     grown = cache(partial(corpus.grown, stores, size=arguments.size))
     for name, (report, set_names) in TIMED.items():
         for set_name in set_names if name in chosen else ():

@@ -1,0 +1,1 @@
+"""Every feature through every interface, on a small store and a large one."""
