@@ -83,11 +83,14 @@ def built(parent: Path, stores: list[Store], set_name: str, size: int, kind="mes
 def _fill(folder: Path, record: Callable[[list[Message]], object], written: Path) -> Recording:
     count = spent = 0
     for piece in sorted((folder / "slices").iterdir()):
-        messages = pickle.loads(piece.read_bytes())
+        with piece.open("rb") as file:
+            messages = pickle.load(file)
         start = perf_counter()
         record(messages)
         spent += perf_counter() - start
         count += len(messages)
+        # Or two slices, of 100 MB each, would be held while the next is read.
+        del messages
     disk_mb = sum(file.stat().st_size for file in written.rglob("*")) / 1e6
     return Recording(count / spent, peak_mb(), disk_mb)
 
