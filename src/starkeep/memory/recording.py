@@ -230,6 +230,8 @@ def record(writing: Writing, batch: list[Prepared], tally: Tally, *, vetted: boo
 def _reason_to_drop(message: StoredMessage, off: list[OffPeriod]) -> str:
     if not message.text.strip():
         return "nothing but host text or blank"
+    if not off:
+        return ""
     times = [message.time]
     if message.tool == SUMMARY:
         # A summary retells the whole conversation, any part said while off included.

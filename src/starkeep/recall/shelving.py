@@ -50,7 +50,8 @@ def analyse_message(speaker: str, text: str) -> list[Analysed]:
         return []
     role = {USER: layout.BY_USER, ASSISTANT: layout.BY_ASSISTANT}.get(speaker, 0)
     head = b"" if role else _analyse_name(speaker)
-    shared = role | layout.ENDS_ASKING * any(mark in text[-80:] for mark in "?？")
+    ending = text[-80:]
+    shared = role | layout.ENDS_ASKING * ("?" in ending or "？" in ending)
     if speaker != ASSISTANT and is_objection(text):
         shared |= layout.OBJECTS
     analysed = []
@@ -91,13 +92,12 @@ def place_message(
     if message.speaker != ASSISTANT:
         cursor.asked = position
     time, speaker = to_micros(message.time), word_id(message.speaker)
-    whole_bytes = sum(part.size_bytes for part in parts)
-    session = layout.label("session", cursor.number)
-    labels, deciding = layout.packed_labels(session), layout.packed_labels(layout.decided(session))
+    whole_bytes, readers = sum([part.size_bytes for part in parts]), message_reach(message)
+    labels, deciding = _session_labels(cursor.number)
     return [
         Passage(
             layout.passage_key(cursor.number, cursor.turns, index),
-            message_reach(message),
+            readers,
             None,
             layout.pack_traits(
                 *(time, position, cursor.asked, part.start, part.stop, part.size_bytes),
@@ -110,6 +110,13 @@ def place_message(
         )
         for index, part in enumerate(parts)
     ]
+
+
+@lru_cache(maxsize=16)
+def _session_labels(number: int) -> tuple[bytes, bytes]:
+    """For each of its passages, and for those that decide something."""
+    session = layout.label("session", number)
+    return layout.packed_labels(session), layout.packed_labels(layout.decided(session))
 
 
 def set_message_reach(db: Database, key: int, reach: str) -> None:
