@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 # Only the characters that our cues use: this is no general converter.
 _PAIRS = (
@@ -96,12 +96,18 @@ class Cues:
     def occur_in(self, text: str) -> bool:
         if not text.isascii() and self._chinese.search(text):
             return True
-        words = text.encode("ascii", "replace").translate(_WORD_BYTES).split()
+        words = _ascii_words(text)
         present = self._words.intersection(words)
         if not present:
             return False
         line = b" %b " % b" ".join(words)
         return any(phrase in line for word in present for phrase in self._phrases[word])
+
+
+@lru_cache(maxsize=1)
+def _ascii_words(text: str) -> list[bytes]:
+    """Several sets of cues ask about each message in turn."""
+    return text.encode("ascii", "replace").translate(_WORD_BYTES).split()
 
 
 def trim(text: str, start: int, stop: int, junk: str = " \t\r\n\u3000\xa0") -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Finds the sentences that a person wrote themself, and tells questions and small talk."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from starkeep.text.cues import HAN, OPENERS, Pattern, fold, trim
 
@@ -108,7 +109,8 @@ _MAX_SMALL_TALK_CHARS = 60
 _HEAD_CHARS = 400
 
 
-def own_sentences(text: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=1)
+def own_sentences(text: str) -> tuple[tuple[int, int], ...]:
     """Spans of the person's own sentences: no code, quotations, logs or pasted documents."""
     spans = []
     for start, stop in _join_wrapped(text, _own_lines(text)):
@@ -118,7 +120,7 @@ def own_sentences(text: str) -> list[tuple[int, int]]:
                 spans.append(trim(text, position, start + part.end()))
                 position = start + part.end()
         spans.append(trim(text, position, stop))
-    return [(start, stop) for start, stop in spans if any(map(str.isalnum, text[start:stop]))]
+    return tuple((start, stop) for start, stop in spans if any(map(str.isalnum, text[start:stop])))
 
 
 def clauses(text: str) -> list[str]:

@@ -118,7 +118,7 @@ def _gives_value(text: str) -> bool:
 def read_decisions(text: str) -> tuple[Decision, ...]:
     if changes := find_changes(text):
         return tuple(_changed(change, text) for change in changes)
-    spans = own_sentences(text) if states_choice(text) or _gives_value(text) else []
+    spans = own_sentences(text) if states_choice(text) or _gives_value(text) else ()
     return tuple(filter(None, (_chosen(text[start:stop], (start, stop)) for start, stop in spans)))
 
 

@@ -87,6 +87,8 @@ def compounds(chunk: str) -> list[str]:
 
 def forms(compound: str) -> dict[str, str]:
     """Map each stem under which a compound is found to the piece it came from, the whole first."""
+    if compound.isalpha() and (compound.islower() or compound.istitle()):
+        return {only: compound} if (only := stem(compound)) else {}
     words = [compound] if _NUMBER.fullmatch(compound) else _JOINER.split(compound)
     found = {}
     if len(words) > 1:
@@ -126,8 +128,11 @@ class _ChunkTerms(dict[str, bytes]):
     """Words repeat, so most of a message is analysed by dictionary look-ups alone."""
 
     def __missing__(self, chunk: str) -> bytes:
-        stems = (form for compound in compounds(chunk) for form in _indexed_forms(compound))
-        packed = b"".join(word_id(form).to_bytes(TERM_BYTES, "little") for form in stems)
+        if (word := chunk.rstrip(".,!?")) != chunk:
+            packed = self[word]
+        else:
+            stems = (form for compound in compounds(chunk) for form in _indexed_forms(compound))
+            packed = b"".join(word_id(form).to_bytes(TERM_BYTES, "little") for form in stems)
         if len(self) >= 100_000:
             self.clear()
         if len(chunk) <= 100:
@@ -142,10 +147,9 @@ def analyse(text: str) -> bytes:
     """Return the text's term ids, repeats included, as little-endian 32-bit words."""
     if text.isascii():
         return b"".join(map(_chunk_terms, text.split()))
-    pieces = UNSPACED_RUN.split(normalise(text))
+    pieces = UNSPACED_RUN.split(simplified(normalise(text)))
     packed = list(map(_chunk_terms, " ".join(pieces[::2]).split()))
     for run in pieces[1::2]:
-        run = simplified(run)
         units = run.encode("utf-16-le")
         size = len(run)
         packed += units[: size // 2 * 4], units[2 : 2 + (size - 1) // 2 * 4]
