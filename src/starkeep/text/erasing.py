@@ -2,7 +2,7 @@
 
 import json
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from starkeep.domain.startup import late_pattern
 from starkeep.text.passages import Span, join_spans
@@ -10,7 +10,9 @@ from starkeep.text.terms import UNSPACED_RUN, term_set
 
 ERASED = "[erased]"
 
-_ESCAPES = late_pattern(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
+_ESCAPE = r'\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])'
+# With one outside the repeat, `re` skips ahead to a backslash.
+_ESCAPES = late_pattern(f"{_ESCAPE}(?:{_ESCAPE})*")
 _SHORTEST_PHRASE = 4
 
 
@@ -24,8 +26,18 @@ def flat(text: str) -> str:
     return " ".join(_decomposed(text).split())
 
 
+def unescaped(record: str) -> str:
+    return _ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), record)
+
+
 def flat_json(record: str) -> str:
-    return flat(_ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), record))
+    return flat(unescaped(record))
+
+
+def sieve(phrases: Iterable[str]) -> Callable[[str], bool]:
+    """A quick test, which every text that holds one of the flat phrases passes, and few others."""
+    words = {max(phrase.split(), key=len, default="") for phrase in phrases}
+    return lambda text: any(map(_decomposed(text).__contains__, words))
 
 
 def is_distinct(phrase: str) -> bool:
