@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 from starkeep.domain.plain import to_plain
@@ -54,28 +55,36 @@ class Screen:
         from rich.console import Console
 
         self._console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+        self._columns = min(self._console.width, _MAX_COLUMNS) * self._console.is_terminal
 
     def show(self, lines: Iterable[Line]) -> None:
-        from rich.text import Text
+        from rich.segment import Segments
+        from rich.text import Span, Text
 
         def styled(*parts: Part) -> Text:
-            pairs = ((part, "") if isinstance(part, str) else part for part in parts)
-            return Text.assemble(*((harmless(text), style) for text, style in pairs))
+            plain, spans = "", []
+            for part in parts:
+                text, style = (part, "") if isinstance(part, str) else part
+                start, plain = len(plain), plain + harmless(text)
+                spans += [Span(start, len(plain), style)] if style and text else []
+            return Text(plain, spans=spans)
 
         rows = []
         for line in lines:
-            margin = styled(line.label)
+            margin, body = styled(line.label), styled(*line.parts)
             margin.pad_right(max(line.indent - margin.cell_len, 0))
-            for paragraph in styled(*line.parts).split(allow_blank=True):
+            # Rich copies a text even to leave it whole, which shows in a list of thousands.
+            for paragraph in body.split(allow_blank=True) if "\n" in body else [body]:
                 paragraph.expand_tabs(4)
                 breaks = self._breaks(paragraph.plain, line.indent) if line.wrap else []
-                for row in paragraph.divide(breaks):
-                    rows.append(margin + row)
+                for row in paragraph.divide(breaks) if breaks else [paragraph]:
+                    rows.append(margin.append_text(row))
                     rows[-1].rstrip()
                     margin = Text(" " * line.indent)
         # Rich answers a closed pipe by exiting, so only a terminal is left to it.
         if self._console.is_terminal:
-            self._console.print(Text("\n").join(rows))
+            rendered = (row.render(self._console, end="\n") for row in rows)
+            self._console.print(Segments(chain.from_iterable(rendered)))
         else:
             print("\n".join(row.plain for row in rows))
 
@@ -83,9 +92,9 @@ class Screen:
         """Where to wrap: never inside an id or a path, and never in a pipe, where grep reads."""
         from rich.cells import cell_len
 
-        if not self._console.is_terminal:
+        room = self._columns - indent
+        if not self._columns or cell_len(text) <= room:
             return []
-        room = min(self._console.width, _MAX_COLUMNS) - indent
         starts = [0]
         for word in _UNBROKEN.finditer(text):
             if word.start() > starts[-1] and cell_len(text[starts[-1] : word.end()]) > room:
