@@ -53,6 +53,10 @@ const GISTS = {
   store_unavailable: '记忆库暂时不可用',
 }
 
+/** For a message of the server's that comes without a code. */
+export const describeProblem = (message: string) =>
+  (language.get() === 'zh' && inChinese(message)) || message
+
 export function describeError(error: unknown) {
   const message = error instanceof Error ? error.message : String(error)
   const code = error instanceof ApiError ? error.code : ''

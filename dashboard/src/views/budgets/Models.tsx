@@ -5,6 +5,7 @@ import { call } from '../../api/client'
 import { useApi } from '../../api/queries'
 import { Badge, Button, Dotted, Loaded, Notice, When } from '../../ui'
 import { named, useWords } from '../../words'
+import { describeProblem } from '../../words/errors'
 import { number } from '../../words/format'
 import { Gauge, Gauges } from '../parts/layout'
 import { useText } from '../parts/words'
@@ -116,7 +117,7 @@ function Embeddings({ workspace }: { workspace: string }) {
           )}
           {problem && (
             <Notice tone="danger">
-              <p>{problem}</p>
+              <p>{describeProblem(problem)}</p>
               {status.retry_at && <Dotted items={[t.retryAt, <When time={status.retry_at} />]} />}
             </Notice>
           )}
