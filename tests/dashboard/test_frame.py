@@ -64,7 +64,8 @@ def test_a_hidden_page_asks_nothing_and_catches_up_when_shown(open_app, shop):
     with page.expect_event("requestfailed", lambda request: request.url.endswith("/changes")):
         set_hidden(page, True)
     asked = []
-    page.on("request", lambda request: asked.append(request.url))
+    # A font or a script may still be loading.
+    page.on("request", lambda request: "/v1/" in request.url and asked.append(request.url))
     shop.remember("Invoices go out on Fridays")
     page.wait_for_timeout(800)
     assert asked == []

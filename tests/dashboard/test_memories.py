@@ -145,10 +145,12 @@ def test_many_are_edited_linked_merged_put_away_and_erased_together(open_app, sh
     assert statuses() == ["archived", "active", "active"]
     expect(cards(page).get_by_text("Forgotten")).to_have_count(0)
     press(choose(page, "Apples"), "Restore")
+    told(page, "restored")
     expect(cards(page).get_by_text("Archived")).to_have_count(0)
 
     press(choose(page, "Apples", "Bridges"), "Merge")
     submit(dialog(page, "Merge 2 memories?"), {}, "Merge")
+    told(page, "Merged")
     expect(cards(page).get_by_text("Merged")).to_be_visible()
     assert statuses() == ["active", "merged", "active"]
     press(choose(page, "Candles"), "Erase")

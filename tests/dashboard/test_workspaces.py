@@ -32,6 +32,7 @@ def test_a_workspace_is_renamed_switched_sealed_moved_and_merged(
     expect(card.get_by_role("switch", name="Sealed")).to_be_checked()
     assert shop.stored().sealed
     card.get_by_role("switch", name="Sealed").click()
+    expect(card.get_by_role("switch", name="Sealed")).not_to_be_checked()
 
     (tmp_path / "moved").mkdir()
     card.get_by_role("button", name="Add a folder").click()

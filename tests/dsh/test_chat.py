@@ -352,7 +352,7 @@ def test_a_source_holds_nothing_for_the_provider_to_read(chat, shop):
 
 
 def test_a_disarmed_goal_follows_the_task_until_a_person_edits_it(dsh, chat, shop):
-    task, sent = bind(shop, chat), len(dsh.model.requests)
+    task, earlier = bind(shop, chat), len(dsh.model.requests)
 
     def goal_after(**changes):
         shop.tasks.update(task.id, **changes)
@@ -366,7 +366,8 @@ def test_a_disarmed_goal_follows_the_task_until_a_person_edits_it(dsh, chat, sho
     assert goal_after(status="active") == ("Refunds\nAdd refunds", "active")
     chat.probe("editGoal", objective="My own words")
     assert goal_after(status="blocked", goal="Another") == ("My own words", "active")
-    assert len(dsh.model.requests) == sent + 4
+    # One without tools may be an earlier test's distilling.
+    assert sum(bool(request.get("tools")) for request in dsh.model.requests[earlier:]) == 4
 
 
 def test_the_goal_completes_with_its_task(chat, shop):

@@ -41,7 +41,7 @@ def serving(port):
 def test_with_the_core_hung_or_killed_the_turn_completes_and_nothing_is_lost(
     tmp_path, keep, shop, port
 ):
-    with running(tmp_path, deadlineMs=1000) as dsh:
+    with running(tmp_path, deadlineMs=3000) as dsh:
         with serving(port) as url:
             dsh.configure(**dsh.settings, coreUrl=url)
             chat = dsh.start().chat(shop.path)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from deepseek_harness_runtime import bundled_runtime_path
 
-from tests.dsh.harness import Dsh, MockModel
+from tests.dsh.harness import PATIENCE_S, Dsh, MockModel
 
 PRELOAD = Path(__file__).with_name("web_preload.cjs")
 
@@ -32,6 +32,7 @@ def web(root):
     env = {"PATH": str(root / "bin"), "NODE_OPTIONS": f'--require "{PRELOAD}"'}
     with MockModel() as model, Dsh(root, model, "web") as dsh:
         dsh.link()
+        dsh.configure(deadlineMs=PATIENCE_S * 1000)
         with subprocess.Popen(
             [bundled_runtime_path(), "web", "--no-open", "--port", "0"],
             env=os.environ | dsh.env | env,

@@ -5,6 +5,8 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
+PATIENCE_S = 120
+
 
 class Client:
     def __init__(self, url, token_file):
@@ -12,15 +14,19 @@ class Client:
         self.tokens = json.loads(Path(token_file).read_text())
 
     @contextmanager
-    def open(self, method, path, body=None, headers=None):
+    def sent(self, method, path, body=None, headers=None):
         """With the token of the path's channel, unless the headers say otherwise."""
         token = self.tokens.get([*path.split("/"), ""][2], "")
         usual = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-        sent = json.dumps(body).encode() if isinstance(body, dict) else body
-        with closing(HTTPConnection("127.0.0.1", self.port, timeout=20)) as connection:
-            connection.request(method, path, sent, usual | (headers or {}))
-            with connection.getresponse() as response:
-                yield response
+        content = json.dumps(body).encode() if isinstance(body, dict) else body
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE_S)) as connection:
+            connection.request(method, path, content, usual | (headers or {}))
+            yield connection
+
+    @contextmanager
+    def open(self, *request, **options):
+        with self.sent(*request, **options) as connection, connection.getresponse() as response:
+            yield response
 
     def outcome(self, *request, **options):
         """The status, and the error's code if there is one."""

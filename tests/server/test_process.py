@@ -107,11 +107,12 @@ def test_tokens_last_but_not_in_a_copy_or_a_damaged_file(keep, tmp_path):
 
 def test_a_request_that_waits_for_the_lock_keeps_no_orphan_alive(start, keep):
     process, client = start(keep.home)
-    with keep.library.db.writing(), ThreadPoolExecutor() as pool:
-        stuck = pool.submit(client.outcome, "POST", "/v1/admin/switch", {"on": False})
+    with keep.library.db.writing(), client.sent("POST", "/v1/admin/switch", {"on": False}) as stuck:
+        # It was sent first, so it has been taken up by the time that this is answered.
         client.post("admin/stats")
         assert process.communicate(timeout=20) == (b"", b"")
-        assert stuck.result() == (503, "store_unavailable")
+        with stuck.getresponse() as answer:
+            assert (answer.status, json.load(answer)["error"]["code"]) == (503, "store_unavailable")
 
 
 def test_it_finishes_an_erase_that_opening_a_large_store_leaves(start, keep, shop):
