@@ -230,3 +230,18 @@ def test_a_text_with_half_a_character_is_erased_as_it_was_stored(keep, shop):
     keep.erase_text("plum\udcffwhistle")
 
     assert "whistle" not in "".join(keep.export())
+
+
+@pytest.mark.parametrize("spelt", ['the "plum\\whistle" deal', 'The\n"ＰＬＵＭ\\whistle"\tDeal'])
+def test_a_phrase_is_found_in_any_spelling_and_in_any_part_of_a_memory(keep, shop, spelt):
+    shop.record(chat("s1", f"we signed {spelt} today"))
+    kept = [
+        shop.remember("Lawyers bill by the hour", tags=[spelt]),
+        shop.remember("The merger has a name", claims=[Claim("merger", "is called", spelt)]),
+        shop.remember("Contracts are in the safe", title=f"About {spelt}"),
+    ]
+    # As after a sync, in which a memory's present state need be in no revision here.
+    keep.library.db.run("DELETE FROM memory_revisions")
+    keep.erase_text('the "plum\\whistle" deal')
+    assert holders(keep, "whistle") == []
+    assert {memory.id for memory in shop.memories()} == {memory.id for memory in kept}

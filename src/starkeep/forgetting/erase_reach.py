@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -13,9 +14,18 @@ from starkeep.domain.tasks import Task
 from starkeep.memory import exposure
 from starkeep.memory.writing import every_memory
 from starkeep.store import erasing, memories, messages, receipts, states, workspaces
-from starkeep.store.database import Database
+from starkeep.store.database import Database, Row
 from starkeep.text.echoes import coined_words, echo_spans, reply_spans, withdrawal
-from starkeep.text.erasing import cut_out, flat, flat_json, is_distinct, is_nothing, phrase_spans
+from starkeep.text.erasing import (
+    cut_out,
+    flat,
+    flat_json,
+    is_distinct,
+    is_nothing,
+    phrase_spans,
+    sieve,
+    unescaped,
+)
 from starkeep.text.passages import Span, sentence_spans
 from starkeep.text.subjects import telling_words
 
@@ -56,11 +66,28 @@ class Reach:
         return found + echo_spans(text, self.facts) if echoes and self.facts else found
 
     def scrub(self, text: str, *, echoes: bool = False) -> str:
-        return cut_out(text, self.spans(text, echoes=echoes))
+        spans = text and self.spans(text, echoes=echoes)
+        return cut_out(text, spans) if spans else text
 
     def shows_in(self, record: str) -> bool:
         flattened = flat_json(record)
         return any(part in flattened for parts in (self.phrases, self.glimpses) for part in parts)
+
+
+def messages_that_may_hold(db: Database, homes: set[str], phrases: set[str]) -> Iterator[Row]:
+    """As `erasing.message_texts` gives them."""
+    may_hold = sieve(phrases)
+    rows = erasing.message_texts(db, list(homes)) if phrases else ()
+    return (row for row in rows if may_hold(" ".join(row[2:])))
+
+
+def memories_that_may_hold(db: Database, phrases: set[str]) -> list[str]:
+    may_hold = sieve(phrases)
+    return [
+        memory_id
+        for memory_id, words, lists in (erasing.memory_texts(db) if phrases else ())
+        if may_hold(f"{words} {unescaped(lists)}")
+    ]
 
 
 def of_text(db: Database, text: str) -> Reach:
@@ -72,7 +99,7 @@ def of_text(db: Database, text: str) -> Reach:
             f"{text!r:.60} is too short or too common to erase everywhere. Give more of the text."
         )
     reach = Reach({w.id for w in workspaces.everything(db)} | {""}, phrases={flat(text)})
-    for memory in every_memory(db):
+    for memory in memories.in_order(db, memories_that_may_hold(db, reach.phrases)):
         left = reach.scrub(memory.text)
         if left != memory.text and is_nothing(left):
             reach.memories[memory.id] = memory
@@ -181,19 +208,17 @@ def _own_words(
     own, elsewhere = set(words), defaultdict(set)
 
     def used_in(text: str, cuts: list[Span]) -> set[str]:
-        if not any(map(flat(text).__contains__, own)):
-            return set()
         rest = reach.scrub(cut_out(text, cuts), echoes=True)
         stated = (rest[start:stop].strip() for start, stop in sentence_spans(rest))
         flattened = flat(" ".join(s for s in stated if not s.endswith(("?", "？"))))
         return {word for word in own if word in flattened}
 
-    for memory in every_memory(db) if own else ():
+    for memory in memories.in_order(db, memories_that_may_hold(db, own)):
         is_other = memory.id not in reach.memories and not memory.unverified
         if is_other and memory.workspace_id in reach.homes:
             flattened = flat(f"{memory.title} {memory.text}")
             own -= {word for word in own if word in flattened}
-    for key, session, speaker, _, text in erasing.message_texts(db, list(reach.homes)):
+    for key, session, speaker, _, text in messages_that_may_hold(db, reach.homes, own):
         if not own:
             break
         if speaker not in (ASSISTANT, TOOL):

@@ -1,7 +1,7 @@
 """Taking what an erasing reaches out of every table, inside one transaction."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, lru_cache, partial
 
 from starkeep.domain.memories import Memory, Quote
 from starkeep.domain.messages import ASSISTANT, TOOL, USER, StoredMessage
@@ -11,10 +11,10 @@ from starkeep.domain.tasks import LIST_FIELDS, TEXT_FIELDS, Task
 from starkeep.domain.workspaces import Reader, Tombstone
 from starkeep.forgetting import erase_notices
 from starkeep.forgetting.erase_files import RECORD_ID
-from starkeep.forgetting.erase_reach import Reach
+from starkeep.forgetting.erase_reach import Reach, memories_that_may_hold, messages_that_may_hold
 from starkeep.forgetting.revoke import release_tasks
 from starkeep.memory import exposure, tombstones
-from starkeep.memory.writing import Writing, every_memory
+from starkeep.memory.writing import Writing
 from starkeep.recall import shelving
 from starkeep.store import (
     changes,
@@ -61,6 +61,8 @@ class Eraser:
         self._cuts: dict[str, list[Span]] = {}
         self._emptied: set[str] = set()
         self._shelves: set[str] = set()
+        # A task's revisions repeat most of its lines.
+        self._scrub_line = lru_cache(maxsize=256)(partial(reach.scrub, echoes=True))
 
     def run(self) -> list[str]:
         """Returns the names of the sessions that it fenced."""
@@ -106,8 +108,7 @@ class Eraser:
         """An echo that another session was shown makes a witness of that one too."""
         db, reach = self._db, self._reach
         cuts = {key: list(spans) for key, spans in reach.cuts.items() if spans}
-        rows = erasing.message_texts(db, list(reach.homes)) if reach.phrases else ()
-        for key, _, speaker, tool, text in rows:
+        for key, _, speaker, tool, text in messages_that_may_hold(db, reach.homes, reach.phrases):
             is_named = (tool or speaker not in (USER, ASSISTANT)) and (
                 reach.spans(tool) or (speaker != TOOL and reach.spans(speaker))
             )
@@ -156,8 +157,11 @@ class Eraser:
         for memory in reach.memories.values():
             self.delete_memory(memory)
         in_history = {own_id for own_id, record in erasing.snapshots(db) if reach.shows_in(record)}
-        for memory in every_memory(db):
-            cited = any(quote.message in self._cuts for quote in memory.quotes)
+        citing = {q.memory_id for q in memories.quoting(db, [*messages.by_ids(db, [*self._cuts])])}
+        echoing = erasing.unverified_ids(db) if reach.facts else ()
+        suspects = {*in_history, *citing, *echoing, *memories_that_may_hold(db, reach.phrases)}
+        for memory in memories.in_order(db, sorted(suspects)):
+            cited = memory.id in citing
             if cited or memory.workspace_id in reach.homes:
                 self._scrub_memory(memory, in_history=cited or memory.id in in_history)
         changed = [record_id for type, record_id in self.records if type == "memory"]
@@ -241,7 +245,7 @@ class Eraser:
         def scrub(text: str) -> str:
             # A title made of the goal's first words is those words too.
             is_gone = text and any(line.startswith(flat(text)) for line in gone)
-            return ERASED if is_gone else self._reach.scrub(text, echoes=True)
+            return ERASED if is_gone else self._scrub_line(text)
 
         return tombstones.scrubbed_task(task, scrub)
 
@@ -278,8 +282,9 @@ class Eraser:
                 self.witnesses.add(session)
 
     def _erase_links(self) -> None:
+        names = cache(self._reach.spans)
         for link in links.everything(self._db):
-            source = self._reach.spans(link.kind) and memories.get(self._db, link.source)
+            source = names(link.kind) and memories.get(self._db, link.source)
             if source and source.workspace_id in self._reach.homes:
                 links.delete(self._db, link)
                 links.insert(self._db, replace(link, kind="related"), None)

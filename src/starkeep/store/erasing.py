@@ -70,6 +70,15 @@ def message_texts(db: Database, workspace_ids: list[str]) -> Iterator[Row]:
     return (row for row in rows if row[1] in numbers)
 
 
+def memory_texts(db: Database) -> list[Row]:
+    """`(id, title and text, tags and claims as JSON)`."""
+    return db.rows("SELECT id, title || ' ' || text, tags || claims FROM memories ORDER BY id")
+
+
+def unverified_ids(db: Database) -> list[str]:
+    return db.column("SELECT id FROM memories WHERE unverified = 1")
+
+
 def sessions_in(db: Database, workspace_ids: list[str]) -> list[int]:
     return db.column("SELECT number FROM sessions WHERE workspace_id = ANY(?)", workspace_ids)
 

@@ -212,15 +212,15 @@ def latest(db: Database, workspace_id: str | None, equal: dict[str, str]) -> Ite
             f" UNION SELECT * FROM ({few.format(_SHARED)}) shared {_NEWEST} LIMIT {_FEW}",
             *(*values, workspace_id, *values),
         )
-        yield from _in_order(db, first)
+        yield from in_order(db, first)
         if len(first) < _FEW:
             return
         where, values = f"{where} AND {_NEAR}", [*values, workspace_id]
     ids = db.column(f"SELECT id FROM memories WHERE {where} {_NEWEST}", *values)
-    yield from _in_order(db, [memory_id for memory_id in ids if memory_id not in first])
+    yield from in_order(db, [memory_id for memory_id in ids if memory_id not in first])
 
 
-def _in_order(db: Database, ids: list[str]) -> Iterator[Memory]:
+def in_order(db: Database, ids: list[str]) -> Iterator[Memory]:
     for start in range(0, len(ids), _PAGE):
         wanted = ids[start : start + _PAGE]
         page = by_ids(db, wanted)
@@ -234,7 +234,7 @@ def near(db: Database, workspace_id: str) -> Iterator[Memory]:
         f" UNION ALL SELECT id FROM memories WHERE {_SHARED}",
         workspace_id,
     )
-    return _in_order(db, sorted(set(ids)))
+    return in_order(db, sorted(set(ids)))
 
 
 def counted(db: Database, reader: Reader | None) -> list[Counted]:
