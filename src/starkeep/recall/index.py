@@ -99,6 +99,15 @@ def _open(folder: Path) -> tantivy.Index:
     return index
 
 
+def _give_back_memory() -> None:
+    """glibc keeps all that a writer's threads have freed: 160 MB after 300,000 messages."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
+
+
 class Index:
     """tantivy reports every failure, a damaged file too, as ValueError."""
 
@@ -178,6 +187,7 @@ class Writer:
             self._writer.commit()
         finally:
             self._writer.wait_merging_threads()
+            _give_back_memory()
 
     def _add(self, rows: list[Row]) -> None:
         pool = Pool(rows)
