@@ -6,6 +6,7 @@ Text comes from the records as they are now, never from a receipt's copy.
 import re
 from dataclasses import field, replace
 from datetime import datetime
+from functools import cache, partial
 
 from starkeep.context.prompts import Prompt
 from starkeep.domain.hits import Hit
@@ -115,6 +116,7 @@ def _asked(db: Database, session: int, own: list[Receipt]) -> int:
 class _Log:
     def __init__(self, db: Database, reader: Reader, served: Served, now: datetime) -> None:
         self._db, self._session = db, served.name
+        self._memory = cache(partial(memories.get, db))
         self._reader = replace(reader, session=served.name, task=served.state.task, now=now)
 
     def turn(self, asked: int, own: list[Receipt]) -> LoggedTurn:
@@ -152,7 +154,7 @@ class _Log:
             if hit := hits.get(record_id):
                 entries.append(self._entry(record_id, "recall", "", hit))
             elif receipt.context:
-                why = _why_standing(memories.get(self._db, record_id), record_id)
+                why = _why_standing(self._memory(record_id), record_id)
                 entries.append(self._entry(record_id, "standing", why))
             else:
                 # Erasing and exporting drop a receipt's text, and its reasons with it.
@@ -177,7 +179,7 @@ class _Log:
         if hit:
             why = _why_recalled(hit, text)
         start = excerpt(text, (0, _SHOWN_CHARS)) if text else ""
-        memory = memories.get(self._db, record_id) if text else None
+        memory = self._memory(record_id) if text else None
         entry = Entry(record_id, start, status, by, why, unverified, memory.layer if memory else "")
         if not (hit and text):
             return entry
@@ -193,7 +195,7 @@ class _Log:
     def _readable(self, record_id: str) -> tuple[str, str, bool]:
         """What may be shown of it, its status, and whether a model said it."""
         db, reader = self._db, self._reader
-        if memory := memories.get(db, record_id):
+        if memory := self._memory(record_id):
             if reader.may_read(memory):
                 text = ": ".join(filter(None, (memory.title, memory.text)))
                 return text, memory.status, memory.unverified

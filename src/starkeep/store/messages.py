@@ -135,9 +135,11 @@ def nth_requests(
 
 def latest_tool_output(db: Database, workspace_id: str, limit: int) -> dict[int, StoredMessage]:
     """The latest sessions' output shows how far back any other's could be among it."""
+    is_output = "speaker = 'tool' AND status = 'active'"
     sql = (
-        f"{_SELECT} WHERE speaker = 'tool' AND status = 'active' AND session IN (SELECT number"
-        " FROM sessions WHERE workspace_id = ? AND name <> ? AND ended_at >= ?"
+        f"{_SELECT} WHERE {is_output} AND session IN (SELECT s.number FROM sessions s"
+        " WHERE workspace_id = ? AND name <> ? AND ended_at >= ?"
+        f" AND EXISTS (SELECT 1 FROM messages WHERE session = s.number AND {is_output})"
         " ORDER BY ended_at DESC LIMIT ?) ORDER BY time DESC, key DESC LIMIT ?"
     )
     start, _ = ALL_TIME
