@@ -13,9 +13,9 @@ LONG_CHARS = 10_000
 class Case:
     """With `is_long`, texts are long and lists have many items."""
 
-    def __init__(self, site: Site, keep: Keep, talk: list[str], turn: int, is_long: bool) -> None:
+    def __init__(self, site: Site, keep: Keep, talk: list[str], seed: str, is_long: bool) -> None:
         self.keep, self.here, self.folder = keep, keep.workspace(site.project), site.folder
-        self._talk, self._rng, self._is_long = talk, random.Random(turn), is_long
+        self._talk, self._rng, self._is_long = talk, random.Random(seed), is_long
         self.word = self._invented()
         """It is in this case's own records, and nowhere else."""
         self.session = f"session-{self.word}"

@@ -95,9 +95,6 @@ BOUNDED = {
     "recent": Feature(lambda c: Call(
         c.message and c.word, c.here.recent, ["recent"], ("admin/sessions/recent", {}),
     )),
-    "log": Feature(lambda c: Call(
-        c.served, c.here.log, ["log"], ("admin/conversations/turns", {"session": c.served}),
-    )),
     "transcript": Feature(lambda c: Call(
         "assistant",
         partial(c.here.session(c.session).call, "transcript", {"session": c.old_session}),
@@ -131,10 +128,6 @@ BOUNDED = {
         _lacks(c.word), partial(c.here.forget, *c.memories), ["forget", *c.memories],
         ("admin/forget", {"ids": c.memories}), ("forget", {"id": c.memory}),
     ), has_long=True),
-    "revoke": Feature(lambda c: Call(
-        _lacks(c.word), partial(c.here.revoke, c.message), ["revoke", c.message, "--yes"],
-        ("admin/revoke", {"id": c.message}),
-    )),
     "new task": Feature(lambda c: Call(
         c.word, partial(c.here.tasks.new, c.word), ["task", "new", c.word],
         ("admin/tasks/new", {"title": c.word}),
@@ -206,6 +199,13 @@ COUNTING = {
         c.here.memories(todo="open")[-1].id, c.here.review.waiting, ["review", "--list"],
         ("admin/review/waiting", {}),
     )),
+    "log": Feature(lambda c: Call(
+        c.served, c.here.log, ["log"], ("admin/conversations/turns", {"session": c.served}),
+    )),
+    "revoke": Feature(lambda c: Call(
+        _lacks(c.word), partial(c.here.revoke, c.message), ["revoke", c.message, "--yes"],
+        ("admin/revoke", {"id": c.message}),
+    )),
     "list tasks": Feature(lambda c: Call(
         c.task, c.here.tasks.list, ["task", "list"], ("admin/tasks/list", {}),
     )),
@@ -217,7 +217,7 @@ COUNTING = {
         ["workspace", "list"], ("admin/workspaces/list", {}),
     )),
 }
-"""Their answers count or list more in a larger store."""
+"""In a larger store these count or list more; revoking reads every task."""
 
 WHOLE = {
     "export": Feature(lambda c: Call(

@@ -57,10 +57,10 @@ class Caller:
         if interface == "python":
             self._open = partial(nullcontext, stack.enter_context(site.open()))
 
-    def timed(self, feature: Feature, turn: int, is_long: bool) -> Timed | None:
+    def timed(self, feature: Feature, seed: str, is_long: bool) -> Timed | None:
         """None if the interface lacks the feature."""
         with self._open() as keep:
-            case = Case(self.site, keep, self._talk, turn, is_long)
+            case = Case(self.site, keep, self._talk, seed, is_long)
             call = feature.call(case)
         if (request := getattr(call, self._interface)) is None:
             return None
@@ -82,14 +82,15 @@ def _rows(only: Iterable[str]) -> list[tuple[str, Feature, bool]]:
     return short + [(f"{name}, long", f, True) for name, f in chosen if f.has_long]
 
 
-def _cell(callers: list[Caller], feature: Feature, is_long: bool, rounds: int) -> Cell | None:
+def _cell(callers: list[Caller], feature: Feature, is_long: bool, seeds: list[str]) -> Cell | None:
     right: dict[Caller, list[float]] = {caller: [] for caller in callers}
-    for turn, caller in product(range(rounds), callers):
-        if (timed := caller.timed(feature, turn, is_long)) is None:
+    for seed, caller in product(seeds, callers):
+        if (timed := caller.timed(feature, seed, is_long)) is None:
             return None
         right[caller] += [timed.ms] * timed.is_right
     small, large = right.values()
-    return Cell(median(small or [nan]), median(large or [nan]), 2 * rounds - len(small + large))
+    wrong = 2 * len(seeds) - len(small + large)
+    return Cell(median(small or [nan]), median(large or [nan]), wrong)
 
 
 def _measure(
@@ -98,7 +99,8 @@ def _measure(
     with ExitStack() as stack:
         callers = [Caller(stack, site, interface, talk) for site in sites]
         for name, feature, is_long in _rows(only):
-            if cell := _cell(callers, feature, is_long, 1 if name in WHOLE else _ROUNDS[interface]):
+            seeds = [f"{name} {turn}" for turn in range(1 if name in WHOLE else _ROUNDS[interface])]
+            if cell := _cell(callers, feature, is_long, seeds):
                 yield name, cell
 
 

@@ -100,7 +100,7 @@ def _put_memories(here: Workspace, said: list[str]) -> None:
                 kind="todo" if is_todo else rng.choice(_KINDS),
                 todo="open" * is_todo,
                 tags=(f"area{rng.randrange(50)}",),
-                pinned=number % 200 == 0,
+                pinned=number % 1000 == 0,
             )
             writing.put(memory, "created")
             if ids:
