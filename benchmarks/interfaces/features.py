@@ -120,10 +120,6 @@ BOUNDED = {
         lambda here: c.word in here.memories(limit=1)[0].text, partial(c.here.promote, c.message),
         ["promote", c.message], ("admin/messages/promote", {"id": c.message}),
     )),
-    "tool outputs": Feature(lambda c: Call(
-        "Bash", partial(c.here.tool_outputs, 20), ["promote"],
-        ("admin/messages/tool-outputs", {"limit": 20}),
-    )),
     "forget": Feature(lambda c: Call(
         _lacks(c.word), partial(c.here.forget, *c.memories), ["forget", *c.memories],
         ("admin/forget", {"ids": c.memories}), ("forget", {"id": c.memory}),
@@ -206,6 +202,10 @@ COUNTING = {
         _lacks(c.word), partial(c.here.revoke, c.message), ["revoke", c.message, "--yes"],
         ("admin/revoke", {"id": c.message}),
     )),
+    "tool outputs": Feature(lambda c: Call(
+        "Bash", partial(c.here.tool_outputs, 20), ["promote"],
+        ("admin/messages/tool-outputs", {"limit": 20}),
+    )),
     "list tasks": Feature(lambda c: Call(
         c.task, c.here.tasks.list, ["task", "list"], ("admin/tasks/list", {}),
     )),
@@ -217,7 +217,7 @@ COUNTING = {
         ["workspace", "list"], ("admin/workspaces/list", {}),
     )),
 }
-"""In a larger store these count or list more; revoking reads every task."""
+"""In a larger store these count or list more, or read more tasks or longer sessions."""
 
 WHOLE = {
     "export": Feature(lambda c: Call(
