@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from starkeep.api.session import Session
 from starkeep.context import serving
 from starkeep.domain.clock import When, moment
+from starkeep.domain.errors import StoreUnavailableError
 from starkeep.domain.hits import Context, Hit, check_limit
 from starkeep.domain.memories import Claim, Link, Memory, Saved, chosen
 from starkeep.domain.messages import Message, SessionSummary, StoredMessage, check_session
@@ -152,7 +153,9 @@ class Workspace:
             record = self._ensured() if create else self.stored()
             reader = workspaces.session_reader(db, record, session, owner=owner)
             yield Writing(self.library, reader, moment(now))
-        self.library.catch_up(layout.shelves_read_in(reader.workspace_id), tail)
+        # It has been saved, and must not seem to have failed.
+        with suppress(StoreUnavailableError):
+            self.library.catch_up(layout.shelves_read_in(reader.workspace_id), tail)
 
     def create(self) -> str:
         """Make sure that the workspace exists, and return its id."""
