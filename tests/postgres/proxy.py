@@ -24,6 +24,10 @@ class Proxy:
     def carrying(self, url):
         return url.replace(f":{self._target}/", f":{self.port}/")
 
+    def go_away(self):
+        self.refusing = True
+        _hang_up(*self._sockets)
+
     def close(self):
         self._listener, listener = None, self._listener
         socket.create_connection(("127.0.0.1", self.port)).close()

@@ -10,7 +10,7 @@ from starkeep.hosts.hook import LIMIT_VARIABLE
 from starkeep.store import location, postgres
 from tests.hosts.hook_support import Claude, run_hook
 from tests.postgres.server import PASSWORD
-from tests.support import texts
+from tests.support import chat, texts
 
 REFUNDS, INVOICES = "Refunds are stored in cents", "Invoices go out monthly"
 
@@ -62,6 +62,27 @@ def test_a_commit_whose_answer_is_lost_is_acknowledged(far, shop, proxy):
     proxy.lose_commit = "answer"
     assert far.remember(REFUNDS).created
     assert (proxy.lose_commit, texts(shop.memories())) == ("", [REFUNDS])
+
+
+@pytest.mark.parametrize("write", ["memory", "message", "task"])
+def test_a_write_is_acknowledged_though_the_server_goes_after_its_commit(
+    far, shop, proxy, monkeypatch, write
+):
+    task, commit = shop.tasks.new("Refunds"), postgres.PostgresDatabase._commit
+
+    def commit_and_go(db, connection):
+        commit(db, connection)
+        proxy.go_away()
+
+    monkeypatch.setattr(postgres.PostgresDatabase, "_commit", commit_and_go)
+    if write == "memory":
+        assert [far.remember(REFUNDS).id] == [memory.id for memory in shop.memories()]
+    elif write == "message":
+        assert far.record(chat("monday", REFUNDS)).messages == 1
+        assert shop.stats().messages == 1
+    else:
+        assert far.tasks.update(task.id, next_action="Ask Mei") == shop.tasks.get(task.id)
+    assert proxy.refusing
 
 
 def test_a_commit_that_never_arrives_is_not(far, shop, proxy):
