@@ -18,11 +18,15 @@ _LONGEST_STEP_MICROS = 7 * DAY_MICROS
 
 def tidy_if_due(db: Database, now: datetime) -> None:
     """Once a day, and in steps short enough to follow a chat's turn."""
-    last, time = tidying.last(db), to_micros(now)
-    if last and 0 <= time - last.time < DAY_MICROS:
-        return
     # What called it has been saved, and must not seem to have failed.
-    with suppress(StoreUnavailableError), db.writing():
+    with suppress(StoreUnavailableError):
+        last, time = tidying.last(db), to_micros(now)
+        if not (last and 0 <= time - last.time < DAY_MICROS):
+            _tidy_a_little(db, time)
+
+
+def _tidy_a_little(db: Database, time: int) -> None:
+    with db.writing():
         if (last := tidying.last(db)) is None:
             tidying.note(db, Tidying(time, time))
         elif time < last.time:
