@@ -78,7 +78,7 @@ def test_a_write_is_acknowledged_though_the_server_goes_after_its_commit(
     if write == "memory":
         assert [far.remember(REFUNDS).id] == [memory.id for memory in shop.memories()]
     elif write == "message":
-        assert far.record(chat("monday", REFUNDS)).messages == 1
+        assert far.record(chat("monday", ("assistant", REFUNDS))).messages == 1
         assert shop.stats().messages == 1
     else:
         assert far.tasks.update(task.id, next_action="Ask Mei") == shop.tasks.get(task.id)
