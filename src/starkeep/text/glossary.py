@@ -32,6 +32,7 @@ class Entry(NamedTuple):
     section: str
 
 
+@lru_cache(maxsize=8192)
 def read_word(text: str) -> Word:
     if not text.isascii():
         return Word(text, tuple(map(run_id, map("".join, pairwise(text)))) or (run_id(text),))
@@ -41,7 +42,8 @@ def read_word(text: str) -> Word:
     return Word(text.replace("-", " "), tuple(map(word_id, stems)))
 
 
-def read_sense(line: str) -> Iterator[Entry]:
+def read_sense(line: str, ending: int | None = None) -> Iterator[Entry]:
+    """An entry for each of its words, or for those that end with the given term."""
     heads, _, members = line.partition(":")
     section, *names = heads.split()
     words = [read_word(name) for name in names]
@@ -50,7 +52,8 @@ def read_sense(line: str) -> Iterator[Entry]:
     if not members and any(len(word.text) > 1 and not word.text.isascii() for word in others):
         others = [word for word in others if len(word.text) > 1]
     for word in words:
-        yield Entry(word, tuple(other for other in others if other.ids != word.ids), section)
+        if ending in (None, word.ids[-1]):
+            yield Entry(word, tuple(other for other in others if other.ids != word.ids), section)
 
 
 @cache
@@ -62,24 +65,28 @@ def _table() -> tuple[memoryview, memoryview, bytes]:
     return numbers[:count], numbers[count:], data[end:]
 
 
+def _senses(term_id: int, section: str) -> Iterator[Entry]:
+    ids, offsets, senses = _table()
+    name = section.encode()
+    for start in offsets[bisect_left(ids, term_id) : bisect_right(ids, term_id)]:
+        if senses.startswith(name, start):
+            yield from read_sense(senses[start : senses.index(b"\n", start)].decode(), term_id)
+
+
 @lru_cache(maxsize=8192)
 def entries(term_id: int) -> tuple[Entry, ...]:
     """The senses of the words that end with this term."""
-    ids, offsets, senses = _table()
-    starts = offsets[bisect_left(ids, term_id) : bisect_right(ids, term_id)]
-    lines = (senses[start : senses.index(b"\n", start)].decode() for start in starts)
-    return tuple(e for line in lines for e in read_sense(line) if e.word.ids[-1] == term_id)
+    return tuple(_senses(term_id, ""))
 
 
 @lru_cache(maxsize=8192)
 def synonyms(term_id: int) -> tuple[int, ...]:
     """The terms of words so surely the same thing that correcting one corrects the other."""
-    same = (entry for entry in entries(term_id) if entry.section == SAME)
     # A longer word is known by its last pair: 据库 can only be 数据库, and 数据 cannot.
-    return tuple(other.ids[-1] for entry in same for other in entry.others)
+    return tuple(other.ids[-1] for entry in _senses(term_id, SAME) for other in entry.others)
 
 
 @lru_cache(maxsize=8192)
 def is_generic(term_id: int) -> bool:
     """Whether it is a word of every software project."""
-    return any(e.section == GENERIC and len(e.word.ids) == 1 for e in entries(term_id))
+    return any(len(entry.word.ids) == 1 for entry in _senses(term_id, GENERIC))
