@@ -1,24 +1,15 @@
 """Cheap ways to look for cue words, shared by the modules that read what a person wrote."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
-# Only the characters that our cues use: this is no general converter.
-_PAIRS = (
-    "記记 後后 現现 別别 遠远 請请 幫帮 個个 這这 們们 來来 對对 還还 換换 為为 遷迁 錯错 嗎吗 "
-    "麼么 沒没 謝谢 繼继 續续 習习 慣惯 歡欢 編编 輯辑 項项 統统 終终 總总 務务 須须 辦办 決决 "
-    "規规 則则 約约 團团 隊队 倉仓 庫库 碼码 語语 說说 話话 覆复 復复 時时 間间 區区 開开 從从 "
-    "點点 條条 裡里 裏里 著着 過过 經经 敗败 無无 暫暂 進进 會会 應应 該该 設设 選选 採采 棄弃 "
-    "給给 讓让 寫写 讀读 檔档 譯译 結结 內内 郵邮 誌志 報报 誰谁 樣样 幾几 較较 討讨 厭厌 稱称 "
-    "機机 電电 腦脑 順顺 嚴严 許许 準准 薦荐 實实 數数 題题 問问 慮虑 議议 確确 認认 簡简 體体 "
-    "訴诉 調调 級级 轉转 變变 發发 佈布 測测 試试 狀状 態态 線线 長长 備备 憶忆 錄录 將将 週周 "
-    "於于 與与 並并 當当 剛刚 專专 戶户 囉啰 嘍喽 噠哒 見见 紹绍 親亲 歲岁 丟丢 擱搁 遲迟 畢毕 "
-    "計计 劃划 壞坏 掛挂 啟启 動动 處处 聽听 "
-).split()
-_TO_TRADITIONAL = {ord(pair[1]): pair[0] for pair in reversed(_PAIRS)}
+from starkeep.domain.startup import LatePattern
+from starkeep.text.simplified import simplified
+
 _FOLDED = {
-    **{ord(pair[0]): pair[1] for pair in _PAIRS},
+    # A simplified character too, but in our cues only as in 回覆.
+    ord("覆"): "复",
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
     # "İ" is the one character whose lower case is longer than itself.
     **str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "\u3000": " ", "\xa0": " ", "İ": "i"}),
@@ -44,37 +35,23 @@ OPENERS = rf"(?:(?:(?:{_OPENER_EN})(?![\w'-])|{_OPENER_ZH})[\s,:.!~—–-]{{0,4
 
 def fold(text: str) -> str:
     """Lower case, half-width and simplified. The length stays, so that spans carry over."""
-    return (text if text.isascii() else text.translate(_FOLDED)).lower()
+    return (text if text.isascii() else simplified(text).translate(_FOLDED)).lower()
 
 
-class Pattern:
-    """A regular expression compiled on first use, since a hook needs few of them.
+class Pattern(LatePattern):
+    """Word boundaries are ASCII, so that `\\b` also holds between a word and a Han character."""
 
-    Word boundaries are ASCII, so that `\\b` also holds between a word and a Han character.
-    """
+    match: Callable[..., re.Match[str] | None]
+    fullmatch: Callable[..., re.Match[str] | None]
+    search: Callable[..., re.Match[str] | None]
+    finditer: Callable[..., Iterator[re.Match[str]]]
 
     def __init__(self, source: str) -> None:
-        self._source = source
-
-    @cached_property
-    def _regex(self) -> re.Pattern[str]:
-        return re.compile(self._source, re.ASCII)
-
-    def match(self, text: str, start: int = 0) -> re.Match[str] | None:
-        return self._regex.match(text, start)
-
-    def fullmatch(self, text: str) -> re.Match[str] | None:
-        return self._regex.fullmatch(text)
-
-    def search(self, text: str, start: int = 0) -> re.Match[str] | None:
-        return self._regex.search(text, start)
-
-    def finditer(self, text: str) -> Iterator[re.Match[str]]:
-        return self._regex.finditer(text)
+        super().__init__(source, re.ASCII)
 
     def skip(self, text: str, start: int = 0) -> int:
         """Where a match at `start` ends, or `start` if there is none."""
-        found = self._regex.match(text, start)
+        found = self.match(text, start)
         return found.end() if found else start
 
 
@@ -90,11 +67,10 @@ class Cues:
             words = phrase.split()
             self._phrases.setdefault(max(words, key=len), []).append(b" %b " % b" ".join(words))
         self._words = frozenset(self._phrases)
-        both_scripts = f"{chinese} {chinese.translate(_TO_TRADITIONAL)}".split()
-        self._chinese = Pattern("|".join(dict.fromkeys(both_scripts)))
+        self._chinese = Pattern("|".join(chinese.split()))
 
     def occur_in(self, text: str) -> bool:
-        if not text.isascii() and self._chinese.search(text):
+        if not text.isascii() and self._chinese.search(simplified(text)):
             return True
         words = _ascii_words(text)
         present = self._words.intersection(words)

@@ -4,7 +4,7 @@
 `scripts/build_lexicon.py` writes it.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 SIMPLIFIED_PATH = Path(__file__).with_name("simplified.bin")
@@ -15,6 +15,8 @@ def _table() -> str:
     return SIMPLIFIED_PATH.read_bytes().decode("utf-16-le")
 
 
+# Several readers ask about each message in turn.
+@lru_cache(maxsize=1)
 def simplified(text: str) -> str:
     """Character by character, so every offset stays."""
     return text if text.isascii() else text.translate(_table())
