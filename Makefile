@@ -58,6 +58,7 @@ dist: $(READY) dashboard
 	$(BIN)/python scripts/build_dist.py dist
 
 fit: $(READY)
+	$(BIN)/python -m benchmarks.fit_remarks
 	$(BIN)/python -m benchmarks.fit "$(DATA)"
 
 fit-meaning: $(READY)

@@ -23,6 +23,7 @@ OFF_TOPIC = {
 }
 # The data's README says which prompts are off topic for which stores.
 LONG_PROMPT_CHARS = 10_000
+_OFF_TOPIC_A_PROJECT = 14
 CODING_STORES = ("beam-100k-1", "beam-100k-3")
 
 
@@ -147,8 +148,7 @@ def project_stores(data: Path) -> list[Store]:
     prompts = _off_topic(data)
     stores = []
     for number, raw in enumerate(raws):
-        language = {"en": "English", "zh": "Chinese"}[raw["language"]]
-        public = [p for name, some in prompts.items() if language in name for p in some]
+        public = _in_language(prompts, raw["language"])
         peers = [other for other in raws if other["language"] == raw["language"] and other != raw]
         off_topic = {
             "other work in the project": raw["unrelated"],
@@ -159,16 +159,27 @@ def project_stores(data: Path) -> list[Store]:
     return stores
 
 
-def tuning_stores(size: int) -> list[Store]:
+def tuning_stores(data: Path, size: int) -> list[Store]:
     """The tuning part of the real job. Its held-back part is only ever scored."""
-    return [
-        _job_store(project, drawn, f"{size}-{number}")
-        for project in job_data.projects(["tune"])
-        for number, drawn in enumerate(job_stores.stores(project, size))
-    ]
+    rng, prompts, stores = random.Random(size), _off_topic(data), []
+    for project in job_data.projects(["tune"]):
+        drawn = list(job_stores.stores(project, size))
+        for number, store in enumerate(drawn):
+            off_topic = rng.sample(
+                _in_language(prompts, project.language), _OFF_TOPIC_A_PROJECT // len(drawn)
+            )
+            stores.append(_job_store(project, store, f"{size}-{number}", off_topic))
+    return stores
 
 
-def _job_store(project: job_data.Project, drawn: job_stores.Store, suffix: str) -> Store:
+def _in_language(prompts: dict[str, list[str]], code: str) -> list[str]:
+    language = {"en": "English", "zh": "Chinese"}[code]
+    return [prompt for name, some in prompts.items() if language in name for prompt in some]
+
+
+def _job_store(
+    project: job_data.Project, drawn: job_stores.Store, suffix: str, off_topic: list[str]
+) -> Store:
     notes = [entry for entry in drawn.entries if entry.speaker == "memory"]
     said = [entry for entry in drawn.entries if entry.speaker != "memory"]
     labelled = [entry for entry in drawn.entries if entry.fact]
@@ -183,14 +194,12 @@ def _job_store(project: job_data.Project, drawn: job_stores.Store, suffix: str) 
             frozenset(e.id for e in labelled if e.fact in (request.needed, *request.relevant)),
         )
         for request in drawn.requests
-        if request.needed
     ]
-    unrelated = [request.text for request in drawn.requests if not request.needed]
     return Store(
         "Job",
         f"{project.name}-{suffix}",
         [Message(e.id, e.session, e.speaker, e.text, e.time) for e in said],
-        *(questions, {"other work in the project": unrelated}, project.now),
+        *(questions, {"the public off-topic prompts": off_topic}, project.now),
         *({e.id: e.text for e in notes}, {e.id: e.time for e in notes}),
     )
 

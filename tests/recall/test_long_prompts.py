@@ -30,6 +30,16 @@ def test_a_question_is_found_wherever_it_stands(shop, question, place):
     assert texts(shop.search("".join(sentences))) == [FACTS[question]]
 
 
+def test_a_paste_that_the_store_knows_well_does_not_drown_the_question(shop):
+    rng = random.Random(2)
+    words = [first + second for first in FILLER[True] for second in FILLER[True]]
+    pasted = [" ".join(rng.sample(words, 60)) for _ in range(20)]
+    shop.record([message for n, line in enumerate(pasted) for message in chat(f"{n}", line)])
+    note = shop.remember("The zephyr gateway listens on port 5433.")
+    prompt = "\n".join(["Which port does the zephyr gateway listen on?", "~~~", *pasted, "~~~"])
+    assert note.text in texts(shop.search(prompt))
+
+
 def test_an_error_in_the_middle_of_a_pasted_log_is_found(shop):
     fact = "ERR_LEDGER_LOCKED means that the nightly close is still running"
     shop.record(chat("s", fact))

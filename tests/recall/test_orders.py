@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from starkeep import Message
-from starkeep.text import manner
+from starkeep.text.ordering_work import orders_work
 from tests.support import NOW, chat, recall_block, texts
 
 LATER = NOW + timedelta(days=30)
@@ -32,34 +32,30 @@ def routine(count):
 
 
 @pytest.mark.parametrize(
-    ("text", "by_assistant", "lasts"),
-    [
-        ("Sessions must never be kept in the URL", False, True),
-        ("It failed because the lock is per process", True, True),
-        ("密钥一律不能进仓库", False, True),
-        ("密鑰必須輪換", False, True),
-        ("please add a footer", False, False),
-        ("Added it, so the footer shows", True, False),
-        ("帮我加个页脚", False, False),
-    ],
-)
-def test_rules_and_causes_last_and_orders_and_reports_do_not(text, by_assistant, lasts):
-    assert manner.may_last(manner.manner_of(text, by_assistant=by_assistant)) is lasts
-
-
-@pytest.mark.parametrize(
     ("sentence", "orders"),
     [
         ("add partial refunds", True),
         ("can you add partial refunds?", True),
+        ("Could the footer show the build number?", True),
+        ("would you tidy the changelog?", True),
+        ("when the upload fails, retry it twice", True),
+        ("have the worker skip empty files", True),
         ("给订单加个备注", True),
+        ("能不能在页面上显示还剩多少库存？", True),
+        ("退出之前先保存草稿", True),
+        ("can you tell me how refunds are stored?", False),
+        ("have we chosen a queue", False),
+        ("when did we move to NATS", False),
+        ("Would Ana like the blue one?", False),
+        ("帮我回忆一下端口是多少", False),
+        ("我们之前定的端口", False),
         ("how are refunds stored", False),
         ("summarise the refund work", False),
         ("退款存在哪张表", False),
     ],
 )
 def test_an_order_is_told_from_a_question(sentence, orders):
-    assert manner.orders_work(sentence) is orders
+    assert orders_work(sentence) is orders
 
 
 def test_a_rule_is_found_under_more_routine_talk_than_is_gathered(shop):
@@ -84,6 +80,49 @@ def test_a_choice_never_goes_out_without_what_was_said_of_it_later(
 ):
     shop.record(said_on(0, first, "Done.") + said_on(5, later, "Done.") + said_on(6, "hi", "Hi."))
     assert {first, later} <= set(texts(shop.preview(request_text, now=LATER).hits))
+
+
+@pytest.mark.parametrize(
+    ("first", "reply", "later", "later_reply", "request_text"),
+    [
+        (
+            "guests get two towels each",
+            "Set the linen quota to two.",
+            "housekeeping wants it at three from the summer",
+            "The linen quota is three now.",
+            "print the towels per guest on the room card",
+        ),
+        (
+            "访客的毛巾每人两条",
+            "布草配额已设为两条。",
+            "客房部定了，以后一律三条",
+            "布草配额已改为三条。",
+            "房卡上印出访客的毛巾数",
+        ),
+    ],
+)
+def test_a_change_is_tied_to_what_it_changes_by_the_replies_to_both(
+    shop, first, reply, later, later_reply, request_text
+):
+    shop.record(said_on(0, first, reply) + said_on(5, later, later_reply) + said_on(6, "hi", "Hi."))
+    assert {first, later} <= set(texts(shop.preview(request_text, now=LATER).hits))
+
+
+def test_one_word_in_common_makes_no_follow_up(shop):
+    first = "Alerts go to the purchasing team's Slack channel, as nobody there reads email"
+    later = "The supplier sent an email: we must wait three seconds between requests to their site"
+    shop.record(said_on(0, first, "Understood.") + said_on(5, later, "Understood."))
+    assert texts(shop.search("alerts channel", now=LATER))[:1] == [first]
+    assert later not in texts(shop.search("alerts channel", now=LATER))
+
+
+def test_a_request_does_not_borrow_the_words_of_the_answer_before_it(shop):
+    lesson = "The payment webhook is sent twice after five seconds, so handlers must be idempotent."
+    other = "Lunch orders close at 11:00 from now on, the kitchen says"
+    shop.record(said_on(0, "an order was printed twice", lesson, other, "Changed."))
+    given = texts(shop.preview("add loyalty points to the payment webhook", now=LATER).hits)
+    assert lesson in given
+    assert other not in given
 
 
 def test_a_later_order_or_question_that_names_it_is_no_follow_up(shop):

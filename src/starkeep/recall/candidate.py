@@ -7,6 +7,7 @@ from starkeep.domain.hits import Match
 from starkeep.domain.memories import Link, Memory
 from starkeep.domain.messages import StoredMessage
 from starkeep.recall.pool import Array
+from starkeep.store.database import Row
 from starkeep.text.passages import Span, excerpt
 from starkeep.text.subjects import Decision, read_decisions, unpacked
 
@@ -36,6 +37,10 @@ class Candidate:
     """The key of the person's message that began its turn."""
     reading: bytes = b""
     """What its passage decides, as that was read when it was shelved."""
+    lasting: int = 0
+    """For a turn of a chat with an assistant, the log-odds that it lasts: see `text.lasting`."""
+    other: Row | None = None
+    """The passage on the other side of its exchange: a request's reply, or a reply's request."""
     source: int = 0
     """For a message that matches only through a neighbour, that message's key."""
     via: str | None = None

@@ -7,9 +7,10 @@ import numpy as np
 from starkeep.domain.clock import DAY_MICROS
 from starkeep.recall import layout
 from starkeep.recall.layout import MANNER_SHIFT, PART_BITS, TURN_BITS
-from starkeep.recall.pool import Array, Pool, slots
+from starkeep.recall.pool import Array, Pool
 from starkeep.recall.survey import Survey
-from starkeep.text import manner
+from starkeep.recall.wording import compare
+from starkeep.text import lasting, manner
 
 STEPS = np.array([-2, -1, 1, 2])
 # Where the logarithm of a message's bytes starts to count against it: a remark, and an essay.
@@ -18,15 +19,20 @@ _SHORT, _LONG = 4.4, 5.8
 _MANY = 4.0
 # How much of a word's worth reaches a turn that many away.
 _FADING = np.array([0.85**steps for steps in range(31)] + [0])
-_FAR = 1 << 62
+_FAR = 1 << 30
 _LEADERS, _ECHOED = 12, 6
-_SLOT_BITS = 13
-# Added to a sentence's worth, as matching all of a very short one shows little.
-_SHORT_SENTENCE = 8
+# Comparing whole passages is the costliest feature, so it is kept for the likeliest.
+_READ_WHOLE = 64
 _EPISODE_DAYS = 7
+# These log-odds that a remark lasts make one unit of the feature.
+_LASTING_ODDS = 3
+LASTING_SCALE = _LASTING_ODDS * lasting.STEPS
 # Features whose names begin so are zero unless the query orders work.
 WORK = "work_"
-_WEIGHED_AGAIN = ("words", "user_words", "session", "session_best", "echo", "many_terms")
+_WEIGHED_AGAIN = (
+    *("words", "any_words", "user_words", "coverage", "context"),
+    *("session", "session_best", "echo", "many_terms", "lasting"),
+)
 FLAGS = {
     "user": layout.BY_USER,
     "assistant": layout.BY_ASSISTANT,
@@ -61,6 +67,8 @@ class Matched(NamedTuple):
     nearby: Array
     neighbours: Array
     """The row of the turn at each of `STEPS` away, or one past the last for none."""
+    other: Array
+    """Likewise, the other side of its exchange: a request's reply, or a reply's request."""
 
 
 def padded(rows: Array) -> Array:
@@ -88,13 +96,14 @@ def describe(matched: Matched, survey: Survey) -> dict[str, Array]:
     features["episode"] *= ~(has["user"] | has["assistant"])[:-1]
     features["echo"] *= ~has["assistant"][:-1]
     if survey.query.orders_work:
-        features |= _lasting(matched, features, own, has)
+        features |= _for_order(matched, survey, features, own, has)
     return features
 
 
 def _words(matched: Matched, survey: Survey, own: Array, has: dict[str, Array]) -> dict[str, Array]:
     """The query's words in the turn, around it, and in its session."""
-    *_, keys, _, worth, _, strength, fields, nearby, (before2, before, after, after2) = matched
+    *_, keys, _, worth, _, strength, fields, nearby, neighbours, _ = matched
+    before2, before, after, after2 = neighbours
     around = padded(strength)
     window = np.maximum(strength, np.maximum(0.8 * around[before], 0.6 * around[after]))
     window = np.maximum(window, 0.6 * np.maximum(around[before2], around[after2]))
@@ -103,23 +112,27 @@ def _words(matched: Matched, survey: Survey, own: Array, has: dict[str, Array]) 
     starts = starts_of(turns >> TURN_BITS)
     session = starts.searchsorted(np.arange(len(keys)), "right") - 1
     in_session = np.add.reduceat(held, starts, dtype=np.int64)
-    at = turns[:, None]
-    since = at - np.maximum.accumulate(np.where(held, at, -_FAR // 2))
-    until = np.minimum.accumulate(np.where(held, at, _FAR)[::-1])[::-1] - at
-    reach = _FADING.take(np.minimum(since, until), mode="clip")
+    # Places along a line on which every long gap is equally long, to keep the numbers small.
+    at = np.zeros(len(turns), np.int32)
+    at[1:] = np.minimum(turns[1:] - turns[:-1], len(_FADING)).cumsum()
+    holds = np.ascontiguousarray(held.T)
+    last = np.maximum.accumulate(np.where(holds, at, -_FAR), axis=1)
+    following = np.minimum.accumulate(np.where(holds, at, _FAR)[:, ::-1], axis=1)[:, ::-1]
+    reach = _FADING.take(np.minimum(at - last, following - at), mode="clip")
     is_new = np.ones_like(held)
-    is_new[1:] = since[:-1] + (at[1:] - at[:-1]) > (at[1:] & (1 << TURN_BITS) - 1)
+    is_new[1:] = (last[:, :-1] < at[starts][session[1:]]).T
 
     # The person's own words usually matter most, unless they ask what the assistant said.
     own_side = not survey.query.asks_assistant
+    has_several = len(survey.query.sentences) > 1
     return {
         "words": own[:-1],
         "any_words": np.sqrt(own[:-1]),
         "coverage": fields[1] @ worth / survey.total_worth,
-        "sentence": _best_sentence((fields[1] + nearby) / 2, survey),
+        "sentence": survey.best_sentence(fields[1] + nearby, survey.columns) * has_several,
         "new_words": _scaled(fields[1] * is_new @ worth),
         "context": _scaled(window @ worth),
-        "stretch": _scaled(reach @ worth),
+        "stretch": _scaled(worth @ reach),
         "answers": (own * has["asking"])[before],
         "next": own[after],
         "reply": (own * has["assistant"])[after] * own_side,
@@ -130,15 +143,6 @@ def _words(matched: Matched, survey: Survey, own: Array, has: dict[str, Array]) 
         "user_words": (own * has["user"])[:-1] * own_side,
         "opens_session": turns & (1 << TURN_BITS) - 1 == 1,
     }
-
-
-def _best_sentence(held: Array, survey: Survey) -> Array:
-    """Of a query with several sentences, the most of any one that it answers."""
-    if len(survey.query.sentences) < 2 or not survey.sentences.size:
-        return np.zeros(len(held))
-    worths = survey.sentences * survey.all_worth[:, None]
-    shares = held @ worths[survey.columns] / (worths.sum(axis=0) + _SHORT_SENTENCE)
-    return np.asarray(2 * shares.max(axis=1))
 
 
 def _sort(matched: Matched, survey: Survey, has: dict[str, Array]) -> dict[str, Array]:
@@ -152,21 +156,20 @@ def _sort(matched: Matched, survey: Survey, has: dict[str, Array]) -> dict[str, 
         "which": has["name"][:-1] * query.asks_name,
         "user": has["user"][:-1] * (not query.asks_assistant),
         "own_rule": (has["rule"] & has["user"])[:-1] * (not query.asks_assistant),
+        "lasting": matched.traits["lasting"] / LASTING_SCALE,
         "many_terms": np.maximum(np.log1p(matched.traits["text_terms"], dtype=float) - _MANY, 0),
         "short": np.maximum(_SHORT - size, 0),
         "long": np.maximum(size - _LONG, 0) * (not query.asks_assistant),
     }
 
 
-def _lasting(
-    matched: Matched, plain: dict[str, Array], own: Array, has: dict[str, Array]
+def _for_order(
+    matched: Matched, survey: Survey, plain: dict[str, Array], own: Array, has: dict[str, Array]
 ) -> dict[str, Array]:
     """For an order: whether it says something that lasts, and how its exchange matches."""
-    _, before, after, _ = matched.neighbours
-    is_reply, none = has["assistant"][:-1], len(matched.keys)
-    other = np.where(is_reply, before, after)
-    other[np.where(is_reply, has["user"][other], has["assistant"][other]) == 0] = none
-    held = padded(matched.fields[1])
+    is_reply, other, held = has["assistant"][:-1], matched.other, padded(matched.fields[1])
+    exchange = np.maximum(held[:-1], held[other])
+    telling = _scaled(exchange @ survey.telling[survey.columns])
     features = {
         "rule": has["rule"][:-1],
         "denial": has["denial"][:-1],
@@ -177,11 +180,26 @@ def _lasting(
         "question": has["asking"][:-1],
         "assistant": is_reply,
         "other_words": own[other],
-        "exchange": _scaled(np.maximum(held[:-1], held[other]) @ matched.worth),
+        "exchange": _scaled(exchange @ matched.worth),
+        "telling": telling,
+        "any_telling": np.sqrt(telling),
+        "both": _scaled(np.minimum(held[:-1], held[other]) @ matched.worth),
+        "amount": has["amount"][:-1],
     }
+    features |= of_lasting(plain["lasting"], padded(plain["lasting"])[other], is_reply)
     features |= {name: plain[name] for name in _WEIGHED_AGAIN}
     counts = (has["user"] | has["assistant"])[:-1]
     return {WORK + name: values * counts for name, values in features.items()}
+
+
+def of_lasting(own: Array, other: Array, is_reply: Array) -> dict[str, Array]:
+    """From how surely each side of an exchange lasts, in `LASTING_SCALE`."""
+    return {
+        "lasts": 1 / (1 + np.exp(-own * _LASTING_ODDS)),
+        "reply_lasting": own * is_reply,
+        "request_lasting": other * is_reply,
+        "answer_lasting": other * ~is_reply,
+    }
 
 
 def _closeness(times: Array, survey: Survey) -> tuple[Array, Array]:
@@ -197,27 +215,15 @@ def _closeness(times: Array, survey: Survey) -> tuple[Array, Array]:
 
 def _second_look(matched: Matched, features: dict[str, Array]) -> dict[str, Array]:
     """What the best matches lead to: others close to them in time, or in words not asked for."""
-    times, pool = matched.traits["time"], matched.pool
+    times = matched.traits["time"]
     rough = 3 * (features["words"] + features["context"] + features["near_date"])
     rough += features["speaker"]
-    leaders = np.lexsort((-times, -rough.round(9)))[:_LEADERS]
+    order = np.lexsort((-times, -rough.round(9)))
+    leaders, likely = order[:_LEADERS], order[:_READ_WHOLE]
     shares = np.exp(rough[leaders] - rough[leaders[0]])
-    near = np.exp(np.abs(times[:, None] - times[leaders]) / (-_EPISODE_DAYS * DAY_MICROS))
-
-    places = slots(pool.tokens, _SLOT_BITS).astype(np.intp)
-    uses = np.minimum(np.bincount(places, minlength=1 << _SLOT_BITS), len(pool))
-    scarcity = np.log((len(pool) + 1) / (np.arange(len(pool) + 1) + 0.5)).take(uses)
-    weights = scarcity.take(places)
-    sizes = np.sqrt(pool.sums(weights * weights)[matched.rows] + 1)
-    theme, leads = np.zeros(1 << _SLOT_BITS), np.zeros(len(times), bool)
-    for leader, share in zip(leaders[:_ECHOED].tolist(), shares.tolist(), strict=False):
-        theme[slots(pool.terms(matched.rows[leader]), _SLOT_BITS)] += share**0.5 / sizes[leader]
-        leads[leader] = True
-    echo = pool.sums((theme * scarcity * scarcity).take(places))[matched.rows] / sizes
-    fresh = pool.sums(weights)[matched.rows] / (matched.traits["text_terms"] + 4.0)
+    near = np.exp(np.abs(times[leaders, None] - times) / (-_EPISODE_DAYS * DAY_MICROS))
+    echo, fresh = compare(*matched.pool.own_terms(matched.rows[likely]), shares[:_ECHOED])
+    found = np.zeros((3, len(times)))
+    found[0], found[1, likely], found[2, likely] = shares @ near / shares.sum(), echo, fresh
     # Rounded, as differences this small are noise and would decide between equals.
-    return {
-        "episode": (near @ shares / shares.sum()).round(2),
-        "echo": np.maximum(_scaled(echo * ~leads), leads).round(2),
-        "fresh": (fresh / 3).round(2),
-    }
+    return dict(zip(("episode", "echo", "fresh"), found.round(2), strict=True))

@@ -11,23 +11,31 @@ import numpy as np
 from starkeep.domain.clock import ALL_TIME, to_micros
 from starkeep.recall.candidate import Candidate
 from starkeep.recall.features import FLAGS
-from starkeep.recall.layout import BY_ASSISTANT, BY_USER, PART_BITS, reading_of
+from starkeep.recall.layout import BY_ASSISTANT, BY_USER, PART_BITS, reading_of, trait
 from starkeep.recall.pool import Array, Pool
 from starkeep.recall.sequel import Sequel
 from starkeep.recall.shelf import Ask
 from starkeep.recall.survey import whole
 from starkeep.store.database import Row
-from starkeep.text.glossary import is_generic
+from starkeep.text import lasting, lexicon
 from starkeep.text.subjects import telling_words, unpacked
+from starkeep.text.terms import CHARACTER_IDS
+from starkeep.text.usual import unusualness
 
 ANCHORS = 3
 GATHERED = 12
 _STATEMENT_CHARS = 400
-# A word names the subject if it is this rare in the language, and in few passages of the store.
-_LEAST_RARITY, _NAME_RARITY, _LEAST_SHARED = 0.4, 0.8, 0.65
-_FEW, _FEW_SHARE = 6, 0.003
+_REPLY_BYTES = 300
+# It is on the same subject if it holds this share of what the hit's exchange is about. Each unit
+# of log-odds that it lasts, up to a bound, takes a little off that.
+_LEAST_SHARE, _SHARE_FOR_LASTING, _SURELY_LASTS = 0.15, 0.025, 3
+# Added to the whole, as sharing all of one weak word shows little.
+_PADDING = 0.5
+# Only words that are in few passages of the store are searched by.
+_FEW, _FEW_SHARE = 8, 0.01
 _NO_STATEMENT = FLAGS["routine"] | FLAGS["asking"]
 _SETS_SOMETHING = sum(FLAGS[name] for name in ("decides", "change", "denial", "rule", "amount"))
+_REPORTS_WORK = FLAGS["routine"] | FLAGS["change"]
 _TURN = 1 << PART_BITS
 
 
@@ -37,7 +45,7 @@ def mark_follow_ups(sequel: Sequel, hits: list[Candidate]) -> None:
     if not shelf or not anchors:
         return
     subjects = [_subject(sequel, anchor) for anchor in anchors]
-    weights = {word: whole(rarity) for subject in subjects for word, rarity in subject.items()}
+    weights = {word: whole(share) for _, sought in subjects for word, share in sought.items()}
     if not weights:
         return
     since = min(ALL_TIME[0] if _is_undated(hit) else to_micros(hit.time) for hit in anchors)
@@ -45,14 +53,14 @@ def mark_follow_ups(sequel: Sequel, hits: list[Candidate]) -> None:
     ask = Ask(survey.request(weights, tuple(weights), times=times), GATHERED, _with_exchange)
     exchanges = _exchanges(Pool(shelf.gather(survey.reader.reaches, ask)))
     chosen = {}
-    for anchor, subject in zip(anchors, subjects, strict=True):
+    for anchor, (subject, _) in zip(anchors, subjects, strict=True):
         later = [
-            (shared, time, row)
-            for row, time, terms in exchanges
+            (shared + leeway, time, row)
+            for row, time, leeway, terms in exchanges
             if (time, row[0]) > (to_micros(anchor.time), anchor.key) or _gives_up(row, anchor)
-            if (shared := sum(subject[word] for word in subject.keys() & terms)) >= _LEAST_SHARED
+            if (shared := sum(subject[word] for word in subject.keys() & terms))
         ]
-        if later:
+        if later and max(later)[0] >= _LEAST_SHARE:
             chosen[anchor] = max(later)[-1]
     said = {c.key >> PART_BITS: c for c in sequel.load(sorted(set(chosen.values())))}
     quoting = {q.message: hit for hit in hits if hit.memory for q in hit.memory.quotes}
@@ -66,8 +74,11 @@ def mark_follow_ups(sequel: Sequel, hits: list[Candidate]) -> None:
 def _is_statement(hit: Candidate) -> bool:
     if hit.memory:
         is_own = not hit.memory.unverified
+    elif hit.flags & BY_ASSISTANT:
+        # "Understood, it is set to 30 days" stands for the statement that it answers.
+        is_own = hit.other is not None and trait(hit.other[1], "lasting") > 0
     else:
-        is_own = hit.flags & (BY_USER | _NO_STATEMENT) == BY_USER
+        is_own = hit.flags & (BY_USER | _NO_STATEMENT) == BY_USER or hit.lasting > 0
     return is_own and len(hit.text) <= _STATEMENT_CHARS
 
 
@@ -86,18 +97,27 @@ def _gives_up(row: Row, hit: Candidate) -> bool:
     )
 
 
-def _subject(sequel: Sequel, anchor: Candidate) -> dict[int, float]:
-    """Its telling words that the query asks about, and the names of the things that it chose."""
-    asked = sequel.survey.stand_ins.sought
-    words = {
-        word: rarity
-        for word, rarity in telling_words(anchor.passage).items()
-        if rarity >= (_LEAST_RARITY if word in asked else _NAME_RARITY) and not is_generic(word)
-    }
-    few = _FEW + _FEW_SHARE * sequel.survey.size
-    counts = sequel.survey.frequencies(list(words)).tolist()
+def _subject(sequel: Sequel, anchor: Candidate) -> tuple[dict[int, float], dict[int, float]]:
+    """Each word's share of what its exchange is about, and those words that are worth a search."""
+    survey, words = sequel.survey, telling_words(anchor.passage)
+    if anchor.other:
+        words = _words_beside(anchor.other) | words
+    ids = list(words)
+    counts = survey.frequencies(ids)
+    worths = survey.scarcity(counts) * [words[word] * unusualness(word) for word in ids]
+    shares = dict(zip(ids, (worths / (worths.sum() + _PADDING)).tolist(), strict=True))
+    few = _FEW + _FEW_SHARE * survey.size
+    rare = (word for word, count in zip(ids, counts.tolist(), strict=True) if 1 < count <= few)
+    return shares, {word: shares[word] for word in rare if shares[word]}
+
+
+def _words_beside(other: Row) -> dict[int, float]:
+    """A short reply names the subject that the statement took for granted. A long one wanders."""
+    if trait(other[1], "whole_bytes") > _REPLY_BYTES:
+        return {}
+    terms = Pool([other]).terms(0).tolist()
     return {
-        word: words[word] for word, count in zip(words, counts, strict=True) if 1 < count <= few
+        term: lexicon.rarity(term) for term in terms if term >= CHARACTER_IDS and lexicon.zipf(term)
     }
 
 
@@ -106,16 +126,17 @@ def _with_exchange(keys: Array) -> Array:
     return np.concatenate([firsts - _TURN, firsts, firsts + _TURN])
 
 
-def _exchanges(pool: Pool) -> list[tuple[Row, int, set[int]]]:
-    """The person's statements that set something, each with its time and its exchange's terms."""
+def _exchanges(pool: Pool) -> list[tuple[Row, int, float, set[int]]]:
+    """The person's statements that set something: each one's time, leeway and exchange's terms."""
     found, keys = [], pool.keys.tolist()
-    traits = pool.traits[["time", "flags"]].tolist()
-    for row, (time, flags) in enumerate(traits):
-        if flags & (BY_USER | _NO_STATEMENT) == BY_USER:
+    traits = pool.traits[["time", "flags", "lasting"]].tolist()
+    for row, (time, flags, odds) in enumerate(traits):
+        if flags & BY_USER and (odds > 0 or not flags & _NO_STATEMENT):
             is_answered = keys[row + 1 : row + 2] == [keys[row] + _TURN]
             reply = traits[row + 1][1] if is_answered and traits[row + 1][1] & BY_ASSISTANT else 0
             # Work reported in answer to a statement shows that it changed something.
-            if flags & _SETS_SOMETHING or reply & FLAGS["routine"]:
+            if flags & _SETS_SOMETHING or reply & _REPORTS_WORK or odds > 0:
                 terms = [pool.terms(at).tolist() for at in range(row, row + 1 + bool(reply))]
-                found.append((pool.rows[row], time, set().union(*terms)))
+                leeway = _SHARE_FOR_LASTING * min(odds / lasting.STEPS, _SURELY_LASTS)
+                found.append((pool.rows[row], time, leeway, set().union(*terms)))
     return found

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from starkeep.recall.candidate import Candidate
-from starkeep.recall.features import FLAGS, WORK
-from starkeep.recall.layout import BY_ASSISTANT, BY_USER, HEAD
+from starkeep.recall.features import FLAGS, LASTING_SCALE, WORK, of_lasting
+from starkeep.recall.layout import BY_ASSISTANT, BY_USER, HEAD, trait
 from starkeep.recall.ordering import CUT_WITHIN_TYPE
 from starkeep.recall.pool import Array, overlaps
 from starkeep.recall.survey import Survey
@@ -22,21 +22,16 @@ from starkeep.text.glossary import is_generic
 JUDGED = 5
 # Past the largest store that it was fitted on, the model is not extrapolated.
 LARGEST_FITTED_SIZE = 50_000
-# Once a hit's log-odds pass zero and open the gate, another follows if it is this close behind. An
-# answer may have several parts, but an order seldom needs more than its best one or two.
-_BEHIND_FOR_QUESTION, _BEHIND_FOR_ORDER = 3.0, 0.7
+# Once a hit's log-odds pass zero and open the gate for a question, another follows if it is this
+# close behind, as an answer may have several parts. For an order each hit must pass by itself.
+_BEHIND = 3.0
 # The bounds on what that asks of it.
 _LEAST_ODDS, _ENOUGH_ODDS = -1.0, 2.0
 _SENTENCES_TRIED = 4
 _LEAST_TELLING = 0.5
 _SIZE_DEPENDENT = ("coverage", "rarest", "words", "unseen", "prompt_length", "part")
-_WORK_DEPENDENT = (
-    *("constant", "coverage", "evidence", "specific", "scarce", "scarcest", "around", "words"),
-    *("unseen", "store_size", "hit_length", "memory", "behind", "stood_in", "focus"),
-)
 _USUAL_RANK = 3
-_LASTING_CUES = ("rule", "denial", "reason", "change", "decides")
-_CUES = (*_LASTING_CUES, "routine", "asking", "assistant")
+_CUES = "rule denial reason change decides routine asking assistant amount".split()
 _CUE_MASKS = np.array([FLAGS[name] for name in _CUES])
 
 
@@ -72,7 +67,8 @@ def _of_words(own: Array, credit: Array, survey: Survey) -> dict[str, Any]:
 
     rare, worth = within(rarities), within(survey.all_worth * (rarities > 0))
     specific = within(rarities * [not is_generic(term.id) for term in query.terms])
-    scarce = specific * (survey.idf(frequencies) / survey.idf(1)).clip(max=1)[:, None] ** 2
+    scarce = specific * survey.scarcity(frequencies)[:, None]
+    telling = within(survey.telling)
     lifts = survey.lifts(np.array([lexicon.zipf(term.id) for term in query.terms]), frequencies)
     total = np.maximum(rare.sum(axis=0), 0.01)
     shared = own @ rare
@@ -88,6 +84,11 @@ def _of_words(own: Array, credit: Array, survey: Survey) -> dict[str, Any]:
         "scarce": np.log1p(own @ scarce),
         "scarcest": (own[:, :, None] * scarce).max(axis=1),
         "around": np.log1p(credit @ scarce),
+        # And as far as each is unusual both in talk about software and in this store.
+        "telling": np.log1p(own @ telling),
+        "telling_around": np.log1p(credit @ telling),
+        "most_telling": (credit[:, :, None] * telling).max(axis=1),
+        "words_around": np.log1p(credit @ within(rarities > 0.02)),
         "stood_in": evidence - np.log1p((own == 1) @ rare),
         "rarest": (own[:, :, None] * rare).max(axis=1),
         # Everyday words alone are no evidence, however small the store.
@@ -117,6 +118,7 @@ def _of_hits(candidates: list[Candidate], own: Array, survey: Survey) -> dict[st
         "focus": own.sum(axis=1) / [len(candidate.terms) + 6 for candidate in candidates],
         "memory": is_memory,
         "behind": np.log(relevance.max() / relevance).clip(max=1),
+        "lasting": np.array([candidate.lasting for candidate in candidates]) / LASTING_SCALE,
         "speaker": np.array([c.fields[HEAD].any() for c in candidates]) & ~is_memory,
     }
     return {name: values[:, None] for name, values in features.items()}
@@ -127,12 +129,14 @@ def _of_orders(candidates: list[Candidate], features: dict[str, Any]) -> dict[st
     flags = np.array([candidate.flags for candidate in candidates])
     counts = features["memory"] | (flags[:, None] & (BY_USER | BY_ASSISTANT) > 0)
     found = dict(zip(_CUES, flags & _CUE_MASKS[:, None] > 0, strict=True))
-    cues = sum(found[name].astype(int) for name in _LASTING_CUES) - found["routine"]
-    found["lasts"] = (cues > 0) | features["memory"][:, 0]
-    found |= _among_hits(candidates)
-    found = {name: values[:, None] for name, values in found.items()}
-    found["lasting_around"] = found["lasts"] * features["around"]
-    found |= {name: features[name] for name in _WORK_DEPENDENT}
+    found = {name: values[:, None] for name, values in (found | _among_hits(candidates)).items()}
+    beside = np.array([[trait(c.other[1], "lasting") if c.other else 0] for c in candidates])
+    found |= of_lasting(features["lasting"], beside / LASTING_SCALE, found["assistant"])
+    lasts = found["lasts"] = np.maximum(found["lasts"], features["memory"])
+    found["lasting_around"] = lasts * features["telling_around"]
+    found["lasts_by_size"] = lasts * features["store_size"]
+    found["telling_by_size"] = features["telling_around"] * features["store_size"]
+    found |= features
     return {WORK + name: values * counts for name, values in found.items()}
 
 
@@ -176,8 +180,8 @@ def admit(
         return []
     odds = log_odds(candidates, survey, weights)
     best = odds[:JUDGED].max()
-    behind = _BEHIND_FOR_ORDER if survey.query.orders_work else _BEHIND_FOR_QUESTION
-    least = np.clip(best - behind, _LEAST_ODDS, _ENOUGH_ODDS) if best >= 0 else math.inf
+    least = 0 if survey.query.orders_work else np.clip(best - _BEHIND, _LEAST_ODDS, _ENOUGH_ODDS)
+    least = least if best >= 0 else math.inf
     passed = {c for c, value in zip(candidates, odds.tolist(), strict=True) if value >= least}
     # An earlier word must never go out without the later one.
     passed |= {candidate.follow_up for candidate in passed if candidate.follow_up}

@@ -41,9 +41,11 @@ _TRAITS = {
     "head_terms": "H",
     "tag_terms": "H",
     "text_terms": "H",
+    "lasting": "h",
     "flags": "H",
 }
 TRAITS = np.dtype([(name, "<" + code) for name, code in _TRAITS.items()])
+_PLACES = {name: place for place, name in enumerate(_TRAITS)}
 _STRUCT = struct.Struct("<" + "".join(_TRAITS.values()))
 # After its traits, a passage that decides something has its decisions, packed.
 pack_traits, unpack_traits = _STRUCT.pack, _STRUCT.unpack_from
@@ -51,6 +53,10 @@ pack_traits, unpack_traits = _STRUCT.pack, _STRUCT.unpack_from
 
 def reading_of(traits: bytes) -> bytes:
     return bytes(traits[_STRUCT.size :])
+
+
+def trait(traits: bytes, name: str) -> int:
+    return int(unpack_traits(traits)[_PLACES[name]])
 
 
 def message_shelf(workspace_id: str) -> str:

@@ -119,7 +119,7 @@ def _score(
         standing_in = COMPANION_WEIGHT * strength[:, at] * counts[:BODY, :, at].any(axis=0)
         answered[:, covered] = np.maximum(answered[:, covered], standing_in[:, None])
     leads = [term.leads for term in survey.query.terms]
-    relevance = answered @ survey.all_worth / survey.total_worth * answered[:, leads].any(axis=1)
+    relevance = survey.share_of_query(answered) * answered[:, leads].any(axis=1)
 
     best = np.lexsort((-pool.traits["time"], -relevance))[: 2 * limit + 10]
     rows = best[relevance[best] > 0.2 * relevance.max()].tolist()

@@ -35,7 +35,7 @@ def rank_messages(
     if survey.meaning:
         odds = survey.meaning.reweigh(turns, odds)
     order = np.lexsort((-turns.keys, -turns.traits["time"], -odds))
-    covered = turns.fields[:, order[:10]].max(axis=0) @ survey.worth / survey.total_worth
+    covered = survey.share_of_query(turns.fields[:, order[:10]].max(axis=0), survey.columns)
     # A query that names only a time is wholly answered by that time's messages.
     scale = MESSAGE_STRENGTH * (covered.max() or 1.0)
     if survey.meaning:
@@ -53,6 +53,8 @@ def rank_messages(
                 candidate.relevance = float(relevance[row])
                 candidate.fields[HEAD], candidate.fields[BODY] = turns.fields[:, row]
                 candidate.credit = credit[index]
+                if (other := int(turns.other[row])) >= 0:
+                    candidate.other = turns.pool.rows[other]
                 candidate.signals = [say for name, say in _SIGNALS.items() if signals[name][index]]
                 if source := int(turns.source[row]):
                     position = turns.pool.traits["position"][turns.pool.keys.searchsorted(source)]
@@ -70,10 +72,10 @@ def load_messages(db: Database, pool: Pool, keys: Array, survey: Survey) -> list
     fields = np.zeros((len(rows), len(layout.FIELD_NAMES), len(survey.terms)))
     no_credit = np.zeros(len(survey.all_worth))
     found: list[Candidate | None] = []
-    for index, (row, key, message_key, asked, (start, stop, flags)) in enumerate(
+    for index, (row, key, message_key, asked, (start, stop, flags, lasting)) in enumerate(
         zip(
             *(rows.tolist(), keys.tolist(), message_keys, asked_keys),
-            traits[["start", "stop", "flags"]].tolist(),
+            traits[["start", "stop", "flags", "lasting"]].tolist(),
             strict=True,
         )
     ):
@@ -82,6 +84,7 @@ def load_messages(db: Database, pool: Pool, keys: Array, survey: Survey) -> list
             Candidate(
                 *(message, 0.0, message.text, (start, stop), pool.terms(row), fields[index]),
                 *(no_credit, key, message_key, flags, asked, layout.reading_of(pool.rows[row][1])),
+                lasting,
             )
             if message and survey.reader.may_hear(message)
             else None

@@ -53,7 +53,7 @@ def _other_sayings(sequel: Sequel, shelf: Shelf, claim: Candidate) -> list[Row]:
 
 
 def _flags(row: Row) -> int:
-    return int(layout.unpack_traits(row[1])[-1])
+    return layout.trait(row[1], "flags")
 
 
 def _objections_after(sequel: Sequel, shelf: Shelf, keys: list[int]) -> dict[int, Row]:

@@ -44,13 +44,11 @@ class Pool:
         """A passage's own terms, without its labels."""
         return np.frombuffer(self.rows[row][2], "<u4", self.traits["text_terms"][row])
 
-    def sums(self, values: Array) -> Array:
-        """From a value for each token, each passage's total over its own terms."""
-        starts, sizes = self._ends - self._sizes, self.traits["text_terms"]
-        # Labels follow the terms, so every second sum is theirs. Each passage has some.
-        edges = np.column_stack([starts, starts + sizes]).ravel()
-        sums: Array = np.add.reduceat(values, edges)[::2] * (sizes > 0)
-        return sums
+    def own_terms(self, rows: Array) -> tuple[Array, Array]:
+        """These passages' terms end to end, and how many each has. One with none keeps a label."""
+        sizes = np.maximum(self.traits["text_terms"][rows], 1).astype(np.intp)
+        ends = zip(rows.tolist(), (sizes * TERM_BYTES).tolist(), strict=True)
+        return np.frombuffer(b"".join([self.rows[r][2][:end] for r, end in ends]), "<u4"), sizes
 
     def counts(self, ids: Array) -> Array:
         """How often each term occurs in each passage."""

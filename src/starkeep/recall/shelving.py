@@ -19,7 +19,8 @@ from starkeep.store.sessions import SESSION_SHIFT, Cursor
 from starkeep.text.alternatives import families_in
 from starkeep.text.changes import is_objection
 from starkeep.text.dates import mentions_time
-from starkeep.text.manner import manner_of, may_last
+from starkeep.text.lasting import lasting
+from starkeep.text.manner import manner_of, particulars_in
 from starkeep.text.passages import byte_size, split_passages
 from starkeep.text.subjects import may_decide, packed, read_decisions
 from starkeep.text.terms import TERM_BYTES, analyse, word_id
@@ -37,6 +38,7 @@ class Analysed(NamedTuple):
     start: int
     stop: int
     size_bytes: int
+    lasting: int
     flags: int
     head: bytes
     body: bytes
@@ -60,15 +62,20 @@ def analyse_message(speaker: str, text: str) -> list[Analysed]:
         flags, labels, reading = shared, b"", b""
         flags |= layout.MENTIONS_TIME * mentions_time(part)
         flags |= layout.FIRST_PERSON * bool(_FIRST_PERSON.search(part))
-        manner = manner_of(part, by_assistant=speaker == ASSISTANT)
+        terms = analyse(part)
+        if role:
+            manner = manner_of(part, by_assistant=speaker == ASSISTANT)
+            odds = lasting(part, terms, manner, by_assistant=speaker == ASSISTANT)
+        else:
+            manner, odds = particulars_in(part), 0
         flags |= manner << layout.MANNER_SHIFT
         if speaker != ASSISTANT and may_decide(part):
             flags |= layout.DECIDES
             reading, labels = packed(read_decisions(part)), _decision_labels(part)
-        if role and (flags & layout.DECIDES or may_last(manner)):
+        if role and (flags & layout.DECIDES or odds > 0):
             labels += layout.packed_labels(layout.LASTING_LABEL)
         analysed.append(
-            Analysed(start, stop, byte_size(part), flags, head, analyse(part), labels, reading)
+            Analysed(start, stop, byte_size(part), odds, flags, head, terms, labels, reading)
         )
     return analysed
 
@@ -102,7 +109,7 @@ def place_message(
             layout.pack_traits(
                 *(time, position, cursor.asked, part.start, part.stop, part.size_bytes),
                 *(whole_bytes, speaker, len(part.head) // TERM_BYTES, 0),
-                *(len(part.head + part.body) // TERM_BYTES, part.flags),
+                *(len(part.head + part.body) // TERM_BYTES, part.lasting, part.flags),
             )
             + part.reading,
             part.head + part.body + part.labels + labels + deciding * bool(part.reading),
@@ -177,7 +184,7 @@ def shelve_memory(db: Database, memory: Memory, before: Memory | None) -> None:
         terms = head + tags + analyse(memory.text[start:stop])
         traits = layout.pack_traits(
             *(to_micros(memory.created_at), 0, 0, start, stop, size, size, 0),
-            *(len(head) // TERM_BYTES, len(tags) // TERM_BYTES, len(terms) // TERM_BYTES, 0),
+            *(len(head) // TERM_BYTES, len(tags) // TERM_BYTES, len(terms) // TERM_BYTES, 0, 0),
         )
         parts.append(Passage(None, reach(memory), memory.id, traits, terms + labels, size))
     for shelf in shelves_of(memory):

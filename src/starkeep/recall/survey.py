@@ -15,6 +15,7 @@ from starkeep.recall.pool import Array
 from starkeep.recall.shelf import Shelf
 from starkeep.recall.stand_ins import StandIn, StandIns, propose
 from starkeep.text.query import Piece, Term, read_query
+from starkeep.text.usual import unusualness
 
 if TYPE_CHECKING:
     from starkeep.recall.meaning import Meaning
@@ -27,6 +28,10 @@ MAX_GATHER_TERMS = 28
 # That bounds the time spent in the index, however large it is.
 CHOOSING_POSTINGS = 10_000
 ORDERING_POSTINGS = 60_000
+# Answering one sentence counts this much, however long the rest or what is pasted beside it.
+ONE_SENTENCE = 0.8
+# Added to a sentence's worth, as matching all of a very short one shows little.
+_SHORT_SENTENCE = 8
 _BYTES_A_WORD = 6
 _UNLISTED_ZIPF = 2.5
 _LEAST_LIFT, _MOST_LIFT = -0.7, 6.0
@@ -146,6 +151,10 @@ class Survey:
         idf: Array = np.log1p((self.size + 1) / (frequencies + 0.5))
         return idf
 
+    def scarcity(self, frequencies: Array) -> Array:
+        """From 1 for a term that one passage holds, falling fast."""
+        return np.asarray((self.idf(frequencies) / self.idf(1)).clip(max=1) ** 2)
+
     def lifts(self, zipfs: Array, frequencies: Array) -> Array:
         """The logarithm of how much commoner each word is here than in the language at large."""
         words = sum(shelf.row.bytes for shelf in self._shelves) / _BYTES_A_WORD
@@ -167,6 +176,26 @@ class Survey:
         for column, sentence in enumerate(parts):
             table[[rows[term] for term in sentence], column] = 1
         return table
+
+    def share_of_query(self, answered: Array, columns: Array | slice = slice(None)) -> Array:
+        whole_query = answered @ self.all_worth[columns] / self.total_worth
+        one_sentence = ONE_SENTENCE * self.best_sentence(answered, columns)
+        return np.asarray(np.maximum(whole_query, one_sentence))
+
+    def best_sentence(self, answered: Array, columns: Array | slice = slice(None)) -> Array:
+        """For each row of answers to those terms, the most that it answers of any one sentence."""
+        if not self.sentences.size:
+            return np.zeros(len(answered))
+        worths = self.sentences * self.all_worth[:, None]
+        shares = answered @ worths[columns] / (worths.sum(axis=0) + _SHORT_SENTENCE)
+        return np.asarray(shares.max(axis=1))
+
+    @cached_property
+    def telling(self) -> Array:
+        """How far each term marks a subject: little if usual in software talk, or in this store."""
+        terms = self.query.terms
+        unusual = [t.weight * unusualness(t.id) * (t.rarity > 0.02) for t in terms]
+        return np.asarray(unusual * self.scarcity(self.all_frequencies))
 
     def term_worths(self) -> dict[int, float]:
         own = {term.id: worth for term, worth in zip(self.terms, self.worth.tolist(), strict=True)}

@@ -34,6 +34,8 @@ class Turns:
     """How far the speaker's name (first) and the passage (second) answer each term."""
     nearby: Array
     """How far the turn, or one next to it, answers each term."""
+    other: Array
+    """The pool's row for the other side of its exchange, or -1."""
     source: Array
     """The key of the neighbour that best explains the turn, or zero if its own words do."""
     pool: Pool
@@ -68,6 +70,16 @@ def _with_neighbours(keys: Array) -> Array:
     return np.concatenate([keys, ((keys >> PART_BITS)[:, None] + STEPS).ravel() << PART_BITS])
 
 
+def _other_sides(flags: Array, scores: Array, before: Array, after: Array) -> Array:
+    """`flags` and `scores` are padded, and their last row stands for no other side."""
+    by_user, by_assistant = flags & layout.BY_USER > 0, flags & layout.BY_ASSISTANT > 0
+    other = np.where(by_user[:-1] & by_assistant[after], after, len(after))
+    # What follows the assistant's question may answer it or be a new request.
+    was_asked = (by_assistant & (flags & layout.ENDS_ASKING > 0))[before]
+    answers = by_user[:-1] & was_asked & (scores[before] > scores[other])
+    return np.where(answers | by_assistant[:-1] & by_user[before], before, other)
+
+
 def _describe(pool: Pool, survey: Survey, usual_bytes: float, near: Array | None) -> Turns | None:
     """`near` holds the keys of passages that match by meaning."""
     worth = survey.worth
@@ -93,7 +105,14 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float, near: Array | None
     _, before, after, _ = rows
     padded_flags, held = padded(traits["flags"]), padded(fields[1])
     nearby = np.maximum(fields[1], np.maximum(held[before], held[after]))
-    matched = Matched(pool, best, keys, traits, worth, scores[best], strength, fields, nearby, rows)
+    other = _other_sides(padded_flags, padded(scores[best]), before, after)
+    if survey.query.orders_work:
+        # In a chat with an assistant, each request may open a new subject.
+        apart = other < count
+        nearby[apart] = np.maximum(fields[1], held[other])[apart]
+    matched = Matched(
+        pool, best, keys, traits, worth, scores[best], strength, fields, nearby, rows, other
+    )
     features = describe(matched, survey)
 
     # With no word of its own, a turn is a hit only as the other side of an exchange that has one.
@@ -123,6 +142,7 @@ def _describe(pool: Pool, survey: Survey, usual_bytes: float, near: Array | None
         table=np.array(list(features.values()), float)[:, eligible],
         fields=fields[:, eligible],
         nearby=nearby[eligible],
+        other=np.append(best, -1)[other[eligible]],
         source=np.where(~matches[:-1] & (responds | prompts), source, 0)[eligible],
         pool=pool,
     )

@@ -42,7 +42,7 @@ _PHRASE_CUES = [
     for cue in english.split()
     if "_" in cue
 ]
-_CHINESE_CUES = [(cue, kind) for kind, (_, chinese) in _CUES.items() for cue in chinese.split()]
+_CHINESE_CUES = {kind: chinese.split() for kind, (_, chinese) in _CUES.items()}
 
 _FILLERS = frozenset("ok okay also now and then next please pls just can could would you".split())
 _ORDERS = frozenset(
@@ -59,22 +59,17 @@ _WORD = late_pattern(r"[a-z']+")
 _DIGIT = late_pattern(r"[0-9]")
 _NAME = late_pattern(r'[a-z,] [A-Z][a-z]|《|"\w')
 
-_WH_WORDS = frozenset("what what's when where which who whom whose why how".split())
-_AUXILIARIES = frozenset("is are was were do does did has have had would".split())
-_LOOKING_BACK = frozenset(
-    "did mentioned told discussed remember recall remind earlier previously summarize summarise "
-    "summary recap conversation conversations".split()
-)
-_CHINESE_ASKING = (
-    "什么 哪 多少 谁 几月 怎样 如何 为何 是否 吗 之前 上次 记得 当时 总结 回顾".split()
-)
+
+def particulars_in(text: str) -> int:
+    """The only cues that count outside a chat with an assistant."""
+    return AMOUNT * bool(_DIGIT.search(text)) | NAME * bool(_NAME.search(text))
 
 
 def manner_of(text: str, *, by_assistant: bool) -> int:
     """The kinds of cue that it holds. `ROUTINE` is the person's order or the assistant's report."""
     lowered = text.lower().replace("’", "'")
-    words = _WORD.findall(lowered)
-    found = AMOUNT * bool(_DIGIT.search(text)) | NAME * bool(_NAME.search(text))
+    words = words_of(lowered)
+    found = particulars_in(text)
     for cue in _WORD_CUES.keys() & words:
         found |= _WORD_CUES[cue]
     for cue, kind in _PHRASE_CUES if words else ():
@@ -83,9 +78,8 @@ def manner_of(text: str, *, by_assistant: bool) -> int:
     if lowered.isascii():
         return found | ROUTINE * _opens_routinely(words, by_assistant)
     lowered = simplified(lowered)
-    for cue, kind in _CHINESE_CUES:
-        if cue in lowered:
-            found |= kind
+    for kind, cues in _CHINESE_CUES.items():
+        found |= kind * any(map(lowered.__contains__, cues))
     if by_assistant:
         routine = any(cue in lowered[:_OPENING_CHARS] for cue in _CHINESE_REPORTS)
     else:
@@ -93,24 +87,16 @@ def manner_of(text: str, *, by_assistant: bool) -> int:
     return found | ROUTINE * (routine or _opens_routinely(words, by_assistant))
 
 
-def may_last(manner: int) -> bool:
-    cues = (manner & (RULE | DENIAL | REASON | CHANGE)).bit_count()
-    return cues > bool(manner & ROUTINE)
-
-
 def _opens_routinely(words: list[str], by_assistant: bool) -> bool:
     if by_assistant:
         first = next((word for word in words[:2] if word not in ("i", "i've")), "")
         return first in _REPORTS or first.endswith("ed")
+    return gives_order(words)
+
+
+def gives_order(words: list[str]) -> bool:
     return next((word for word in words[:5] if word not in _FILLERS), "") in _ORDERS
 
 
-def orders_work(sentence: str) -> bool:
-    """Whether it asks for something to be done, and not for something to be recalled."""
-    lowered = simplified(sentence.lower().replace("’", "'"))
-    words = _WORD.findall(lowered)
-    if words and (words[0] in _WH_WORDS or words[0] in _AUXILIARIES):
-        return False
-    if not _LOOKING_BACK.isdisjoint(words) or any(cue in lowered for cue in _CHINESE_ASKING):
-        return False
-    return not lowered.rstrip().endswith("?") or _opens_routinely(words, by_assistant=False)
+def words_of(lowered: str) -> list[str]:
+    return _WORD.findall(lowered)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from starkeep.domain.startup import late_pattern, value_type
 from starkeep.text import lexicon
 from starkeep.text.dates import MAX_PERIODS, Period, asks_when, named_periods
-from starkeep.text.manner import orders_work
+from starkeep.text.ordering_work import orders_work
 from starkeep.text.passages import byte_size, join_spans, split_passages
 from starkeep.text.prose import own_sentences
 from starkeep.text.simplified import simplified
