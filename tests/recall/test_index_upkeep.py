@@ -118,3 +118,9 @@ def test_a_write_is_searchable_at_once_from_another_process(shop):
     script = "shop.record([Message('1', 's', 'assistant', 'Penguins waddle')])"
     assert start(script, shop.path).communicate()[0] == ""
     assert texts(shop.search("penguins")) == ["Penguins waddle"]
+
+
+def test_indexing_works_in_a_python_that_was_built_without_ctypes(keep, shop, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ctypes", None)
+    assert shop.record(chatter(300)).messages == 300
+    assert index_files(keep.home)

@@ -10,6 +10,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -102,10 +103,11 @@ def _open(folder: Path) -> tantivy.Index:
 def _give_back_memory() -> None:
     """glibc keeps all that a writer's threads have freed: 160 MB after 300,000 messages."""
     if sys.platform == "linux":
-        import ctypes
+        # Python may be built without ctypes, or statically, and musl has no such call.
+        with suppress(ImportError, OSError, AttributeError):
+            import ctypes
 
-        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-            trim(0)
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 class Index:
