@@ -107,6 +107,7 @@ def test_a_copy_cut_anywhere_changes_nothing(other, export):
         ("header", {"version": "1"}),
         ("workspace", {"id": ""}),
         ("message", {"status": "gone"}),
+        ("message", {"session": "@owner", "speaker": "user"}),
         ("message", {"session": " "}),
         ("message", {"id": "same"}),
         ("message", {"time": "yesterday"}),

@@ -9,6 +9,7 @@ from starkeep.domain.memories import Link, Memory, Revision, check_choice
 from starkeep.domain.messages import (
     MESSAGE_STATUSES,
     OWNER_SESSION,
+    TOOL,
     SessionDetails,
     StoredMessage,
     check_name,
@@ -178,6 +179,9 @@ class Checker:
             check_name(f"A message's {name}", getattr(message, name))
         check_choice("status", message.status, MESSAGE_STATUSES)
         check_choice("scope", message.scope, ("workspace", "session"))
+        # Merging workspaces moves these notes, and counts on their having no passages.
+        if message.session == OWNER_SESSION and message.speaker != TOOL:
+            raise InvalidInputError(f"In the session {OWNER_SESSION}, the speaker must be {TOOL}.")
         self._lengths[message.id] = len(message.text)
 
     def _check_memory(self, memory: ExportedMemory) -> None:
