@@ -13,7 +13,18 @@ import { manifest } from './manifest.js'
 const FORWARDED = new Set(manifest.events)
 const BATCH_CHARS = 500_000
 // The core takes 32 MiB at once, and a character can be three bytes.
-const MAX_EVENT_CHARS = 8_000_000
+const MAX_BATCH_CHARS = 9_000_000
+
+/**
+ * The events in their order, without the largest of them where that is needed to send the rest.
+ * @param {Map<Event, number>} sizes
+ */
+function sendable(sizes) {
+  let room = MAX_BATCH_CHARS
+  const smallestFirst = [...sizes].sort(([, one], [, other]) => one - other)
+  const kept = new Set(smallestFirst.filter(([, size]) => (room -= size) >= 0).map(([it]) => it))
+  return [...sizes.keys()].filter(event => kept.has(event))
+}
 
 export class Chat {
   /** @type {Map<string, Notice>} What the person has been told, and that still holds. */
@@ -128,7 +139,8 @@ export class Chat {
    * @param {number} end
    */
   #batch(end) {
-    const events = []
+    /** @type {Map<Event, number>} */
+    const sizes = new Map()
     let [next, chars, isInStep] = [this.#cursor, 0, false]
     for (let seq = next; seq < end && (isInStep || chars < BATCH_CHARS); seq++) {
       const event = this.session.eventAt(seq)
@@ -136,16 +148,14 @@ export class Chat {
         // The stream is the same answer again, token by token.
         const slim = { ...event, data: { ...event.data, stream: undefined } }
         const size = JSON.stringify(slim).length
-        if (size <= MAX_EVENT_CHARS) {
-          events.push(slim)
-          chars += size
-        }
+        sizes.set(slim, size)
+        chars += size
       }
       if (event.type === 'step/start') isInStep = true
       if (event.type === 'step/end' || event.type === 'turn/end') isInStep = false
       if (!isInStep) next = seq + 1
     }
-    return { events, next, isLast: isInStep || next >= end }
+    return { events: sendable(sizes), next, isLast: isInStep || next >= end }
   }
 
   /**

@@ -62,7 +62,8 @@ def test_only_the_owner_waits_for_a_slow_core_and_a_killed_one_is_restarted():
         assert "memories" in stats(host)
 
 
-def test_an_event_too_large_to_send_costs_none_of_those_around_it(shop):
+@pytest.mark.parametrize("sizes", [[34_000_000], [7_000_000] * 5], ids=["one", "together"])
+def test_events_too_large_to_send_cost_none_of_those_around_them(shop, sizes):
     def said(seq, text):
         data = {
             "id": f"m{seq}",
@@ -77,11 +78,13 @@ def test_an_event_too_large_to_send_costs_none_of_those_around_it(shop):
             "data": data,
         }
 
-    turns = ["Frost alerts go by SMS", "x" * 34_000_000, "Frost means below 2 C"]
+    turns = ["Frost alerts go by SMS", *("x" * size for size in sizes), "Frost means below 2 C"]
+    step = {"type": "step/start", "seq": 0, "time": 1772614808000, "data": {}}
+    events = [step, *(said(*turn) for turn in enumerate(turns, 1))]
     with Host() as host:
         host("ready")
-        assert host("catchUp", shop.path, [said(*turn) for turn in enumerate(turns)]) is None
-    assert {hit.text for hit in shop.search("frost")} == {turns[0], turns[2]}
+        assert host("catchUp", shop.path, events) is None
+    assert {hit.text for hit in shop.search("frost")} == {turns[0], turns[-1]}
 
 
 @posix_only
