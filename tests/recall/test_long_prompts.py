@@ -2,7 +2,11 @@ import random
 
 import pytest
 
-from tests.support import chat, texts
+from starkeep.domain.weights import Weights
+from starkeep.recall import gate
+from starkeep.recall.search import Search
+from starkeep.recall.survey import Filters
+from tests.support import NOW, chat, texts
 
 FACTS = {
     "why does the ledger webhook fire twice?": "The ledger webhook fires twice on gateway retries",
@@ -38,6 +42,21 @@ def test_a_paste_that_the_store_knows_well_does_not_drown_the_question(shop):
     note = shop.remember("The zephyr gateway listens on port 5433.")
     prompt = "\n".join(["Which port does the zephyr gateway listen on?", "~~~", *pasted, "~~~"])
     assert note.text in texts(shop.search(prompt))
+
+
+def test_the_gate_also_reads_a_prompt_without_its_paste(shop):
+    shop.remember("The zephyr gateway listens on port 5433.")
+    asked = "Which port does the zephyr gateway listen on?"
+
+    def evidence(prompt):
+        search = Search.begin(shop.library, shop.reader(), prompt, NOW, Filters())
+        names, table = gate.describe(search.candidates(1, Weights()), search.survey)
+        wholes = table[names.index("part"), 0] == 0
+        return table[names.index("rare_coverage"), 0, wholes].tolist()
+
+    with_paste, without = evidence("\n".join([asked, "~~~", *long_text(True, 5), "~~~"]))
+    assert with_paste < without
+    assert [without] == pytest.approx(evidence(asked))
 
 
 def test_an_error_in_the_middle_of_a_pasted_log_is_found(shop):

@@ -38,8 +38,8 @@ _CUE_MASKS = np.array([FLAGS[name] for name in _CUES])
 def describe(candidates: list[Candidate], survey: Survey) -> tuple[list[str], Array]:
     """The gate's features by name, for each candidate (row) and reading of the prompt (column).
 
-    The first reading is the whole prompt. The others are its best matched sentences, as one line
-    of a long request may be all that the store knows about.
+    The prompt is read whole, then without what is pasted in it, and then by its best matched
+    sentences, as one line of a long request may be all that the store knows about.
     """
     credit = np.array([candidate.credit for candidate in candidates])
     own = np.zeros_like(credit)
@@ -58,8 +58,9 @@ def describe(candidates: list[Candidate], survey: Survey) -> tuple[list[str], Ar
 
 def _of_words(own: Array, credit: Array, survey: Survey) -> dict[str, Any]:
     query, rarities, frequencies = survey.query, survey.all_rarities, survey.all_frequencies
-    readings = _readings(survey, own[:JUDGED] * rarities)
-    is_part = np.arange(readings.shape[1]) > 0
+    wholes, parts = _whole_readings(survey), _best_sentences(survey, own[:JUDGED] * rarities)
+    readings = np.hstack([wholes, parts])
+    is_part = np.arange(readings.shape[1]) >= wholes.shape[1]
 
     def within(values: Array) -> Array:
         weighted: Array = readings * values[:, None]
@@ -102,6 +103,7 @@ def _of_words(own: Array, credit: Array, survey: Survey) -> dict[str, Any]:
         "suits_store": lifts @ rare / (total + 1),
         "own_subject": np.log1p((own @ within(lifts * rarities)).clip(0)),
         "dated": bool(query.periods),
+        "without_paste": (np.arange(len(is_part)) > 0) & ~is_part,
         "part": is_part,
         "part_evidence": is_part * evidence,
         "part_words": is_part * words,
@@ -157,11 +159,16 @@ def _among_hits(candidates: list[Candidate]) -> dict[str, Array]:
     }
 
 
-def _readings(survey: Survey, matched: Array) -> Array:
-    """Which terms (rows) belong to each reading (columns)."""
+def _whole_readings(survey: Survey) -> Array:
+    """Which terms (rows) belong to the prompt, and to the person's own words if those are fewer."""
+    own = survey.sentences.any(axis=1)
+    everything = np.ones(len(own))
+    return np.column_stack([everything, own] if own.any() and not own.all() else [everything])
+
+
+def _best_sentences(survey: Survey, matched: Array) -> Array:
     parts = survey.sentences
-    best = np.argsort(-(matched @ parts).max(axis=0), kind="stable")[:_SENTENCES_TRIED]
-    return np.hstack([np.ones((len(parts), 1)), parts[:, best]])
+    return parts[:, np.argsort(-(matched @ parts).max(axis=0), kind="stable")[:_SENTENCES_TRIED]]
 
 
 def log_odds(candidates: list[Candidate], survey: Survey, weights: dict[str, float]) -> Array:
