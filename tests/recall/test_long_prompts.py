@@ -54,7 +54,8 @@ def test_the_gate_also_reads_a_prompt_without_its_paste(shop):
         wholes = table[names.index("part"), 0] == 0
         return table[names.index("rare_coverage"), 0, wholes].tolist()
 
-    with_paste, without = evidence("\n".join([asked, "~~~", *long_text(True, 5), "~~~"]))
+    pasted = (first + second for first in FILLER[True] for second in FILLER[True])
+    with_paste, without = evidence("\n".join([asked, "~~~", *pasted, "~~~"]))
     assert with_paste < without
     assert [without] == pytest.approx(evidence(asked))
 

@@ -29,6 +29,8 @@ _BEHIND = 3.0
 _LEAST_ODDS, _ENOUGH_ODDS = -1.0, 2.0
 _SENTENCES_TRIED = 4
 _LEAST_TELLING = 0.5
+# With less than this share of a prompt, the person's own words are also judged by themselves.
+_DROWNED_SHARE = 0.15
 _SIZE_DEPENDENT = ("coverage", "rarest", "words", "unseen", "prompt_length", "part")
 _USUAL_RANK = 3
 _CUES = "rule denial reason change decides routine asking assistant amount".split()
@@ -38,7 +40,7 @@ _CUE_MASKS = np.array([FLAGS[name] for name in _CUES])
 def describe(candidates: list[Candidate], survey: Survey) -> tuple[list[str], Array]:
     """The gate's features by name, for each candidate (row) and reading of the prompt (column).
 
-    The prompt is read whole, then without what is pasted in it, and then by its best matched
+    The prompt is read whole, then without a long paste, and then by its best matched
     sentences, as one line of a long request may be all that the store knows about.
     """
     credit = np.array([candidate.credit for candidate in candidates])
@@ -103,7 +105,6 @@ def _of_words(own: Array, credit: Array, survey: Survey) -> dict[str, Any]:
         "suits_store": lifts @ rare / (total + 1),
         "own_subject": np.log1p((own @ within(lifts * rarities)).clip(0)),
         "dated": bool(query.periods),
-        "without_paste": (np.arange(len(is_part)) > 0) & ~is_part,
         "part": is_part,
         "part_evidence": is_part * evidence,
         "part_words": is_part * words,
@@ -160,10 +161,11 @@ def _among_hits(candidates: list[Candidate]) -> dict[str, Array]:
 
 
 def _whole_readings(survey: Survey) -> Array:
-    """Which terms (rows) belong to the prompt, and to the person's own words if those are fewer."""
-    own = survey.sentences.any(axis=1)
+    """Which terms (rows) belong to the prompt, and to the person's own words if those are drowned."""
+    own, rarities = survey.sentences.any(axis=1), survey.all_rarities
     everything = np.ones(len(own))
-    return np.column_stack([everything, own] if own.any() and not own.all() else [everything])
+    is_drowned = own.any() and rarities @ own <= _DROWNED_SHARE * rarities.sum()
+    return np.column_stack([everything, own] if is_drowned else [everything])
 
 
 def _best_sentences(survey: Survey, matched: Array) -> Array:
