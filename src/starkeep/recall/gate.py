@@ -161,7 +161,7 @@ def _among_hits(candidates: list[Candidate]) -> dict[str, Array]:
 
 
 def _whole_readings(survey: Survey) -> Array:
-    """Which terms (rows) belong to the prompt, and to the person's own words if those are drowned."""
+    """Which terms (rows) are the prompt's, and the person's own where a paste drowns them."""
     own, rarities = survey.sentences.any(axis=1), survey.all_rarities
     everything = np.ones(len(own))
     is_drowned = own.any() and rarities @ own <= _DROWNED_SHARE * rarities.sum()
