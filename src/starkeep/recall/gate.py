@@ -163,7 +163,7 @@ def _among_hits(candidates: list[Candidate]) -> dict[str, Array]:
 def _whole_readings(survey: Survey) -> Array:
     """Which terms (rows) are the prompt's, and the person's own where a paste drowns them."""
     own, rarities = survey.sentences.any(axis=1), survey.all_rarities
-    everything = np.ones(len(own))
+    everything = np.ones(len(rarities))
     is_drowned = own.any() and rarities @ own <= _DROWNED_SHARE * rarities.sum()
     return np.column_stack([everything, own] if is_drowned else [everything])
 
