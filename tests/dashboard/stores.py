@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import tempfile
+import zlib
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -54,9 +55,10 @@ TURNS = [
 
 
 def copy(size, home):
-    """Made once a day for each schema, and kept among the temporary files."""
-    sources = [Path(__file__), *sorted(ROOT.glob("src/starkeep/store/migrations/*.sql"))]
-    version = digest(str(date.today()) + "".join(file.read_text("utf-8") for file in sources))
+    """Made once a day for each state of the code, and kept among the temporary files."""
+    files = [Path(__file__), *sorted(ROOT.glob("src/starkeep/**/*.*"))]
+    sources = (file for file in files if file.suffix in (".py", ".sql", ".json", ".bin"))
+    version = digest(f"{date.today()} {[zlib.crc32(file.read_bytes()) for file in sources]}")
     cached = Path(tempfile.gettempdir(), "starkeep-test-stores", f"{size}-{version[:12]}")
     if not cached.exists():
         draft = cached.with_suffix(f".{os.getpid()}")
