@@ -79,7 +79,8 @@ def settle(*machines):
 def assert_same(first, *others):
     view = first.view()
     for other in others:
-        assert (list(view - other.view()), list(other.view() - view)) == ([], [])
+        lacking, extra = list(view - other.view()), list(other.view() - view)
+        assert (lacking, extra) == ([], []), f"{other.root.name} lacks {lacking}\nand has {extra}"
     assert all(machine.keep.problems() == [] for machine in (first, *others))
 
 

@@ -70,6 +70,26 @@ def test_one_title_with_two_texts_is_a_conflict_and_one_text_is_one_memory(desk,
     assert [m.pinned for m in laptop.shop.memories() if m.text == "Otters float"] == [True]
 
 
+def test_a_late_machine_does_not_join_memories_that_were_alike_only_in_the_past(
+    desk, laptop, machine
+):
+    # Both ways round, as the order in which it reads the machines' files is a matter of chance.
+    for one, other, past, now in (
+        (desk, laptop, "Deploy on Fridays", "Otters float"),
+        (laptop, desk, "Refunds are in cents", "Herons wade"),
+    ):
+        edited = one.shop.remember(past)
+        settle(one, other)
+        one.shop.edit(edited.id, text=now)
+        settle(one, other)
+        other.shop.remember(past)
+        settle(other, one)
+
+    late = machine("late")
+    assert in_review(late) == []
+    assert_same(desk, late)
+
+
 def test_a_running_session_hears_of_another_machines_correction(desk, laptop, frost):
     session = laptop.shop.session("monday")
     assert "2 C" in session.context("what is the frost alert at?").text

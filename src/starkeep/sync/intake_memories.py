@@ -243,14 +243,18 @@ def _break_cycle(intake: Intake, memory: Memory) -> None:
 
 
 def _meet_namesakes(intake: Intake, memory: Memory) -> None:
-    """Do what saving would have done, had both been saved on one machine."""
+    """Do what saving would have done, had both been saved on one machine.
+
+    That is left to a machine that wrote one of them: any other may be reading their past.
+    """
     db = intake.db
     if memory.status not in (ACTIVE, FORGOTTEN):
         return
     others = [*memories.with_text(db, memory.text), *memories.with_title(db, memory.title)]
     for other in {other.id: other for other in others if other.id != memory.id}.values():
         place = ("workspace_id", "scope", "targets", "valid_from", "valid_to")
-        if any(getattr(other, name) != getattr(memory, name) for name in place):
+        is_own = not any(entry.carrier for entry in syncing.by_keys(db, [other.id]).values())
+        if not is_own or any(getattr(other, name) != getattr(memory, name) for name in place):
             continue
         # A kept side can arrive while the memory that it lost to still has its words here.
         origins = {memories.revisions(db, m.id)[0].action for m in (memory, other)}
@@ -264,10 +268,9 @@ def _meet_namesakes(intake: Intake, memory: Memory) -> None:
         if is_twin and is_same_saying and statuses == {ACTIVE, FORGOTTEN}:
             set_status(intake.writing, [memory.id, other.id], FORGOTTEN)
             return
-        is_own = not any(entry.carrier for entry in syncing.by_keys(db, [other.id]).values())
         # The passages of an imported file share the heading that they stood under.
         is_namesake = memory.title and other.title == memory.title and "imported" not in origins
-        if is_own and statuses == {ACTIVE} and is_namesake:
+        if statuses == {ACTIVE} and is_namesake:
             _flag(intake, memory.id, other.id)
 
 
