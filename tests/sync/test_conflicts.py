@@ -1,6 +1,10 @@
+import os
+import random
+import shutil
+
 import pytest
 
-from tests.sync.machines import assert_same, settle
+from tests.sync.machines import assert_same, deliver, settle
 
 
 @pytest.fixture
@@ -88,6 +92,27 @@ def test_a_late_machine_does_not_join_memories_that_were_alike_only_in_the_past(
     late = machine("late")
     assert in_review(late) == []
     assert_same(desk, late)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_side_that_two_machines_kept_has_the_tags_that_either_knew_of(
+    desk, frost, machine, tmp_path, monkeypatch, seed
+):
+    apart = machine("apart", folder=shutil.copytree(desk.folder, tmp_path / "apart-folder"))
+    monkeypatch.setattr(os, "urandom", random.Random(seed).randbytes)
+    desk.shop.remember("Frost alert at 3 C", replaces=frost)
+    apart.shop.edit(frost, text="Frost alert at 1 C")
+    desk.sync()
+    apart.sync()
+    deliver(desk, apart)
+    deliver(apart, desk)
+    apart.shop.edit(frost, tags=["orchard"])
+
+    desk.sync()
+    apart.sync()
+    deliver(apart, desk)
+    desk.sync()
+    assert {m.text: m.tags for m in desk.shop.memories()}["Frost alert at 1 C"] == ("orchard",)
 
 
 def test_a_running_session_hears_of_another_machines_correction(desk, laptop, frost):

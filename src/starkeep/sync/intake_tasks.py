@@ -3,6 +3,7 @@
 from dataclasses import replace
 from operator import itemgetter
 
+from starkeep.domain.clock import moment
 from starkeep.domain.errors import InvalidInputError
 from starkeep.domain.ids import derived_id
 from starkeep.domain.messages import OWNER_SESSION
@@ -27,7 +28,7 @@ from starkeep.sync.ledger import MERGED
 from starkeep.sync.lines import Line
 from starkeep.sync.merging import Merge
 from starkeep.sync.naming import cited
-from starkeep.sync.parts import WHOLE, Plain
+from starkeep.sync.parts import HISTORY, WHOLE, Plain
 from starkeep.tasks.binding import TASK_MOVED
 
 _REASON = "Two machines changed this task at once. Approve to use this side's {} instead."
@@ -111,13 +112,16 @@ def _store(intake: Intake, merge: Merge, mine: Plain | None, stored: Task | None
 
 
 def _propose(intake: Intake, merge: Merge, task: Task, name: str) -> None:
-    """Under an id that any machine that sees the conflict would give."""
+    """Under an id and a time that any machine that sees the conflict would give."""
     loser = merge.sides(name)[1]
     own_id = derived_id("p", task.id, merge.stamp_of(loser, name))
     if not syncing.by_keys(intake.db, [own_id]):
         arguments = to_json({"task": task.id, name: loser[name][name]})
         reason = _REASON.format(name.replace("_", " "))
-        fields = (OWNER_SESSION, TASK_CONFLICT, clean(arguments), reason, task.updated_at)
+        past = (entry for part, entry in loser.items() if part.startswith(HISTORY))
+        times = [moment(e["time"]) for e in past if e["task"][name] == loser[name][name]]
+        written = min(times, default=task.updated_at)
+        fields = (OWNER_SESSION, TASK_CONFLICT, clean(arguments), reason, written)
         proposals.add(intake.db, Proposal(own_id, task.workspace_id, *fields))
         intake.counts.conflicts += 1
 

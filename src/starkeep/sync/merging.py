@@ -92,8 +92,10 @@ class Merge:
 
     def united(self, name: str) -> Plain:
         """The part that is this list, with what its loser added unseen."""
-        loser, kept = self.sides(name)[1], self.values[name][name]
-        seen = [item for version in self.known_versions(loser) for item in version[name]]
+        (winner, loser), kept = self.sides(name), self.values[name][name]
+        # Two machines can each make a kept side's first version, one of them with fewer items.
+        witness = loser if self.entry.cuts else winner
+        seen = [item for version in self.known_versions(witness) for item in version[name]]
         items = loser[name][name] if loser else []
         return {name: kept + [item for item in items if item not in seen and item not in kept]}
 
