@@ -1,3 +1,6 @@
+import os
+import re
+
 import pytest
 from hypothesis import settings
 
@@ -7,6 +10,12 @@ from starkeep.store import location
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
+# These would lead a test to the real store, hosts or repository of whoever runs it.
+RUNNERS_OWN = re.compile(
+    r"STARKEEP_(?!SOAK|SEED)|(CLAUDE|CODEX|DSH|GEMINI)_|XDG_CONFIG_HOME|(LOCAL)?APPDATA"
+    r"|GIT_(AUTHOR|COMMITTER|DIR|COMMON_DIR|WORK_TREE|INDEX_FILE)"
+)
+
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="keep each test's store in PostgreSQL")
@@ -14,6 +23,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "sqlite: about the SQLite file, so left out by --postgres")
+    for name in list(filter(RUNNERS_OWN.match, os.environ)):
+        del os.environ[name]
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -43,8 +54,6 @@ def throwaway_home(request, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(user))
     monkeypatch.setenv("STARKEEP_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.delenv("STARKEEP_EMBEDDING_URL", raising=False)
-    monkeypatch.delenv(location.URL_VARIABLE, raising=False)
     if request.config.getoption("--postgres"):
         # Any other home stays on SQLite, so exports and backups cross between the drivers.
         url = request.getfixturevalue("postgres").new_url()

@@ -9,12 +9,6 @@ from tests.samples import SAMPLES
 from tests.samples.memory_framework import build
 
 
-@pytest.fixture(autouse=True)
-def no_other_homes(monkeypatch):
-    for name in ("DSH_HOME", "DSH_MEMORY_NET_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME"):
-        monkeypatch.delenv(name, raising=False)
-
-
 @pytest.fixture
 def history():
     build(Path.home() / ".memory-framework")

@@ -74,8 +74,7 @@ def test_erasing_shows_its_reach_first_and_an_export_downloads(open_app, keep, s
     assert keep.stats().memories == 0
 
 
-def test_a_first_run_offers_the_history_found_and_can_take_it_back(open_app, keep, monkeypatch):
-    monkeypatch.delenv("CODEX_HOME", raising=False)
+def test_a_first_run_offers_the_history_found_and_can_take_it_back(open_app, keep):
     logs = Path.home() / ".codex/sessions"
     logs.mkdir(parents=True)
     shutil.copy(ROOT / "tests/samples/codex-rollout.jsonl", logs)

@@ -125,8 +125,7 @@ def test_an_installed_packages_link_is_removed_after_the_record_is_lost(
     assert not list(dsh.rglob("starkeep*"))
 
 
-def test_without_a_profile_it_asks_to_start_dsh(tmp_path, monkeypatch):
-    monkeypatch.delenv("DSH_HOME", raising=False)
+def test_without_a_profile_it_asks_to_start_dsh(tmp_path):
     assert not setup_dsh.is_installed()
     with pytest.raises(NotFoundError, match="Start DSH once"):
         setup_dsh.apply(False, tmp_path)

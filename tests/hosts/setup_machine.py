@@ -11,11 +11,6 @@ from subprocess import CompletedProcess
 from starkeep.cli import main
 from tests.hosts.codex_harness import TOOLS, offline_config
 
-_VARIABLES = (
-    "CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CODEX_HOME DSH_HOME GEMINI_CLI_HOME XDG_CONFIG_HOME "
-    "APPDATA LOCALAPPDATA FORCE_COLOR"
-).split()
-
 
 class Keyboard(io.BytesIO):
     def isatty(self):
@@ -30,8 +25,7 @@ class Machine:
         for folder in (self.user, self.project, self._programs):
             folder.mkdir(exist_ok=True)
         self._node = shutil.which("node")
-        for name in _VARIABLES:
-            monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv("FORCE_COLOR", raising=False)
         for name in ("HOME", "USERPROFILE"):
             monkeypatch.setenv(name, str(self.user))
         monkeypatch.setenv("STARKEEP_HOME", str(self.home))

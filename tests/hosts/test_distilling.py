@@ -116,7 +116,6 @@ def test_the_caller_is_gone_before_the_model_answers(keep, shop, mock):
 
 
 def test_without_an_endpoint_no_process_starts(keep, shop, monkeypatch):
-    monkeypatch.delenv(distilling.URL, raising=False)
     monkeypatch.setattr(sys, "executable", str(keep.home / "missing"))
     distilling.start_in_background(keep.home, shop.path, "s")
     assert health.read(keep.home) == {}

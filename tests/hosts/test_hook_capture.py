@@ -14,8 +14,7 @@ TWICE = [("user", "go on"), ("assistant", "Done."), ("user", "go on"), ("assista
 
 
 @pytest.fixture
-def claude(shop, monkeypatch):
-    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
+def claude(shop):
     return Claude(shop)
 
 

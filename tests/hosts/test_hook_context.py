@@ -13,8 +13,7 @@ QUESTION = "Which port does the staging database listen on?"
 
 
 @pytest.fixture
-def claude(shop, monkeypatch):
-    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
+def claude(shop):
     return Claude(shop)
 
 

@@ -22,12 +22,6 @@ CODEX = {"sessionId": "monday", "threadId": "monday"}
 FACT = "Refunds are stored in cents"
 
 
-@pytest.fixture(autouse=True)
-def no_host(monkeypatch):
-    for name in ("CLAUDE_PROJECT_DIR", "CLAUDE_CODE_SESSION_ID"):
-        monkeypatch.delenv(name, raising=False)
-
-
 @contextmanager
 def official_client(cwd, *args, **options):
     server = StdioServerParameters(
