@@ -115,6 +115,26 @@ def test_a_side_that_two_machines_kept_has_the_tags_that_either_knew_of(
     assert {m.text: m.tags for m in desk.shop.memories()}["Frost alert at 1 C"] == ("orchard",)
 
 
+@pytest.mark.parametrize("merger_first", [True, False])
+def test_a_pin_and_tags_follow_a_memory_that_was_merged_meanwhile(
+    desk, laptop, frost, machine, merger_first
+):
+    fans = desk.shop.remember("Start the fans on an alert", tags=["old"]).id
+    settle(desk, laptop)
+    desk.shop.merge(frost, fans)
+    desk.shop.edit(frost, tags=[])
+    laptop.shop.edit(fans, pin=True, tags=["old", "orchard"])
+    settle(*((desk, laptop) if merger_first else (laptop, desk)))
+    assert [(m.id, m.pinned, m.tags) for m in desk.shop.memories()] == [(frost, True, ("orchard",))]
+
+    desk.shop.edit(frost, pin=False, tags=[])
+    settle(desk, laptop)
+    late = machine("late")
+    settle(late, desk, laptop)
+    assert [(m.pinned, m.tags) for m in late.shop.memories()] == [(False, ())]
+    assert_same(desk, laptop, late)
+
+
 def test_a_running_session_hears_of_another_machines_correction(desk, laptop, frost):
     session = laptop.shop.session("monday")
     assert "2 C" in session.context("what is the frost alert at?").text

@@ -16,6 +16,7 @@ from starkeep.memory.tombstones import Tombstones
 from starkeep.memory.writing import Writing
 from starkeep.recall.shelving import shelve_memory
 from starkeep.store import erasing, exclusions, links, memories, messages, syncing
+from starkeep.store.database import Database
 from starkeep.sync import echoes, parts
 from starkeep.sync.intake import Intake
 from starkeep.sync.ledger import MERGED
@@ -56,7 +57,8 @@ def take_memory(intake: Intake, line: Line) -> None:
     if not merge.needs_storing:
         return
     losers, rivals = (_losers(merge), _rival_successors(merge)) if mine else ([], [])
-    if losers or rivals:
+    marks = _marks_left_behind(merge) if mine else None
+    if losers or rivals or marks:
         intake.require([successor] if (successor := line.record["successor"]) else [])
     _quarantine_if_revoked(intake, merge)
     memory = _store(intake, merge, mine, stored)
@@ -65,6 +67,8 @@ def take_memory(intake: Intake, line: Line) -> None:
         _keep_side(intake, merge, side, memory)
     if rivals:
         _flag(intake, *rivals)
+    if marks:
+        _pass_on(intake.writing, memory, *marks)
     _break_cycle(intake, memory)
     if not stored:
         _meet_namesakes(intake, memory)
@@ -92,6 +96,28 @@ def _rival_successors(merge: Merge) -> list[str]:
     loser = merge.sides("status")[1]
     is_split = all(ids) and ids[0] != ids[1]
     return ids if is_split and merge.is_unseen(loser, "status", itemgetter("successor")) else []
+
+
+def _marks_left_behind(merge: Merge) -> tuple[tuple[str, ...], bool] | None:
+    """The tags and pin that it got here while another machine merged it away.
+
+    Only a machine that wrote its version looks: any other may be reading the past.
+    """
+    mine, final = (parts.joined({}, side) for side in (merge.mine, merge.values))
+    is_own = merge.was_unsent or not merge.entry.carrier
+    if not is_own or (mine["status"], final["status"]) != (ACTIVE, "merged"):
+        return None
+    taken = [past["memory"] for past in final["history"] if past["action"] == "absorbed"]
+    seen = {tag for version in taken for tag in version["tags"]}
+    tags = tuple(tag for tag in final["tags"] if tag in mine["tags"] and tag not in seen)
+    pinned = mine["pinned"] and final["pinned"] and not any(v["pinned"] for v in taken)
+    return (tags, pinned) if tags or pinned else None
+
+
+def _pass_on(writing: Writing, memory: Memory, tags: tuple[str, ...], pinned: bool) -> None:
+    heir = _succession(writing.db, memory)[-1]
+    united = clean_tags(heir.tags + tags)[:MAX_TAGS]
+    writing.revise(heir, "updated", tags=united, pinned=heir.pinned or pinned)
 
 
 def _united_quotes(merge: Merge) -> list[Plain]:
@@ -228,15 +254,21 @@ def _words_of(memory: Memory) -> tuple[str, str]:
     return memory.title, memory.text
 
 
-def _break_cycle(intake: Intake, memory: Memory) -> None:
-    """Machines that settled one conflict in opposite ways would have retired both sides."""
+def _succession(db: Database, memory: Memory) -> list[Memory]:
+    """The memory, then each that took the last one's place."""
     chain = {memory.id: memory}
     last: Memory | None = memory
     while last and last.successor and last.successor not in chain:
-        if last := memories.get(intake.db, last.successor):
+        if last := memories.get(db, last.successor):
             chain[last.id] = last
-    if last and last.successor == memory.id:
-        for member in chain.values():
+    return list(chain.values())
+
+
+def _break_cycle(intake: Intake, memory: Memory) -> None:
+    """Machines that settled one conflict in opposite ways would have retired both sides."""
+    chain = _succession(intake.db, memory)
+    if chain[-1].successor == memory.id:
+        for member in chain:
             status = member.status if member.status in _OUT_OF_RECALL else ACTIVE
             intake.writing.revise(member, "restored", status=status, successor="")
         _flag(intake, memory.id, memory.successor)
