@@ -72,4 +72,5 @@ class Model:
         return plain
 
     def scaled(self, cosines: Array) -> Array:
-        return (cosines - self._unrelated) / self._span
+        scaled: Array = (cosines - self._unrelated) / self._span
+        return scaled

@@ -95,4 +95,4 @@ def _zipfs(ids: Array) -> Array:
     listed, levels = map(np.asarray, lexicon.table())
     at = listed.searchsorted(ids)
     found = levels.take(at, mode="clip") % lexicon.BEGINS_LONGER / lexicon.ZIPF_STEPS
-    return np.where(listed.take(at, mode="clip") == ids, found, 0.0)
+    return np.asarray(np.where(listed.take(at, mode="clip") == ids, found, 0.0))

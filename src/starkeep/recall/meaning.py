@@ -198,4 +198,5 @@ class Meaning:
         return own is not None and bool(is_near(own))
 
     def _blend(self, by_words: Amount, by_meaning: Amount) -> Amount:
-        return (1 - self._share) * by_words + self._share * by_meaning
+        blend: Amount = (1 - self._share) * by_words + self._share * by_meaning
+        return blend

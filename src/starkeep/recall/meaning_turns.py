@@ -37,7 +37,8 @@ class NearTurns:
 
         def beside(step: int) -> Array:
             at = (rows + step).clip(0, len(numbers) - 1)
-            return np.where(numbers[at] == numbers[rows] + step, np.fmax(angles[at], 0), 0)
+            is_next = numbers[at] == numbers[rows] + step
+            return np.asarray(np.where(is_next, np.fmax(angles[at], 0), 0))
 
         return {
             "cosine": self._closeness.cosine[rows],

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
@@ -148,8 +148,7 @@ class Survey:
         return sum((shelf.frequencies(ids) for shelf in self._shelves), np.zeros(len(ids), int))
 
     def idf(self, frequencies: Array | int) -> Array:
-        idf: Array = np.log1p((self.size + 1) / (frequencies + 0.5))
-        return idf
+        return cast("Array", np.log1p((self.size + 1) / (frequencies + 0.5)))
 
     def scarcity(self, frequencies: Array) -> Array:
         """From 1 for a term that one passage holds, falling fast."""
