@@ -47,7 +47,8 @@ class _LateInit:
 
     def __get__(self, value: object, owner: type) -> Any:
         self._made += 1
-        if value is None or self._made > _MADE_BY_HAND:
+        # `inspect` asks with no value, or with the class in its place.
+        if not isinstance(value, self._kind) or self._made > _MADE_BY_HAND:
             return self._compiled().__get__(value, owner)
         return MethodType(self._fill, value)
 
